@@ -1,0 +1,1 @@
+"""What a team asserts: papers, claims, runs, manuscripts and gates."""

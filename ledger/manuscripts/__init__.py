@@ -1,0 +1,1 @@
+"""Manuscripts read into citations and sentences. Pure: no Django, no network, no clock."""

@@ -1,0 +1,1 @@
+"""File formats, read and written. Pure: no Django, no network, no clock."""

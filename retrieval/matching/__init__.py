@@ -1,0 +1,1 @@
+"""When two spellings name the same thing. Pure: no Django, no network, no clock."""
