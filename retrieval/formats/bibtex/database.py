@@ -1,0 +1,106 @@
+"""BibTeX files that are read together, and so share their @strings and the targets of their crossrefs."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from retrieval.formats.bibtex.fields import VENUE_FIELDS, to_reference
+from retrieval.formats.bibtex.syntax import NOT_ENTRIES, STRAY, Block, Field, Malformed, blocks, parse
+from retrieval.formats.entries import Entry, Outcome, broken_entry
+from retrieval.records import Problem
+from retrieval.refusals import TooLarge
+
+COMPARED_FIELDS = {"title", "author", "year", "date", *VENUE_FIELDS}
+INHERITED_FIELDS = {"author", "editor", "year", "date", "publisher", "volume", "isbn", *VENUE_FIELDS}
+LONGEST_CONCATENATION = 100_000
+
+
+class Database:
+    def __init__(self) -> None:
+        self.strings: dict[str, str] = {}
+        self.parents: dict[str, tuple[str, Block]] = {}
+        self.inheritances: dict[str, dict[str, str]] = {}
+
+    def scan(self, name: str, text: str) -> Iterator[Entry | Problem]:
+        first = len(text)
+        for block in blocks(text):
+            first = min(first, block.start)
+            if block.kind == "string":
+                yield from self._define(name, text, block)
+            elif block.kind not in NOT_ENTRIES:
+                self.parents.setdefault(block.key.lower(), (text, block))
+                unbalanced = text.count("{", block.start, block.end) != text.count("}", block.start, block.end)
+                key = block.key or f"line-{block.line}"
+                yield Entry(key, name, block.line, partial(self._read, name, text, block, key), unbalanced)
+        yield from _strays(name, text, 0, first, 1)
+
+    def _define(self, name: str, text: str, block: Block) -> Iterator[Problem]:
+        try:
+            fields, end = parse(text, block)
+            self.strings |= {field.name: self._value(field) for field in fields}
+        except Malformed as fault:
+            yield broken_entry("@string", str(fault), name, block.line)
+        else:
+            yield from _strays(name, text, end, block.end, block.line + text.count("\n", block.start, end))
+
+    def _value(self, field: Field) -> str:
+        # An undefined name for a venue may be the style's own abbreviation, and must not be compared as it stands.
+        is_venue = field.name in VENUE_FIELDS
+        parts = [
+            self.strings.get(part.lower(), "" if is_venue else part) if is_name else part
+            for part, is_name in field.parts
+        ]
+        if len(parts) > 1 and sum(map(len, parts)) > LONGEST_CONCATENATION:
+            raise Malformed(f"its {field.name} joins more than {LONGEST_CONCATENATION:,} characters")
+        return "".join(parts)
+
+    def values(self, fields: list[Field]) -> dict[str, str]:
+        """Of a repeated field the first counts, as it does for BibTeX."""
+        return {field.name: self._value(field) for field in reversed(fields)}
+
+    def _read(self, name: str, text: str, block: Block, key: str) -> Outcome:
+        try:
+            fields, end = parse(text, block)
+            if (stray := STRAY.match(text[end : block.end].lstrip(", \t\n"))) and "=" in stray[0]:
+                raise Malformed("a “}” too many closes it before its last fields")
+            values = self.values(fields)
+            parent = values.get("crossref", "").strip()
+            inherited = self._inheritance(parent.lower()) if parent else {}
+            if "date" in values:
+                inherited = {field: value for field, value in inherited.items() if field != "year"}
+            reference = to_reference(inherited | values, key=key, kind=block.kind, file=name, line=block.line)
+        except (Malformed, TooLarge) as fault:
+            return None, [broken_entry(key, str(fault).rstrip("."), name, block.line)]
+        warning = partial(Problem, file=name, line=block.line, severity="warning")
+        problems = [
+            warning("undefined_string", f"“{key}” uses the @string “{part}”, which is not defined.", "Define it.")
+            for field in fields
+            for part, is_name in field.parts
+            if is_name and field.name in COMPARED_FIELDS and part.lower() not in self.strings
+        ]
+        if parent and parent.lower() not in self.parents:
+            problems.append(
+                warning("undefined_crossref", f"“{key}” refers to “{parent}”, which is missing.", "Add it.")
+            )
+        return reference, problems + _strays(
+            name, text, end, block.end, block.line + text.count("\n", block.start, end)
+        )
+
+    def _inheritance(self, key: str) -> dict[str, str]:
+        if key in self.parents and key not in self.inheritances:
+            text, block = self.parents[key]
+            try:
+                values = self.values(parse(text, block)[0])
+            except Malformed as fault:
+                raise Malformed(f"in “{block.key}”, to which it refers, {fault}") from fault
+            container = {"journal" if block.kind == "periodical" else "booktitle": values.get("title", "")}
+            self.inheritances[key] = container | {name: values[name] for name in INHERITED_FIELDS & values.keys()}
+        return self.inheritances.get(key, {})
+
+
+def _strays(name: str, text: str, start: int, end: int, line: int) -> list[Problem]:
+    """Text between entries is a comment, unless it looks like an entry that has lost its head."""
+    stray = STRAY.search(text, start, end)
+    if not stray:
+        return []
+    line += text.count("\n", start, stray.start())
+    return [broken_entry("", f"“{stray[0].strip()[:60]}” does not open with “@type{{key,”", name, line)]

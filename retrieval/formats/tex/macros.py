@@ -1,0 +1,69 @@
+"""Macros: reading their definitions, and putting their arguments in place."""
+
+import re
+from dataclasses import dataclass, field
+
+from retrieval.formats.tex.tokens import Stream, Token, spelling
+
+
+@dataclass(frozen=True, slots=True)
+class Macro:
+    signature: str  # a letter for each argument: m mandatory, o optional, s a star
+    body: list[Token]
+    defaults: dict[int, list[Token]] = field(default_factory=dict)
+
+    def expand(self, call: Token, stream: Stream) -> None:
+        """Replaces the arguments at the head of the stream with the body, which takes the place of the call."""
+        arguments = [_argument(kind, call, stream) for kind in self.signature]
+        within = (*call.within, call.text)
+        expansion: list[Token] = []
+        for token in self.body:
+            if token.kind == "parameter" and len(token.text) == 2:
+                index = int(token.text[1]) - 1
+                given = arguments[index] if index < len(arguments) else []
+                expansion += self.defaults.get(index, []) if given is None else given
+            else:
+                text = token.text[1:] if token.kind == "parameter" else token.text
+                expansion.append(Token(token.kind, text, call.file, call.line, within))
+        stream.steps_left -= len(within) + sum(len(token.text) for token in expansion) // 100
+        stream.push(expansion)
+
+
+def _argument(kind: str, call: Token, stream: Stream) -> list[Token] | None:
+    if kind == "s":
+        return [call._replace(kind="text", text="*")] if stream.take(r"\*") else []
+    return stream.optional() if kind == "o" else stream.argument()
+
+
+def read_latex_definition(stream: Stream) -> Macro:
+    r"""What follows the name in `\newcommand{\name}[2][default]{body}`."""
+    count = spelling(stream.optional() or [])
+    default = stream.optional()
+    signature = "m" * int(count) if re.fullmatch("[0-9]", count) else ""
+    if default is None:
+        return Macro(signature, stream.argument())
+    return Macro("o" + signature[1:], stream.argument(), {0: default})
+
+
+def read_plain_definition(stream: Stream) -> Macro:
+    r"""What follows the name in `\def\name[#1]#2{body}`. Other delimiters are passed over."""
+    signature, bracketed = "", False
+    while stream.waiting and not stream.peek().is_mark("{") and stream.peek().kind != "par":
+        token = stream.waiting.pop()
+        if token.kind == "parameter":
+            signature += "o" if bracketed else "m"
+        bracketed = token.is_mark("[")
+    return Macro(signature[:9], stream.argument())
+
+
+def read_document_definition(stream: Stream) -> Macro:
+    r"""What follows the name in `\NewDocumentCommand{\name}{s O{default} m}{body}`."""
+    specification = Stream()
+    specification.feed(stream.argument())
+    signature, defaults = "", {}
+    while len(signature) < 9 and (letter := spelling(specification.argument())):
+        if letter == "O":
+            defaults[len(signature)] = specification.argument()
+        if letter in ("m", "o", "O", "s"):
+            signature += letter.lower()
+    return Macro(signature, stream.argument(), defaults)

@@ -1,0 +1,144 @@
+"""TeX source as tokens that know their file and line, and the stream from which commands take their arguments."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from retrieval.refusals import TooLarge
+
+UNPRINTED = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|CCSXML|pycode|luacode\*?|sageblock"
+TOKEN = re.compile(
+    rf"""(?P<text>[^\\{{}}$%&\#~^_\[\]\s][^\\{{}}$%&\#~^_\[\]\n]*+)
+    |(?P<par>(?:%[^\n]*+|[^\S\n]*+)\n(?:[^\S\n]*+\n)++)
+    |(?P<space>[^\S\n]*+\n[^\S\n]*+|[^\S\n]++)
+    |(?P<comment>%[^\n]*+\n?[^\S\n]*+)
+    |(?P<block>\\begin[ ]?\{{(?P<environment>{UNPRINTED})\}}(?s:.*?)(?:\\end[ ]?\{{(?P=environment)\}}|\Z))
+    |(?P<code>\\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w+\}})
+        (?:\{{(?P<braced>[^}}\n]{{0,500}})\}}|(?P<fence>[^a-zA-Z\s\\}}])(?P<fenced>[^\n]{{0,500}}?)(?P=fence)))
+    |(?P<address>\\(?P<linker>url|href|nolinkurl|path|doi)\{{(?P<target>(?:[^{{}}\\\n\#]|\\[_%&\#~]|(?<!\{{)\#(?!\d\}}))*+)\}})
+    |(?P<command>\\(?:[a-zA-Z@]{{2,}}+|(?s:.)))
+    |(?P<parameter>\#+[1-9])
+    |(?P<mark>\$\$|(?s:.))""",
+    re.VERBOSE,
+)
+STEPS_ALLOWED = 100_000
+STEPS_FOR_EACH_TOKEN = 30
+
+
+class Token(NamedTuple):
+    kind: str  # the name of its group in TOKEN; "code" is printed exactly as it stands
+    text: str
+    file: str = ""
+    line: int = 1
+    within: tuple[str, ...] = ()  # the macros that produced it, none of which it may call again
+
+    def is_mark(self, mark: str) -> bool:
+        return self.text == mark and self.kind == "mark"
+
+
+def tokenize(source: str, file: str = "") -> list[Token]:
+    """Comments and verbatim blocks are left out."""
+    tokens, line = [], 1
+    for found in TOKEN.finditer(source):
+        kind, text = found.lastgroup or "", found[0]
+        if kind == "code":
+            tokens.append(Token(kind, found["braced"] or found["fenced"] or "", file, line))
+        elif kind == "address":
+            target = found["target"].replace("\\", "")
+            parts = ("command", "\\" + found["linker"]), ("mark", "{"), ("code", target), ("mark", "}")
+            tokens += [Token(*part, file, line) for part in parts]
+        elif kind == "block":
+            tokens.append(Token("par", "\n", file, line))
+        elif kind == "space" and tokens and tokens[-1].kind == "command" and tokens[-1].text[-1].isalpha():
+            tokens.append(Token(kind, "", file, line))  # it may do no more than end the command's name
+        elif kind != "comment":
+            tokens.append(Token(kind, text, file, line))
+        line += text.count("\n")
+    return tokens
+
+
+def spelling(tokens: Iterable[Token]) -> str:
+    return "".join(token.text for token in tokens).strip()
+
+
+class Stream:
+    """The tokens still to be read. Its work is bounded by the size of the source, whatever the macros do."""
+
+    def __init__(self) -> None:
+        self.waiting: list[Token] = []  # the next one is last
+        self.steps_left = STEPS_ALLOWED
+
+    def feed(self, tokens: Sequence[Token]) -> None:
+        self.steps_left += STEPS_FOR_EACH_TOKEN * len(tokens)
+        self.push(tokens)
+
+    def push(self, tokens: Sequence[Token]) -> None:
+        self.steps_left -= len(tokens)
+        if self.steps_left < 0:
+            place = f" at {tokens[0].file}:{tokens[0].line}" if tokens and tokens[0].file else ""
+            raise TooLarge(
+                "runaway_tex",
+                f"The TeX{place} expands to more than {STEPS_FOR_EACH_TOKEN} times its size.",
+                "Look for a macro that multiplies itself, or for braces that are never closed.",
+            )
+        self.waiting.extend(reversed(tokens))
+
+    def peek(self) -> Token:
+        """The next token that is not a space."""
+        return next((token for token in reversed(self.waiting) if token.kind != "space"), Token("end", ""))
+
+    def skip_spaces(self) -> None:
+        while self.waiting and self.waiting[-1].kind == "space":
+            self.waiting.pop()
+
+    def skip_end_of_name(self, command: Token) -> None:
+        if self.waiting and not self.waiting[-1].text and self.waiting[-1].within == command.within:
+            self.waiting.pop()
+
+    def take(self, pattern: str) -> str:
+        """Removes and returns the plain text that comes next, as far as it matches."""
+        token = self.peek()
+        found = re.match(pattern, token.text) if token.kind == "text" else None
+        if not found:
+            return ""
+        self.skip_spaces()
+        self.waiting.pop()
+        rest = token.text[found.end() :]
+        if words := rest.lstrip():
+            self.steps_left -= len(words) // 100
+            self.push([token._replace(text=words)])
+        if rest != words:
+            self.push([token._replace(kind="space", text=" ")])
+        return found[0]
+
+    def argument(self) -> list[Token]:
+        """A group without its braces, or else one character or command."""
+        token = self.peek()
+        if token.is_mark("{"):
+            return self._enclosed("}") or []
+        if token.kind == "text":
+            return [token._replace(text=self.take("."))]
+        if token.kind not in ("command", "code", "parameter"):
+            return []
+        self.skip_spaces()
+        return [self.waiting.pop()]
+
+    def optional(self) -> list[Token] | None:
+        return self._enclosed("]") if self.peek().is_mark("[") else None
+
+    def _enclosed(self, closer: str) -> list[Token] | None:
+        """What stands before the closing mark. When there is none, only the opening mark is used up."""
+        self.skip_spaces()
+        self.waiting.pop()
+        tokens, depth = [], 0
+        while self.waiting and depth >= 0:
+            token = self.waiting.pop()
+            if token.kind == "mark":
+                if depth == 0 and token.text == closer:
+                    return tokens
+                depth += (token.text == "{") - (token.text == "}")
+            tokens.append(token)
+            if token.kind == "par" and closer == "]" and depth == 0:
+                break
+        self.push(tokens)
+        return None
