@@ -1,0 +1,118 @@
+"""Claims, and what people and agents decide about them."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext_lazy as _
+
+from ledger.models.base import NumberedRow, ProjectRow, json_field
+from ledger.models.papers import Document, Paper
+from ledger.models.runs import Run
+
+
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def live(self) -> Self:
+        """Those that a gate judges. Superseding a contradicted claim clears nothing; only retiring it does."""
+        superseded = Exists(Claim.objects.filter(supersedes=OuterRef("pk")))
+        return self.filter(Q(status="contradicted") | ~superseded, retirement=None)
+
+    def open(self) -> Self:
+        """Those whose status can still change."""
+        return self.live().exclude(status="contradicted")
+
+
+class Claim(NumberedRow):
+    LETTER = "C"
+
+    class Status(models.TextChoices):
+        UNVERIFIED = "unverified", _("Unverified")
+        VERIFIED = "verified", _("Verified")
+        CONTRADICTED = "contradicted", _("Contradicted")
+
+    # What is asserted, and on what evidence. None of it ever changes.
+    statement = models.TextField()
+    sentence = models.TextField(blank=True)
+    paper = models.ForeignKey(Paper, models.PROTECT, null=True, blank=True, related_name="claims")
+    locator = models.TextField(blank=True)
+    quote = models.TextField(blank=True)
+    run = models.ForeignKey(Run, models.PROTECT, null=True, blank=True, related_name="claims")
+    metric = models.TextField(blank=True)
+    value = models.TextField(blank=True)
+    supersedes = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="successors")
+    fingerprint = models.CharField(max_length=64, db_index=True)
+
+    # What the last check found.
+    status = models.CharField(max_length=12, choices=Status, default=Status.UNVERIFIED)
+    reason = models.CharField(max_length=40)
+    message = models.TextField(blank=True)
+    next_step = models.TextField(blank=True)
+    basis = models.CharField(max_length=20, blank=True)
+    anchor = json_field()
+    document = models.ForeignKey(Document, models.PROTECT, null=True, blank=True, related_name="claims")
+    checked_at = models.DateTimeField(null=True, blank=True)
+    checker = models.CharField(max_length=60, blank=True)
+
+    objects = ClaimQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="claim_status_is_known", condition=Q(status__in=["unverified", "verified", "contradicted"])
+            ),
+            models.CheckConstraint(
+                name="claim_verified_says_when_and_by_what",
+                condition=~Q(status="verified") | (Q(checked_at__isnull=False) & ~Q(checker="")),
+            ),
+            models.CheckConstraint(
+                name="claim_rests_on_a_paper_or_a_run",
+                condition=Q(paper__isnull=False, run__isnull=True) | Q(paper__isnull=True, run__isnull=False),
+            ),
+        ]
+        indexes = [models.Index(name="claim_by_status", fields=["project", "status"])]
+
+    def __str__(self) -> str:
+        return f"{self.public_id} {self.statement[:80]}"
+
+    def assertion(self) -> dict[str, str]:
+        """What is asserted, as the chain and the export spell it."""
+        return {
+            "statement": self.statement,
+            "sentence": self.sentence,
+            "paper_id": Paper.id_for(self.paper_id),
+            "locator": self.locator,
+            "quote": self.quote,
+            "run_id": str(self.run.uid) if self.run else "",
+            "metric": self.metric,
+            "value": self.value,
+            "supersedes": self.id_for(self.supersedes_id),
+        }
+
+
+class Judgement(ProjectRow):
+    """Whether a claim's evidence supports it. A person's latest judgement outranks any agent's."""
+
+    class Outcome(models.TextChoices):
+        SUPPORTS = "supports", _("The passage supports it")
+        READ = "read", _("I read the page, and it supports it")
+        UNSUPPORTED = "unsupported", _("The passage does not support it")
+        REFUTES = "refutes", _("The source contradicts it")
+
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="judgements")
+    outcome = models.CharField(max_length=11, choices=Outcome)
+    by_person = models.BooleanField()
+    note = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.outcome}, by {self.created_by}"
+
+
+class Retirement(ProjectRow):
+    """A row of its own, because a contradicted claim's row can never be written again."""
+
+    claim = models.OneToOneField(Claim, models.PROTECT, related_name="retirement")
+    reason = models.TextField()
+    by_person = models.BooleanField()
+
+    def __str__(self) -> str:
+        return self.reason
