@@ -1,0 +1,47 @@
+"""The hash chain of a project's events."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, is_dataclass
+
+from retrieval.records import Json
+
+GENESIS = "0" * 64
+
+
+def _plain(value: object) -> object:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"{type(value).__name__} has no canonical form")
+
+
+def canonical(value: object) -> str:
+    """The one JSON spelling of a value, so that its hash is the same on every machine."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False, default=_plain)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(canonical(value).encode()).hexdigest()
+
+
+def event_hash(event: Json) -> str:
+    """Covers every other field, `previous` among them, which is what ties an event to all before it."""
+    return digest({name: value for name, value in event.items() if name != "hash"})
+
+
+def first_break(events: Iterable[Json]) -> str | None:
+    """What is wrong with the first event that does not follow from those before it.
+
+    An unbroken chain may still have been cut short, or rewritten whole. Only a head kept elsewhere shows that.
+    """
+    previous = GENESIS
+    for seq, event in enumerate(events, 1):
+        if event.get("seq") != seq:
+            return f"event {seq} is missing or out of order: event {event.get('seq')} stands in its place"
+        if event.get("hash") != event_hash(event):
+            return f"event {seq} was edited: its hash does not match its content"
+        if event.get("previous") != previous:
+            return f"event {seq} does not follow from the event before it"
+        previous = event["hash"]
+    return None

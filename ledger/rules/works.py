@@ -1,0 +1,70 @@
+"""When two references, each with what the sources said of it, are the same paper of a project."""
+
+from dataclasses import dataclass
+
+from retrieval.matching.identifiers import identify
+from retrieval.matching.titles import title_key
+
+from retrieval.findings import Finding, Verdict
+from retrieval.records import Record, Reference
+
+ID_KINDS = ("doi", "arxiv", "pmid", "isbn")
+
+
+def records_of(finding: Finding) -> tuple[Record, ...]:
+    """The records of the cited work. An identifier that names another work brings none."""
+    if finding.record is None or finding.different_work or finding.verdict not in (Verdict.VERIFIED, Verdict.MISMATCH):
+        return ()
+    return (finding.record, *finding.other_records)
+
+
+def _ids(item: Record | Reference) -> set[tuple[str, str]]:
+    typed = [item.doi, item.arxiv and f"arXiv:{item.arxiv}", item.pmid and f"PMID:{item.pmid}"]
+    if item.kind == "book":  # chapters share their book's ISBN
+        typed.append(item.isbn and f"ISBN:{item.isbn}")
+    found = [pair for text in typed if text for pair in (identify(text) or {"doi": text}).items()]
+    return {(kind, _unversioned(value) if kind == "arxiv" else value) for kind, value in found if kind in ID_KINDS}
+
+
+def _unversioned(arxiv_id: str) -> str:
+    bare, mark, version = arxiv_id.rpartition("v")
+    return bare if mark and version.isdecimal() else arxiv_id
+
+
+def _name_parts(name: str) -> set[str]:
+    return {key for part in name.replace(",", " ").split() if len(key := title_key(part)) > 1 or not key.isascii()}
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    ids: frozenset[tuple[str, str]]
+    titles: frozenset[str]
+    first_author: frozenset[str]
+    resolved: bool  # the sources described it; otherwise this is only what somebody typed
+
+    @classmethod
+    def of(cls, reference: Reference, finding: Finding) -> "Work":
+        records = records_of(finding)
+        items: tuple[Record | Reference, ...] = records or (reference,)
+        return cls(
+            ids=frozenset(pair for item in items for pair in _ids(item)),
+            titles=frozenset(title_key(item.title) for item in items if item.title),
+            first_author=frozenset(part for item in items for name in item.authors[:1] for part in _name_parts(name)),
+            resolved=bool(records),
+        )
+
+    @property
+    def names(self) -> set[str]:
+        """What to look candidates up by."""
+        return {f"{kind}:{value}"[:300] for kind, value in self.ids} | {f"title:{title}"[:300] for title in self.titles}
+
+    def same_as(self, other: "Work") -> bool:
+        same_title = bool(self.titles & other.titles)
+        if self.ids & other.ids:
+            # An identifier typed beside the wrong title is a different assertion, and must stay apart.
+            return same_title or (self.resolved and other.resolved) or not (self.titles and other.titles)
+        if any(work.ids and not work.resolved for work in (self, other)):
+            return False
+        rival_ids = {kind for kind, _ in self.ids} & {kind for kind, _ in other.ids}
+        same_author = bool(self.first_author & other.first_author) or self.first_author == other.first_author
+        return same_title and same_author and not rival_ids
