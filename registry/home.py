@@ -8,6 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+DEFAULT_BIND = "127.0.0.1:8000"
+
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("REGISTRY_HOME") or user_data_path("research-registry", appauthor=False))
@@ -26,3 +28,21 @@ def stored_secret(folder: Path) -> str:
             draft.flush()
             os.link(draft.name, path)
     return path.read_text()
+
+
+def last_address(folder: Path) -> str:
+    """Where `serve` last listened, for commands that print links."""
+    path = folder / "address"
+    return path.read_text() if path.exists() else f"http://{DEFAULT_BIND}"
+
+
+def address_remember(folder: Path, address: str) -> None:
+    (folder / "address").write_text(address)
+
+
+def enter_demo_folder() -> Path:
+    """Points this process at the example's own database, so that its invented records never vouch for a real check."""
+    os.environ["REGISTRY_HOME"] = str(data_folder() / "demo")
+    for name in ("REGISTRY_DATABASE_URL", "REGISTRY_REDIS_URL", "REGISTRY_URL", "REGISTRY_PUBLIC_URL"):
+        os.environ.pop(name, None)
+    return data_folder()

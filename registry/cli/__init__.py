@@ -1,0 +1,1 @@
+"""The `research-registry` command."""

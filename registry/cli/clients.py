@@ -1,0 +1,56 @@
+"""A command calls operations through a client, and never knows whether they run here or on a team's server."""
+
+import os
+from base64 import b64encode
+from typing import Protocol
+
+from ledger.manuscripts.parts import Submission
+from registry.cli.startup import start_django
+from retrieval.progress import Progress, unwatched
+from retrieval.records import Json
+
+
+class Client(Protocol):
+    project: str
+
+    def call(self, tool: str, arguments: object, progress: Progress = unwatched) -> Json: ...
+
+    def tools(self) -> list[Json]: ...
+
+
+class LocalClient:
+    """Runs each operation inline, as the project's owner, with a token's rights and not a person's."""
+
+    def __init__(self, project: str) -> None:
+        self.project = project
+
+    def call(self, tool: str, arguments: object, progress: Progress = unwatched) -> Json:
+        start_django()
+        from ledger.services.actors import Actor
+        from registry.accounts import owner_of
+        from registry.operations.base import Call
+        from registry.operations.catalogue import operation_named
+
+        operation = operation_named(tool)
+        return operation.run(Call(Actor.of(owner_of(self.project), "command"), progress), operation.parse(arguments))
+
+    def tools(self) -> list[Json]:
+        start_django()
+        from registry.operations.catalogue import tools
+
+        return tools()
+
+
+def connect() -> Client:
+    project = os.environ.get("REGISTRY_PROJECT", "")
+    if url := os.environ.get("REGISTRY_URL"):
+        from registry.cli.remote import RemoteClient
+
+        return RemoteClient(url, os.environ.get("REGISTRY_TOKEN", ""), project or "default")
+    return LocalClient(project or "default")
+
+
+def files_argument(submission: Submission) -> Json:
+    """The arguments that hand a submission to `manuscript_check`."""
+    files = [{"path": path, "base64": b64encode(content).decode()} for path, content in submission.files.items()]
+    return {"files": files, "main": submission.main}

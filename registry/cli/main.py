@@ -1,0 +1,62 @@
+"""Chooses a command, and turns its outcome into an exit code."""
+
+import argparse
+import ast
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from registry.cli.console import Exit, say
+from retrieval.refusals import Refusal, Unavailable
+from retrieval.version import VERSION
+
+COMMANDS = {file.stem: file for file in sorted(Path(__file__).with_name("commands").glob("[a-z]*.py"))}
+
+
+def _summary(file: Path) -> str:
+    """Read rather than imported, so that help costs no more than it must."""
+    return (ast.get_docstring(ast.parse(file.read_bytes())) or "").partition("\n")[0]
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="research-registry",
+        description="Verifies references, anchors claims, records runs, and blocks submission until the evidence holds.",
+        epilog="Exit codes: 0 clean, 1 findings or blocked, 2 wrong use or unreadable input, 3 a source could not be asked.",
+    )
+    parser.add_argument("--version", action="version", version=f"research-registry {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    if chosen in COMMANDS:
+        module = import_module(f"registry.cli.commands.{chosen}")
+        command = commands.add_parser(chosen, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    else:
+        for name, file in COMMANDS.items():
+            commands.add_parser(name, help=_summary(file))
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # titles come in any script, and terminals do not
+    options = _parser(arguments[0] if arguments else "").parse_args(arguments or ["--help"])
+    try:
+        code = int(options.run(options))
+        sys.stdout.flush()
+    except Refusal as refusal:
+        say(f"research-registry: {refusal} ({refusal.code})", file=sys.stderr)
+        return Exit.COULD_NOT_ASK if isinstance(refusal, Unavailable) else Exit.WRONG_USE
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader has gone, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as problem:
+        say(f"research-registry: {problem}", file=sys.stderr)
+        return Exit.WRONG_USE
+    return code

@@ -1,0 +1,74 @@
+"""What serving needs beside the ledger: credentials and jobs."""
+
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+from ledger.models import Member, Project
+from ledger.models.base import StorableJSON, json_field
+
+
+class Token(models.Model):
+    """Only its hash is stored. The secret is random and long, so a fast hash is enough."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100, blank=True)
+    sha256 = models.CharField(max_length=64, unique=True)
+    prefix = models.CharField(max_length=8)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.prefix}… {self.name}".strip()
+
+
+class SignInLink(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    sha256 = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Sign-in link for {self.user}"
+
+
+class Job(models.Model):
+    """A call of an operation. This row is the truth about it; a Celery message only wakes a worker."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = (Status.QUEUED, Status.RUNNING)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="jobs")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="jobs")
+    via = models.CharField(max_length=8)
+    tool = models.CharField(max_length=40)
+    arguments = json_field()  # emptied at the end, since it may hold a manuscript
+    arguments_sha256 = models.CharField(max_length=64, blank=True)
+    idempotency_key = models.CharField(max_length=255, blank=True)
+    status = models.CharField(max_length=9, choices=Status, default=Status.QUEUED)
+    progress = json_field()
+    result = models.JSONField(null=True, encoder=StorableJSON)
+    error = models.JSONField(null=True, encoder=StorableJSON)
+    error_status = models.PositiveSmallIntegerField(null=True)
+    # A worker holds the job until its lease ends. Each taking counts, and only the latest taker may finish it.
+    attempt = models.PositiveSmallIntegerField(default=0)
+    lease_ends_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="job_once_for_a_key", fields=["member", "idempotency_key"], condition=~models.Q(idempotency_key="")
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.tool} {self.status}"

@@ -1,0 +1,64 @@
+"""Following and cancelling a call that outlasted its wait."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models.functions import Now
+from pydantic import Field
+
+from ledger.models import Project
+from registry.models import Job
+from registry.operations.base import Call, Input, Output, operation
+from registry.operations.catalogue import operation_named
+from retrieval.refusals import Missing
+
+
+class JobStatusInput(Input):
+    job_id: UUID
+    cancel: bool = Field(False, description="Stop the job. One that has ended is left as it is.")
+
+
+class JobState(Output):
+    job_id: UUID
+    tool: str
+    status: Job.Status
+    progress: dict[str, Any]
+    result: dict[str, Any] | None
+    error: dict[str, str] | None
+    error_status: int | None = Field(description="The HTTP status that the error would have had.")
+
+    @classmethod
+    def of(cls, job: Job) -> "JobState":
+        return cls(
+            job_id=job.pk,
+            tool=job.tool,
+            status=Job.Status(job.status),
+            progress=job.progress,
+            result=job.result,
+            error=job.error,
+            error_status=job.error_status,
+        )
+
+    def as_text(self) -> str:
+        if self.result is not None:
+            return operation_named(self.tool).text(self.result)
+        if self.error:
+            return "{code}: {message} {hint}".format_map(self.error).strip()
+        so_far = " ({done} of {total}: {note})".format_map(self.progress) if self.progress else ""
+        follow = " Ask `job_status` again shortly." if self.status in Job.OPEN else ""
+        return f"Job {self.job_id} ({self.tool}) is {self.status}{so_far}.{follow}"
+
+
+def job_named(project: Project, job_id: UUID) -> Job:
+    if job := project.jobs.defer("arguments").filter(pk=job_id).first():
+        return job
+    raise Missing("job_not_found", f"This project has no job {job_id}.", "Jobs are kept for a week.")
+
+
+@operation()
+def job_status(call: Call, args: JobStatusInput) -> JobState:
+    """Follow a call that answered with a job_id: its progress, then its result. It can also cancel the job."""
+    if args.cancel:
+        cancelled = {"status": Job.Status.CANCELLED, "arguments": {}, "idempotency_key": "", "finished_at": Now()}
+        call.project.jobs.filter(pk=args.job_id, status__in=Job.OPEN).update(**cancelled)
+    return JobState.of(job_named(call.project, args.job_id))

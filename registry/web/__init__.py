@@ -1,0 +1,1 @@
+"""The web: REST, MCP and the admin."""

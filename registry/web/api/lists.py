@@ -1,0 +1,90 @@
+"""Paged lists of what a project holds, oldest first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, Query, Router, Schema
+from pydantic import BaseModel, create_model
+
+from ledger.models import Claim, Event, Project
+from ledger.services.gates import with_signatures
+from registry.operations.claims import ClaimRow
+from registry.operations.gates import GateResult
+from registry.operations.papers import PaperRow
+from registry.web.api.calls import ERRORS, actor_in, json_reply
+
+router = Router(tags=["lists"])
+
+
+class Paging(Schema):
+    limit: int = Field(100, ge=1, le=1000)
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class ListedClaim(ClaimRow):
+    live: bool = True
+
+
+class EventRow(BaseModel):
+    seq: int
+    at: str
+    actor: str
+    kind: str
+    subject: str
+    data: dict[str, Any]
+    previous: str
+    hash: str
+
+
+def _claims(project: Project) -> QuerySet[Claim]:
+    live = Exists(Claim.objects.live().filter(pk=OuterRef("pk")))
+    return project.claims.select_related("run").annotate(is_live=live).order_by("pk")
+
+
+def _claim(claim: Any) -> ListedClaim:
+    return ListedClaim.of(claim).model_copy(update={"live": claim.is_live})
+
+
+def _event(event: Event) -> EventRow:
+    return EventRow(**event.as_json())
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    item: type[BaseModel]
+    rows: Callable[[Project], QuerySet[Any]]
+    show: Callable[[Any], BaseModel]
+
+
+LISTINGS = (
+    Listing("papers", PaperRow, lambda project: project.papers.order_by("pk"), PaperRow.of),
+    Listing("claims", ListedClaim, _claims, _claim),
+    Listing("gates", GateResult, lambda project: with_signatures(project.gates).order_by("pk"), GateResult.of),
+    Listing("events", EventRow, lambda project: project.events.order_by("seq"), _event),
+)
+
+
+def _add_route(listing: Listing) -> None:
+    def page(request: HttpRequest, slug: str, paging: Query[Paging]) -> HttpResponse:
+        rows = listing.rows(actor_in(request, slug).project)
+        items = [listing.show(row).model_dump(mode="json") for row in rows[paging.offset :][: paging.limit]]
+        return json_reply({"items": items, "count": rows.count()})
+
+    schema = create_model(f"{listing.name.title()}Page", items=(list[listing.item], ...), count=(int, ...))  # type: ignore[name-defined]
+    router.add_api_operation(
+        f"/projects/{{slug}}/{listing.name}",
+        ["GET"],
+        page,
+        operation_id=f"list_{listing.name}",
+        url_name=listing.name,
+        summary=f"List {listing.name}",
+        response={200: schema, **ERRORS},
+    )
+
+
+for each in LISTINGS:
+    _add_route(each)

@@ -1,0 +1,82 @@
+"""The web server, and the Celery worker and beat that an embedded instance runs on its threads."""
+
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+THREADS = 32  # a request holds one while it waits for its job
+
+
+def serve(host: str, port: int, processes: int, *, background: bool, when_ready: Callable[[], None]) -> None:
+    # A fork would share this process's open database, and its threads' locks, with the server.
+    multiprocessing.set_start_method("spawn", force=True)
+    threading.Thread(target=_announce, args=(host, port, when_ready), daemon=True).start()
+    server = Granian(
+        "registry.web.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=THREADS,
+        backpressure=1024,
+        log_level=LogLevels.error,
+        respawn_failed_workers=True,
+        workers_kill_timeout=3,
+    )
+    server.serve(target_loader=partial(_load, background), wrap_loader=False)
+
+
+def _announce(host: str, port: int, when_ready: Callable[[], None]) -> None:
+    """Waits for a whole reply: the port opens before the application has loaded."""
+    while True:
+        try:
+            with socket.create_connection(({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)) as link:
+                link.sendall(b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n")
+                if link.recv(1):
+                    return when_ready()
+        except OSError:
+            pass
+        time.sleep(0.05)
+
+
+def _load(background: bool) -> Any:
+    """Runs in each serving process: a broker in memory reaches no other."""
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    from registry.web.wsgi import application
+
+    if background:
+        start_background()
+    return application
+
+
+def _end_with_parent() -> None:
+    """Otherwise a server that was killed outright would leave this process holding its port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def start_background() -> None:
+    from celery.beat import Service
+
+    from registry.celery import app
+
+    app.loader.import_default_modules()
+    worker = app.WorkController(
+        hostname=f"embedded-{os.getpid()}@{socket.gethostname()}",
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+        use_eventloop=False,
+    )
+    for part in (worker, Service(app, max_interval=1)):
+        threading.Thread(target=part.start, daemon=True).start()
