@@ -1,0 +1,59 @@
+import pytest
+
+from retrieval.matching.names import family_name, same_person
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Schoelkopf, Bernhard", "Bernhard Schölkopf"),
+        ("Kaiser, Łukasz", "Lukasz Kaiser"),
+        ("Van Den Oord, Aaron", "Aäron van den Oord"),
+        ("Oord, A. v. d.", "Aäron van den Oord"),
+        ("van der Maaten", "Laurens van der Maaten"),
+        ("Daumé III, Hal", "Hal Daumé III"),
+        ("Barabási, A.‐L.", "Albert-László Barabási"),
+        ("He Kaiming", "Kaiming He"),
+        ("Li, Fei-Fei", "Li Fei-Fei"),
+        ("Fei-Fei, L.", "Li Fei-Fei"),
+        ("Wakefield AJ", "Andrew J. Wakefield"),
+        ("WAKEFIELD, AJ", "Wakefield, Andrew"),
+        ("Dean, Jeff", "Jeffrey Dean"),
+        ("Bill Freeman", "William T. Freeman"),
+        ("Zitnick, Larry", "C. Lawrence Zitnick"),
+        ("García Márquez, G.", "Gabriel García"),
+        ("Le Cun, Yann", "Yann LeCun"),
+        ("Jian Sun 0001", "Sun, J."),
+        ("Zhi-Hua Zhou", "周志华"),
+        ("Колмогоров, А. Н.", "Andrey Kolmogorov"),
+        ("Sergei Levine", "Sergey Levine"),
+        ("J\ufffdrgen M\ufffdller", "Jürgen Müller"),
+        ("The ENCODE Project Consortium", "ENCODE Project Consortium"),
+    ],
+)
+def test_one_person(one, other):
+    assert same_person(one, other)
+    assert same_person(other, one)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Wu, Jie", "Jie Hu"),
+        ("Yi Li", "Yi Liu"),
+        ("Wei Xu", "Wei Xue"),
+        ("Cortes, Miguel", "Corinna Cortes"),
+        ("Cortes, M.", "Corinna Cortes"),
+        ("Ming-Wei Chang", "Ming-Hsuan Chang"),
+        ("Anna Miller", "Anna Müller"),
+        ("Jan van Dijk", "Jan van Gemert"),
+        ("", "Ada Example"),
+    ],
+)
+def test_two_people(one, other):
+    assert not same_person(one, other)
+    assert not same_person(other, one)
+
+
+def test_family_name():
+    assert {family_name(name) for name in ("Müller, K.-R.", "Klaus Müller", "Müller KR", "K. Müller Jr.")} == {"muller"}

@@ -1,0 +1,36 @@
+"""Europe PMC: works that have a PMID, by that id or by DOI."""
+
+import re
+
+from .store import Store, Work, split_name
+from .wire import Json, Reply, Request, Unsupported, as_json, present
+
+
+def handle(request: Request, store: Store) -> Reply:
+    if request.path != "/europepmc/webservices/rest/search":
+        raise Unsupported("endpoint")
+    request.allow("query", "format", "resultType", "pageSize", "cursorMark")
+    query = request.params.get("query", "")
+    works = [work for pmid in re.findall(r"EXT_ID:(\d+)", query) for work in store.where("body ->> 'pmid' = ?", pmid)]
+    works += [work for doi in re.findall(r'DOI:"([^"]+)"', query) if (work := store.by_doi(doi)) and work.pmid]
+    page = [render(work) for work in works[: request.number("pageSize", 25)]]
+    return as_json({"version": "6.9", "hitCount": len(works), "resultList": {"result": page}})
+
+
+def render(work: Work) -> Json:
+    authors = [{"firstName": given, "lastName": family} for given, family in map(split_name, work.authors)]
+    journal = {"yearOfPublication": work.year, "journal": {"title": work.venue_full or work.venue}}
+    return present(
+        {
+            "id": work.pmid,
+            "source": "MED",
+            "pmid": work.pmid,
+            "doi": work.doi,
+            "title": f"{work.title}.",
+            "authorList": {"author": authors},
+            "journalInfo": journal,
+            "pubYear": str(work.year),
+            "abstractText": work.abstract,
+            "pubTypeList": {"pubType": ["Journal Article", *["Retracted Publication"] * bool(work.retracted)]},
+        }
+    )
