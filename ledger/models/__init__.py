@@ -3,6 +3,7 @@
 from ledger.models.claims import Claim, Judgement, Retirement
 from ledger.models.gates import Gate, Signature, Waiver
 from ledger.models.manuscripts import Citation, Manuscript, ManuscriptVersion
+from ledger.models.notifications import Notification
 from ledger.models.papers import CheckedReference, Document, Note, Paper, PaperName, StoredFile
 from ledger.models.projects import Event, Member, Project
 from ledger.models.runs import Run
@@ -21,6 +22,7 @@ __all__ = [
     "ManuscriptVersion",
     "Member",
     "Note",
+    "Notification",
     "Paper",
     "PaperName",
     "Project",
