@@ -1,12 +1,21 @@
 """Bibliography files of any format, as references by key."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from retrieval.formats.bbl import scan_bbl
 from retrieval.formats.bibtex.database import Database
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import Entry, check_count, check_size
 from retrieval.records import Problem, Reference
+
+DATABASE_SUFFIXES = (".bib", ".bibtex", ".ris")
+BIBLIOGRAPHY_SUFFIXES = (*DATABASE_SUFFIXES, ".bbl", ".json", ".yml", ".yaml", ".txt", ".pdf")
+
+
+def suffix_of(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
 
 
 def read_bibliography(name: str, data: bytes) -> tuple[list[Reference], list[Problem]]:
@@ -31,7 +40,8 @@ class Bibliography:
         self.add(self._scan(name, data))
 
     def _scan(self, name: str, data: bytes) -> Iterator[Entry | Problem]:
-        return self._bibtex.scan(name, read_text(name, data))
+        text = read_text(name, data)
+        return scan_bbl(name, text) if suffix_of(name) == ".bbl" else self._bibtex.scan(name, text)
 
     def add(self, found: Iterable[Entry | Problem]) -> None:
         for entry in found:
@@ -51,7 +61,8 @@ class Bibliography:
     def read(self, keys: Iterable[str], *, whole: bool) -> tuple[list[Reference], list[Problem]]:
         """Decodes these entries. Faults elsewhere are only warnings, unless the `whole` bibliography is in use."""
         wanted = dict.fromkeys(keys)
-        references, problems, elsewhere = [], [], list(self._faults)
+        problems: list[Problem] = []
+        references, elsewhere = [], list(self._faults)
         for key in wanted:
             reference, faults = self.entries[key].read()
             references += [reference] if reference else []

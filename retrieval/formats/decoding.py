@@ -3,11 +3,9 @@
 import re
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from retrieval.refusals import Refusal
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1", "gb18030"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 
 
 class Decoded(NamedTuple):
@@ -16,12 +14,15 @@ class Decoded(NamedTuple):
 
 
 def decode(name: str, data: bytes) -> Decoded:
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if best is None or "\0" in str(best):
-        raise Refusal("not_text", f"{name} is not a text file.", "Save it as UTF-8 text.")
-    return Decoded(str(best), best.encoding)
+    import chardet  # kept off the start-up of commands that read no file
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    try:
+        return Decoded(data.decode(encoding or ""), encoding or "")
+    except (LookupError, UnicodeError):
+        raise Refusal("not_text", f"{name} is not text in any one encoding.", "Save it as UTF-8 text.") from None
 
 
 def read_text(name: str, data: bytes) -> str:
-    """The file's text, with every line ending in a line feed."""
-    return re.sub(r"\r\n?", "\n", decode(name, data).text)
+    """The file's text, with every line ending in a line feed. Joined files leave byte-order marks in the middle."""
+    return re.sub(r"\r\n?", "\n", decode(name, data).text).replace("\ufeff", "").replace("\0", "")

@@ -49,7 +49,7 @@ def to_reference(fields: Mapping[str, str], *, key: str, kind: str, file: str, l
 
 
 def venue_field(fields: Mapping[str, str], kind: str) -> str:
-    names = ("booktitle", *VENUE_FIELDS) if kind in PROCEEDINGS else VENUE_FIELDS
+    names: tuple[str, ...] = ("booktitle", *VENUE_FIELDS) if kind in PROCEEDINGS else VENUE_FIELDS
     if kind in ("book", "proceedings", "collection"):  # their booktitle is their own title, kept for crossref
         names = ("journal", "journaltitle")
     return next((name for name in names if fields.get(name, "").strip()), "")

@@ -99,7 +99,8 @@ def _field(text: str, name_start: int, end: int) -> Field:
     if not found or not text.startswith("=", position, end):
         shown = text[name_start : min(end, name_start + 30)].partition("\n")[0].strip()
         raise Malformed(f"“name = value” was expected at “{shown}”")
-    name, parts = found[0].lower(), []
+    name = found[0].lower()
+    parts: list[tuple[str, bool]] = []
     start = _skip(text, position + 1, end)
     while not parts or text.startswith("#", position, end):
         part, stop = _part(text, _skip(text, position + 1, end), end, name)

@@ -12,6 +12,11 @@ class Macro:
     body: list[Token]
     defaults: dict[int, list[Token]] = field(default_factory=dict)
 
+    @property
+    def is_internal(self) -> bool:
+        """Whether it is a package's machinery, which says nothing of what is printed."""
+        return any(token.kind == "command" and "@" in token.text[2:] for token in self.body)
+
     def expand(self, call: Token, stream: Stream) -> None:
         """Replaces the arguments at the head of the stream with the body, which takes the place of the call."""
         arguments = [_argument(kind, call, stream) for kind in self.signature]
@@ -58,12 +63,11 @@ def read_plain_definition(stream: Stream) -> Macro:
 
 def read_document_definition(stream: Stream) -> Macro:
     r"""What follows the name in `\NewDocumentCommand{\name}{s O{default} m}{body}`."""
-    specification = Stream()
-    specification.feed(stream.argument())
     signature, defaults = "", {}
-    while len(signature) < 9 and (letter := spelling(specification.argument())):
-        if letter == "O":
-            defaults[len(signature)] = specification.argument()
-        if letter in ("m", "o", "O", "s"):
-            signature += letter.lower()
+    with stream.only(stream.argument()):
+        while len(signature) < 9 and (letter := spelling(stream.argument())):
+            if letter == "O":
+                defaults[len(signature)] = stream.argument()
+            if letter in ("m", "o", "O", "s"):
+                signature += letter.lower()
     return Macro(signature, stream.argument(), defaults)

@@ -41,10 +41,18 @@ class Printer:
         self.accents = ""
 
     def run(self, tokens: Sequence[Token]) -> None:
-        self.stream.feed(tokens)
-        waiting = self.stream.waiting
-        while waiting:
-            token = waiting.pop()
+        """Prints new source."""
+        self.stream.allow_for(tokens)
+        self.run_part(tokens)
+
+    def run_part(self, tokens: Sequence[Token]) -> None:
+        """Prints tokens on their own, so that no command among them takes an argument from beyond."""
+        with self.stream.only(tokens):
+            self._drain()
+
+    def _drain(self) -> None:
+        while self.stream.waiting:
+            token = self.stream.waiting.pop()
             if token.kind == "text":
                 self.print(LIGATURE.sub(lambda found: LIGATURES[found[0]], token.text), token)
             elif token.kind == "command":
@@ -106,11 +114,23 @@ class Printer:
     def define(self, name: str, macro: Macro) -> None:
         self.macros[name] = macro
 
+    def expanded(self, tokens: Sequence[Token]) -> str:
+        """A key or a file name as it is spelt once the author's macros are expanded."""
+        spelt = []
+        with self.stream.only(tokens):
+            while self.stream.waiting:
+                token = self.stream.waiting.pop()
+                if token.kind == "command" and token.text in self.macros and token.text not in token.within:
+                    self.macros[token.text].expand(token, self.stream)
+                elif token.text not in ("{", "}", r"\xspace", r"\subfix", r"\detokenize", r"\string"):
+                    spelt.append("_" if token.text == r"\_" else token.text)
+        return "".join(spelt).strip()
+
     def _definition(self, token: Token) -> None:
         self.stream.take(r"\*")
         name = spelling(self.stream.argument())
         macro = DEFINITION_READERS[token.text](self.stream)
-        if not (token.text.lower().startswith(r"\provide") and name in self.macros):
+        if not (token.text.lower().startswith(r"\provide") and (name in self.macros or standard_macro(name))):
             self.define(name, macro)
 
     def _let(self, token: Token) -> None:
@@ -175,6 +195,12 @@ class Printer:
         given, first, second = (self.stream.argument() for _ in range(3))
         self.stream.push(first if bool(given) != (token.text == r"\IfNoValueTF") else second)
 
+    def _look_ahead(self, token: Token) -> None:
+        wanted = "" if token.text == r"\@ifstar" else spelling(self.stream.argument())
+        first, second = self.stream.argument(), self.stream.argument()
+        found = self.stream.peek().text.startswith(wanted) if wanted else self.stream.take(r"\*")
+        self.stream.push(first if found else second)
+
     def _accent(self, token: Token) -> None:
         if letter := self.stream.argument():
             self.accents = ACCENTS[token.text] + self.accents[:3]
@@ -223,6 +249,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys([r"\parindent", r"\parskip", r"\itemsep", r"\raise", r"\lower"], Printer._length),
     **dict.fromkeys([r"\IfNoValueTF", r"\IfValueTF", r"\IfBooleanTF"], Printer._choice),
     **dict.fromkeys([r"\si", r"\unit"], Printer._unit),
+    **dict.fromkeys([r"\@ifstar", r"\@ifnextchar"], Printer._look_ahead),
     r"\let": Printer._let,
     r"\newif": Printer._new_switch,
     r"\else": Printer._else,

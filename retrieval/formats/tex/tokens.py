@@ -1,7 +1,8 @@
 """TeX source as tokens that know their file and line, and the stream from which commands take their arguments."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from retrieval.refusals import TooLarge
@@ -23,6 +24,7 @@ TOKEN = re.compile(
 )
 STEPS_ALLOWED = 100_000
 STEPS_FOR_EACH_TOKEN = 30
+MAX_NESTING = 60
 
 
 class Token(NamedTuple):
@@ -38,7 +40,8 @@ class Token(NamedTuple):
 
 def tokenize(source: str, file: str = "") -> list[Token]:
     """Comments and verbatim blocks are left out."""
-    tokens, line = [], 1
+    tokens: list[Token] = []
+    line = 1
     for found in TOKEN.finditer(source):
         kind, text = found.lastgroup or "", found[0]
         if kind == "code":
@@ -61,24 +64,37 @@ def spelling(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens).strip()
 
 
+def _place(tokens: Sequence[Token]) -> str:
+    return f" at {tokens[0].file}:{tokens[0].line}" if tokens and tokens[0].file else ""
+
+
 class Stream:
     """The tokens still to be read. Its work is bounded by the size of the source, whatever the macros do."""
 
     def __init__(self) -> None:
         self.waiting: list[Token] = []  # the next one is last
         self.steps_left = STEPS_ALLOWED
+        self.depth = 0
 
-    def feed(self, tokens: Sequence[Token]) -> None:
-        self.steps_left += STEPS_FOR_EACH_TOKEN * len(tokens)
+    def allow_for(self, source: Sequence[Token]) -> None:
+        self.steps_left += STEPS_FOR_EACH_TOKEN * len(source)
+
+    @contextmanager
+    def only(self, tokens: Sequence[Token]) -> Iterator[None]:
+        """Sets aside what is waiting while these tokens are read."""
+        if self.depth >= MAX_NESTING:
+            raise TooLarge("runaway_tex", f"The TeX{_place(tokens)} nests more than {MAX_NESTING} deep.")
+        set_aside, self.waiting, self.depth = self.waiting, [], self.depth + 1
         self.push(tokens)
+        yield
+        self.waiting, self.depth = set_aside, self.depth - 1
 
     def push(self, tokens: Sequence[Token]) -> None:
         self.steps_left -= len(tokens)
         if self.steps_left < 0:
-            place = f" at {tokens[0].file}:{tokens[0].line}" if tokens and tokens[0].file else ""
             raise TooLarge(
                 "runaway_tex",
-                f"The TeX{place} expands to more than {STEPS_FOR_EACH_TOKEN} times its size.",
+                f"The TeX{_place(tokens)} expands to more than {STEPS_FOR_EACH_TOKEN} times its size.",
                 "Look for a macro that multiplies itself, or for braces that are never closed.",
             )
         self.waiting.extend(reversed(tokens))
@@ -118,7 +134,7 @@ class Stream:
             return self._enclosed("}") or []
         if token.kind == "text":
             return [token._replace(text=self.take("."))]
-        if token.kind not in ("command", "code", "parameter"):
+        if token.kind in ("end", "par") or token.is_mark("}"):
             return []
         self.skip_spaces()
         return [self.waiting.pop()]
@@ -130,7 +146,8 @@ class Stream:
         """What stands before the closing mark. When there is none, only the opening mark is used up."""
         self.skip_spaces()
         self.waiting.pop()
-        tokens, depth = [], 0
+        tokens: list[Token] = []
+        depth = 0
         while self.waiting and depth >= 0:
             token = self.waiting.pop()
             if token.kind == "mark":

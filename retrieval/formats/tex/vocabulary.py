@@ -56,7 +56,7 @@ TEMPLATES = (
         "vphantom noopsort SortNoop natexlab tag cline hhline noalign setstretch linespread selectlanguage urlstyle "
         "hyphenation graphicspath hypersetup geometry captionsetup lstset tikzset pgfplotsset sisetup setlist "
         "usetikzlibrary theoremstyle stepcounter refstepcounter newlength newcounter fontfamily fontseries fontshape "
-        "lstinputlisting verbatiminput externaldocument orcidlink orcid ccsdesc enlargethispage setmainfont",
+        "lstinputlisting verbatiminput externaldocument xymatrix orcidlink orcid ccsdesc enlargethispage setmainfont",
     ),
     (
         "somm",

@@ -1,0 +1,75 @@
+"""Zip archives, read in memory and only as far as they are needed."""
+
+import io
+import posixpath
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+
+from ledger.manuscripts.folder import leaves_folder
+from retrieval.formats.decoding import decode
+from retrieval.refusals import Refusal, TooLarge
+
+MAX_FILES = 5_000
+MAX_UNPACKED_BYTES = 300_000_000
+UTF8_NAME = 0x800
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+
+
+class Archive(Mapping[str, bytes]):
+    """The files of a zip by path. A member is never inflated past the size that it declares."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except DAMAGE as error:
+            raise self._damaged(error) from error
+        members = [member for member in self._zip.infolist() if not member.filename.endswith("/")]
+        hint = "Leave out data and figures, which are not read."
+        if len(members) > MAX_FILES:
+            raise TooLarge("archive_too_large", f"{name} is over the limit of {MAX_FILES:,} files.", hint)
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            limit = MAX_UNPACKED_BYTES // 10**6
+            raise TooLarge("archive_too_large", f"{name} unpacks to more than the limit of {limit} MB.", hint)
+        self._members = dict(zip(self._paths(members), members, strict=True))
+
+    def _paths(self, members: list[zipfile.ZipInfo]) -> Iterator[str]:
+        # Windows and macOS write names in their own encodings and do not say so. One name alone is too short to tell.
+        unmarked = [
+            member.filename.encode("cp437", "replace") for member in members if not member.flag_bits & UTF8_NAME
+        ]
+        encoding = decode(f"The list of files in {self.name}", b"\n".join(unmarked)).encoding
+        for member in members:
+            path = member.filename
+            if not member.flag_bits & UTF8_NAME:
+                path = path.encode("cp437", "replace").decode(encoding, "replace")
+            path = posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/"))
+            if leaves_folder(path):
+                raise Refusal(
+                    "path_leaves_folder", f"{self.name} holds “{path}”, which leaves its folder.", "Remove it."
+                )
+            yield path
+
+    def __getitem__(self, path: str) -> bytes:
+        member = self._members[path]
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile bounds no other method
+            raise self._damaged(f"{path} is not compressed in the usual way")
+        try:
+            with self._zip.open(member) as stream:
+                return stream.read(member.file_size + 1)
+        except DAMAGE as error:
+            raise self._damaged(error) from error
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._members
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def _damaged(self, cause: object) -> Refusal:
+        return Refusal("unreadable_archive", f"{self.name} cannot be unpacked: {cause}.", "Save or download it again.")

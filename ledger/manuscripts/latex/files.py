@@ -1,0 +1,114 @@
+"""The commands by which a LaTeX document brings in other files: includes, packages and bibliographies."""
+
+import posixpath
+from collections.abc import Callable
+from contextlib import suppress
+
+from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.latex import commands as known
+from retrieval.formats.bbl import read_items
+from retrieval.formats.tex.macros import Macro
+from retrieval.formats.tex.printer import Printer
+from retrieval.formats.tex.tokens import Token, spelling, tokenize
+from retrieval.formats.tex.vocabulary import standard_macro
+from retrieval.refusals import Refusal
+
+
+class Files:
+    def __init__(self, printer: Printer, draft: Draft) -> None:
+        self.printer, self.stream, self.draft = printer, printer.stream, draft
+        self.bases = [posixpath.dirname(draft.main), ""]  # where names are looked up; Overleaf starts from the top
+        self.tokens: dict[str, list[Token]] = {}
+        self.packages: set[str] = set()
+        job = posixpath.splitext(posixpath.basename(draft.main))[0]
+        printer.macros[r"\jobname"] = Macro("", [Token("code", job)])
+        self.handlers: dict[str, Callable[[Token], None]] = {
+            **dict.fromkeys(known.INCLUDES, self._include),
+            **dict.fromkeys(known.IMPORTS, self._import),
+            **dict.fromkeys(known.BIBLIOGRAPHIES, self._bibliography),
+            r"\InputIfFileExists": self._include,
+            r"\IfFileExists": self._if_exists,
+            r"\usepackage": self.load_packages,
+            r"\endinput": lambda token: self.stream.waiting.clear(),
+        }
+
+    def read(self, path: str, text: str) -> None:
+        if path not in self.tokens:  # a file earns its allowance of work once, however often it is included
+            self.tokens[path] = tokenize(text, path)
+            self.stream.allow_for(self.tokens[path])
+        self.printer.run_part(self.tokens[path])
+
+    def _name(self) -> str:
+        if self.stream.peek().kind != "text":
+            return self.printer.expanded(self.stream.argument()).strip('"')
+        name = self.stream.take(r"\S+")  # TeX's own form, "\input chapter_1", ends at a space
+        while self.stream.waiting and self.stream.waiting[-1].is_mark("_"):
+            name += self.stream.waiting.pop().text + self.stream.take(r"\S+")
+        return name
+
+    def _include(self, token: Token) -> None:
+        self.stream.optional()
+        name = self._name()
+        optional = token.text == r"\InputIfFileExists" or known.DISTRIBUTED.fullmatch(name)
+        if not optional or self.draft.folder.find(name, self.bases, (".tex", "")):
+            self._enter(name, token, posixpath.dirname(name) if token.text.startswith(r"\subfile") else None)
+
+    def _import(self, token: Token) -> None:
+        self.stream.take(r"\*")
+        folder = self._name()
+        self._enter(posixpath.join(folder, self._name()), token, folder)
+
+    def _enter(self, name: str, token: Token, subfolder: str | None) -> None:
+        """With a subfolder, the names in the included file are looked up there first."""
+        place, bases = Place(token.file, token.line), self.bases
+        path = self.draft.locate("include", name, [*bases, posixpath.dirname(token.file)], (".tex", ""), place)
+        if path and subfolder is not None:
+            self.bases = [posixpath.normpath(posixpath.join(bases[0], subfolder)), posixpath.dirname(path), *bases]
+        self.draft.include(path, place, self.read)
+        self.bases = bases
+
+    def _if_exists(self, token: Token) -> None:
+        exists = self.draft.folder.find(self._name(), self.bases, (".tex", ""))
+        present, absent = self.stream.argument(), self.stream.argument()
+        self.stream.push(present if exists else absent)
+
+    def _bibliography(self, token: Token) -> None:
+        self.stream.optional()
+        names = [name.strip() for name in self._name().split(",") if name.strip()]
+        found = {name: self.draft.folder.find(name, self.bases, (".bib", "")) for name in names}
+        typeset = self.draft.folder.find(posixpath.splitext(self.draft.main)[0] + ".bbl", [""])
+        if typeset and not all(found.values()):  # as papers are sent to arXiv
+            names = [*filter(found.get, names), posixpath.relpath("/" + typeset, "/" + self.bases[0])]
+        for name in names:
+            if found.get(name) or not known.DISTRIBUTED_STRINGS.fullmatch(name):
+                self.draft.add_bibliography(name, self.bases, (".bib", ""), Place(token.file, token.line))
+
+    def read_list(self) -> None:
+        """Reads the items of a thebibliography environment."""
+        self.draft.end_paragraph()
+        tokens: list[Token] = []
+        while self.stream.waiting and spelling(tokens[-3:]) != r"\end{thebibliography":
+            token = self.stream.waiting.pop()
+            if token.text in known.INCLUDES and token.kind == "command":
+                place = Place(token.file, token.line)
+                path = self.draft.locate("include", self._name(), self.bases, (".tex", ""), place)
+                self.draft.include(path, place, lambda path, text: tokens.extend(tokenize(text, path)))
+            else:
+                tokens.append(token)
+        self.draft.add_printed_entries(read_items(tokens, self.printer.macros))
+
+    def load_packages(self, token: Token) -> None:
+        """Takes the plain definitions from a package or class that is kept beside the manuscript."""
+        self.stream.optional()
+        for name in self._name().split(","):
+            suffix = ".cls" if token.text == r"\documentclass" else ".sty"
+            path = self.draft.folder.find(name.strip(), self.bases, [suffix])
+            if path is None or path in self.packages:
+                continue
+            self.packages.add(path)
+            package = Printer()
+            with suppress(Refusal):  # machinery that cannot be followed defines nothing more
+                package.run(tokenize(self.draft.folder.text(path), path))
+            for command, macro in package.macros.items():
+                if not macro.is_internal and "@" not in command and not standard_macro(command):
+                    self.printer.define(command, macro)

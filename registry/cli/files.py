@@ -1,0 +1,91 @@
+"""Reads from disk what a manuscript needs, and nothing else."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from ledger.manuscripts.archives import MAX_UNPACKED_BYTES
+from ledger.manuscripts.parts import Submission
+from ledger.manuscripts.reading import SUFFIXES, narrow
+from retrieval.formats.bibliography import suffix_of
+from retrieval.formats.entries import check_size
+from retrieval.refusals import Refusal, TooLarge
+
+MAX_LISTED = 50_000
+NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}
+
+
+def gather(path: Path, main: str = "") -> Submission:
+    """The files of a manuscript, given its main file, its folder or its zip. `main` chooses within the last two."""
+    try:
+        if path.is_dir():
+            return narrow(Submission(DiskFolder(path), main))
+        data = _read(path)
+        if suffix_of(path.name) == ".zip":
+            return narrow(Submission({_name(path): data}, main))
+        return narrow(Submission(DiskFolder(path.parent, named={_name(path): data}), _name(path)))
+    except OSError as error:
+        raise _unreadable(Path(error.filename or path), error) from error
+
+
+class DiskFolder(Mapping[str, bytes]):
+    """A folder's files, each read when it is asked for. A link that leads out of the folder counts as no file."""
+
+    def __init__(self, root: Path, named: Mapping[str, bytes] | None = None) -> None:
+        self.root = root.resolve()
+        self.named = named or {}  # a file that the user named is theirs to give, wherever it really is
+
+    def __contains__(self, name: object) -> bool:
+        try:
+            path = (self.root / str(name)).resolve()
+            return name in self.named or (path.is_relative_to(self.root) and path.is_file())
+        except (OSError, RuntimeError, ValueError):  # a name too long, a loop of links, a null character
+            return False
+
+    def __getitem__(self, name: str) -> bytes:
+        if name not in self:
+            raise KeyError(name)
+        return self.named[name] if name in self.named else _read(self.root / name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._listing)
+
+    def __len__(self) -> int:
+        return len(self._listing)
+
+    @cached_property
+    def _listing(self) -> list[str]:
+        """Subfolders are searched only when the user gave the folder."""
+        os.scandir(self.root).close()  # os.walk would pass over a folder that cannot be listed
+        names: list[str] = []
+        for folder, subfolders, files in os.walk(self.root):
+            subfolders[:] = [name for name in subfolders if not (self.named or name[0] == "." or name in NOT_SEARCHED)]
+            paths = (Path(folder, name).relative_to(self.root) for name in files if suffix_of(name) in SUFFIXES)
+            names += [path.as_posix() for path in paths if path.as_posix() in self]
+            if len(names) > MAX_LISTED:
+                raise TooLarge(
+                    "folder_too_large", f"{self.root} holds over {MAX_LISTED:,} files.", "Name the main file."
+                )
+        return names
+
+
+def _name(path: Path) -> str:
+    """A name that can be stored and sent, even where the file system's is not valid Unicode."""
+    return path.name.encode(errors="replace").decode()
+
+
+def _read(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if suffix_of(path.name) != ".zip":
+            check_size(path.name, size)
+        elif size > MAX_UNPACKED_BYTES:
+            raise TooLarge("archive_too_large", f"{path.name} is over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: Path, error: OSError) -> Refusal:
+    return Refusal("unreadable_path", f"Cannot read {path}: {(error.strerror or str(error)).lower()}.")

@@ -1,0 +1,1 @@
+"""Reference lists that are running text: pasted, typed in a manuscript, or printed in a PDF."""
