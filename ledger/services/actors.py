@@ -24,7 +24,7 @@ class Actor:
 
     @property
     def is_person(self) -> bool:
-        """An agent can read its owner's token and use its owner's shell. Only a browser session is taken for a person."""
+        """An agent can read its owner's token and use their shell, so only a browser session counts as a person."""
         return self.via == "browser"
 
     @property

@@ -15,7 +15,7 @@ from retrieval.records import Record
 
 @lru_cache(maxsize=128)
 def _text(document_id: int, sha256: str) -> Text:
-    """A document never changes, so its prepared text is kept. The hash is in the key because ids recur in a new database."""
+    """A document never changes. The hash is in the cache's key because ids recur in a new database."""
     document = Document.objects.get(pk=document_id)
     return Text(document.pages, document.labels, is_abstract=document.kind == Document.Kind.ABSTRACT)
 

@@ -49,16 +49,27 @@ def paper_ingest(actor: Actor, reference: Reference, answer: Answer) -> tuple[Pa
         if reference.key and not paper.key:
             paper.key = reference.key
             paper.save(update_fields=["key"])
-        if answer.finding.verdict == Verdict.VERIFIED or paper.verdict != Verdict.VERIFIED:
-            # A slip can be corrected by ingesting again. A wrong entry never spoils a paper that is verified.
-            if records_of(answer.finding) or not records_of(paper.finding):
-                paper.reference_json = asdict(reference) if _may_correct(paper, reference) else paper.reference_json
-                papers_update(actor, {paper: answer})
+        if paper.verdict != Verdict.VERIFIED and not paper.contradiction and _knows_more(reference, answer, paper):
+            _correct(actor, paper, reference)
+        # An answer about a differently typed entry may be a mismatch, which must not spoil a verified paper.
+        if answer.finding.verdict == Verdict.VERIFIED or reference == paper.reference:
+            papers_update(actor, {paper: answer})
+            paper.refresh_from_db()
         return paper, False
 
 
-def _may_correct(paper: Paper, reference: Reference) -> bool:
-    return paper.verdict != Verdict.VERIFIED and not paper.contradiction and reference != paper.reference
+def _knows_more(reference: Reference, answer: Answer, paper: Paper) -> bool:
+    if records_of(answer.finding):
+        return True
+    return not records_of(paper.finding) and _is_complete(reference, answer.finding)
+
+
+def _correct(actor: Actor, paper: Paper, reference: Reference) -> None:
+    """A slip in a reference is mended by taking the same work in again."""
+    if reference != paper.reference:
+        paper.reference_json = asdict(reference)
+        paper.save(update_fields=["reference_json"])
+        events_append(actor, Change("paper.corrected", paper.public_id, {"reference": paper.reference_json}))
 
 
 def _paper_create(actor: Actor, reference: Reference, answer: Answer) -> Paper:
@@ -80,12 +91,15 @@ def papers_due(papers: QuerySet[Paper]) -> list[Paper]:
 
 
 def papers_update(actor: Actor, answers: Mapping[Paper, Answer]) -> list[Claim]:
-    """Keeps new answers on held papers. Returns the claims whose status, reason or basis that changed."""
+    """Keeps new answers on held papers. Returns the claims whose status, reason or basis changed."""
     with locked(actor.project):
+        # Read again, since the sources were asked outside the lock.
         current = Paper.objects.in_bulk([paper.pk for paper in answers])
         changed = []
-        for paper, answer in answers.items():
-            _catch_up(paper, current[paper.pk])
+        for asked, answer in answers.items():
+            paper = current[asked.pk]
+            if paper.reference != asked.reference:
+                continue  # corrected meanwhile, so the answer is about another entry
             if _keep(paper, answer):
                 changed.append(paper)
                 _name(paper)
@@ -97,12 +111,6 @@ def papers_update(actor: Actor, answers: Mapping[Paper, Answer]) -> list[Claim]:
         ]
         events_append(actor, *changes)
         return claims_assess(actor, actor.project.claims.filter(paper__in=changed)) if changed else []
-
-
-def _catch_up(paper: Paper, current: Paper) -> None:
-    """The sources were asked outside the lock, and others may have written since."""
-    for name in ("finding_json", "verdict", "retracted", "checked_at", "key", "evidence_level", "contradiction"):
-        setattr(paper, name, getattr(current, name))
 
 
 def _keep(paper: Paper, answer: Answer) -> bool:

@@ -61,7 +61,7 @@ def summary(finding: Finding) -> Json:
 
 
 def is_news(finding: Finding, known: Finding) -> bool:
-    """An answer with sources missing never replaces a whole one, unless it brings a retraction: an outage changes nothing."""
+    """An outage changes nothing: an answer with sources missing replaces a whole one only to bring a retraction."""
     if not finding.unasked:
         return True
     if known.retracted_by or known.different_work:

@@ -23,8 +23,8 @@ def _summary(file: Path) -> str:
 def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="research-registry",
-        description="Verifies references, anchors claims, records runs, and blocks submission until the evidence holds.",
-        epilog="Exit codes: 0 clean, 1 findings or blocked, 2 wrong use or unreadable input, 3 a source could not be asked.",
+        description="Blocks a manuscript's submission until its references, quotations and numbers hold.",
+        epilog="Exit codes: 0 clean, 1 findings or blocked, 2 wrong use or unreadable input, 3 could not ask.",
     )
     parser.add_argument("--version", action="version", version=f"research-registry {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -68,7 +68,7 @@ LISTINGS = (
 )
 
 
-def _add_route(listing: Listing) -> None:
+def add_listing(router: Router, listing: Listing) -> None:
     def page(request: HttpRequest, slug: str, paging: Query[Paging]) -> HttpResponse:
         rows = listing.rows(actor_in(request, slug).project)
         items = [listing.show(row).model_dump(mode="json") for row in rows[paging.offset :][: paging.limit]]
@@ -87,4 +87,4 @@ def _add_route(listing: Listing) -> None:
 
 
 for each in LISTINGS:
-    _add_route(each)
+    add_listing(router, each)
