@@ -7,11 +7,17 @@ from collections.abc import Callable, Iterable, Mapping
 from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.latex.reader import read_latex
+from ledger.manuscripts.markdown import read_markdown
+from ledger.manuscripts.typst import read_typst
+from ledger.manuscripts.word.reader import read_word
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
 from retrieval.refusals import Refusal, TooLarge
 
 MANUSCRIPT_READERS: dict[str, Callable[[Draft], None]] = {
     **dict.fromkeys([".tex", ".ltx", ".latex", ".rnw"], read_latex),
+    **dict.fromkeys([".md", ".markdown", ".qmd", ".rmd"], read_markdown),
+    ".typ": read_typst,
+    ".docx": read_word,
 }
 LATEX_ROOT = re.compile(r"^[^%\n]*?\\(?:documentclass|documentstyle|begin ?\{document\})", re.M)
 BESIDE_THE_POINT = re.compile(

@@ -10,7 +10,8 @@ from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
-from retrieval.formats.typed.guessing import DOI, guess_reference
+from retrieval.formats.typed.guessing import guess_reference
+from retrieval.matching.identifiers import clean_doi
 
 BIBER_ENTRY = re.compile(r"\\entry\{([^{}]*+)\}\{(\w*+)\}")
 BIBER_FIELD = re.compile(r"\\field\{(\w+)\}\{(.*)\}$|\\verb\{(\w+)\}\n((?:[ \t]*\\verb .*\n)+)", re.M)
@@ -23,7 +24,7 @@ STYLE_MACROS = {  # of REVTeX and apacite
     r"\APACrefatitle": Macro("mm", tokenize("#2")),
     r"\APACrefbtitle": Macro("mm", tokenize("#2")),
     r"\APACjournalVolNumPages": Macro("mmmm", tokenize("#1, #2(#3), #4")),
-    **dict.fromkeys([r"\BPBI"], Macro("", tokenize(". "))),
+    r"\BPBI": Macro("", tokenize(". ")),
     r"\BBA": Macro("", tokenize(r"\&")),
 }
 
@@ -60,9 +61,9 @@ class _ItemPrinter(Printer):
 
     def _link(self, token: Token) -> None:
         """A link to a DOI is part of what the entry says, though the page does not show it."""
-        doi, label = DOI.search(spelling(self.stream.argument())), self.stream.argument()
-        shown = doi is None or doi[0] in spelling(label)
-        self.stream.push(label if shown or not doi else [*label, token._replace(kind="code", text=f" doi:{doi[0]} ")])
+        doi, label = clean_doi(spelling(self.stream.argument())), self.stream.argument()
+        shown = doi in spelling(label).lower()
+        self.stream.push(label if shown else [*label, token._replace(kind="code", text=f" doi:{doi} ")])
 
     def define(self, name: str, macro: Macro) -> None:
         if not (macro.is_internal or "@" in name or name in STYLE_MACROS or standard_macro(name)):

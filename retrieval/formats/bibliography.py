@@ -1,17 +1,48 @@
 """Bibliography files of any format, as references by key."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from retrieval.formats.bbl import scan_bbl
 from retrieval.formats.bibtex.database import Database
+from retrieval.formats.csl import scan_csl
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import Entry, check_count, check_size
+from retrieval.formats.ris import scan_ris
+from retrieval.formats.typed.splitting import Line, looks_like_references, reference_section, typed_entries
+from retrieval.formats.yamls import scan_yaml
 from retrieval.records import Problem, Reference
 
 DATABASE_SUFFIXES = (".bib", ".bibtex", ".ris")
 BIBLIOGRAPHY_SUFFIXES = (*DATABASE_SUFFIXES, ".bbl", ".json", ".yml", ".yaml", ".txt", ".pdf")
+FORMATS = {
+    ".bib": "bibtex",
+    ".bibtex": "bibtex",
+    ".ris": "ris",
+    ".bbl": "bbl",
+    ".json": "csl",
+    ".yml": "yaml",
+    ".yaml": "yaml",
+}
+SIGNS = {  # for a file whose name does not tell, as when an export is saved as .txt
+    "csl": re.compile(r'\A\s*+(?:\[\s*+)?\{\s*+"'),
+    "ris": re.compile(r"^[ \t]*+TY[ \t]{1,3}- ", re.M),
+    "bibtex": re.compile(r"^[ \t]*+@\w++\s*+[{(]", re.M),
+    "bbl": re.compile(r"\\bibitem\b"),
+}
+SCANNERS: dict[str, Callable[[str, str], Iterable[Entry | Problem]]] = {
+    "ris": scan_ris,
+    "bbl": scan_bbl,
+    "csl": scan_csl,
+    "yaml": scan_yaml,
+}
+
+
+def format_of(name: str, text: str) -> str:
+    return FORMATS.get(suffix_of(name)) or next((kind for kind, sign in SIGNS.items() if sign.search(text)), "typed")
 
 
 def suffix_of(name: str) -> str:
@@ -39,9 +70,17 @@ class Bibliography:
         check_size(name, len(data))
         self.add(self._scan(name, data))
 
-    def _scan(self, name: str, data: bytes) -> Iterator[Entry | Problem]:
+    def _scan(self, name: str, data: bytes) -> Iterable[Entry | Problem]:
         text = read_text(name, data)
-        return scan_bbl(name, text) if suffix_of(name) == ".bbl" else self._bibtex.scan(name, text)
+        match format_of(name, text):
+            case "bibtex":
+                return self._bibtex.scan(name, text)
+            case "typed":
+                lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+                listed = reference_section(lines) or lines
+                return typed_entries(name, listed, Counter()) if looks_like_references(listed) else []
+            case other:
+                return SCANNERS[other](name, text)
 
     def add(self, found: Iterable[Entry | Problem]) -> None:
         for entry in found:

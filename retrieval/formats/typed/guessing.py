@@ -1,19 +1,13 @@
 """Guesses at the parts of a typed reference. They serve to find candidates; a verdict is judged on the whole string."""
 
 import re
-from urllib.parse import unquote
 
+from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Reference
 
 LONGEST_GUESSED = 6_000
 ADDRESS = re.compile(r"https?://[^\s<>]+")
-DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"”]+")
-ARXIV = re.compile(
-    r"(?:arxiv(?:\.org/(?:abs|pdf)/|[ :.]{1,3}(?:preprint )?)|\babs/)(\d{4}\.\d{4,5}(?:v\d+)?|[a-z.-]{2,20}/\d{7})",
-    re.I,
-)
-PMID = re.compile(r"\bPMID:? ?(\d{1,9})", re.I)
-ISBN = re.compile(r"\bISBN(?:-1[03])?:? ?([\d-]{9,16}[\dX])", re.I)
+IDENTIFIER = re.compile(r"https?://\S+|(?:doi:? ?)?\b10\.\d{4,9}/\S+|(?:\babs/|(?<=arxiv):? ?)\d{4}\.\d{4,5}\w*", re.I)
 YEAR = r"(?:1[6-9]|20)\d\d"
 ANY_YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–]|\.\d|-\d{{3}})")
 BRACKETED_YEAR = re.compile(rf"[(（](?:[A-Z][a-z]{{2,8}}\.? )?({YEAR})[a-z]?(?:,[^()]{{1,25}})?[)）](?!:\d)")
@@ -33,11 +27,22 @@ PARTICLES = {"and", "et", "al", "others", "van", "von", "de", "der", "den", "del
 PARTICLES |= {"la", "le", "ten", "ter", "bin", "el", "y", "eds", "ed", "editors", "editor"}
 INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}|(?:[^\W\d_]\.[ -]?){1,4}|[JS]r\.?")
 
+_WORD, _INITIAL = r"[^\W\da-z_][\w'’-]+", r"[^\W\da-z_]\."
+PERSON = re.compile(
+    rf"(?:[a-z]{{2,3}} )*(?:{_WORD}(?: {_WORD})?, (?:{_INITIAL}|{_WORD}(?: {_INITIAL})?[.,] )|{_WORD}(?: {_WORD})? [A-Z]{{1,3}}[,. ]"
+    rf"|(?:{_INITIAL}[ -]?)+(?:[a-z]{{2,3}} )*{_WORD}|{_WORD}(?: {_INITIAL}| [A-Z]| [a-z]{{2,3}}| {_WORD}){{1,3}}(?:,| and|\.) )"
+)
+NOT_A_NAME = re.compile(
+    r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"
+    r"|Advances|PMLR|Curran|Elsevier|Transactions|International)\b|[^.]{0,40}\b(?:Press|University|Publishing)[.,]"
+)
+
 
 def guess_reference(raw: str, *, key: str, file: str, line: int | None) -> Reference:
     raw = " ".join(raw.split())
     text = raw[:LONGEST_GUESSED]
-    words = ACCESSED.sub("", ARXIV.sub("arXiv", DOI.sub("", ADDRESS.sub("", text))))
+    words = ACCESSED.sub("", IDENTIFIER.sub("", text))
+    found, address = identifiers_of(Reference(raw=text)), ADDRESS.search(text)
     names, title, rest = _parts(words)
     mark = TYPE_MARK.search(words)
     return Reference(
@@ -48,26 +53,27 @@ def guess_reference(raw: str, *, key: str, file: str, line: int | None) -> Refer
         et_al=bool(ET_AL.search(names)),
         year=_year(words.replace(title, " ", 1) if title else words),
         venue=_venue(rest),
-        doi=_trimmed(unquote(_first(DOI, text, 0))),
-        arxiv=_first(ARXIV, text, 1),
-        pmid=_first(PMID, text, 1),
-        isbn=_first(ISBN, text, 1),
-        url=_trimmed(_first(ADDRESS, text, 0)),
+        doi=found.doi,
+        arxiv=f"{found.arxiv}v{found.arxiv_version}" if found.arxiv_version else found.arxiv,
+        pmid=found.pmid,
+        isbn=found.isbn,
+        url=address[0].rstrip(".,;。") if address else "",
         raw=raw,
         file=file,
         line=line,
     )
 
 
-def _first(pattern: re.Pattern[str], text: str, group: int) -> str:
-    found = pattern.search(text)
-    return found[group] if found else ""
-
-
-def _trimmed(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    address = address.rstrip(".,;。]")
-    return address[:-1].rstrip(".,;") if address.endswith(")") and address.count(")") > address.count("(") else address
+def opens_with_names(text: str) -> bool:
+    """Whether it begins as an entry does, and not as the middle of one."""
+    text = text.strip()[:600]
+    if re.match(r"[一-鿿]{2,4}[,，.．、]|[—–_-]{2,}[.,]", text):
+        return True
+    names, _, _ = _parts(text)
+    if not names or NOT_A_NAME.match(text) or not _are_names(names):
+        return False
+    dated = YEAR_AFTER_AUTHORS.match(text, len(names))
+    return bool(PERSON.match(text) or (dated and len(text) - dated.end() > 20))
 
 
 def _year(text: str) -> int | None:
@@ -84,9 +90,9 @@ def _parts(text: str) -> tuple[str, str, str]:
         names, title = _cut_names(re.sub(r"[．。] ?|(?<=[一-鿿])\.(?! )", ". ", text[: mark.start()]))
         return names, title, text[mark.end() :]
     quoted, year = QUOTED_TITLE.search(text), YEAR_AFTER_AUTHORS.search(text)
-    if quoted and _are_names(before := YEAR_AFTER_AUTHORS.sub(" ", text[: quoted.start()])):
-        if quoted[0][-2] in ",.?!" or text[quoted.end() : quoted.end() + 1] in ",.":
-            return before, quoted[1] or quoted[2], text[quoted.end() :]
+    is_whole_title = quoted and (quoted[0][-2] in ",.?!" or text[quoted.end() : quoted.end() + 1] in ",.")
+    if quoted and is_whole_title and _are_names(before := YEAR_AFTER_AUTHORS.sub(" ", text[: quoted.start()])):
+        return before, quoted[1] or quoted[2], text[quoted.end() :]
     names, rest = _cut_names(text)
     if year and year.start() <= len(names) + 1:
         names, rest = text[: year.start()], text[year.end() :]

@@ -1,0 +1,132 @@
+"""CSL-JSON, as Zotero and Pandoc write it and as Word's citation fields carry it."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
+from retrieval.records import Json, Problem, Reference
+
+KINDS = {
+    **dict.fromkeys(["article-journal", "journal-article", "review", "review-book"], "article"),
+    **dict.fromkeys(["paper-conference", "proceedings-article"], "inproceedings"),
+    **dict.fromkeys(["chapter", "entry-encyclopedia", "entry-dictionary"], "incollection"),
+    **dict.fromkeys(["webpage", "post", "post-weblog", "article-newspaper", "article-magazine"], "online"),
+    "thesis": "phdthesis", "report": "techreport", "manuscript": "unpublished",
+    **{kind: kind for kind in ("book", "software", "dataset", "patent", "standard")},
+}
+MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|sc|scp|span)\b[^<>]{0,80}>")
+LIST_OPENING = re.compile(r'\s*(?:\{(?:[^\[]|\[(?!\s*\{)){0,5000}?"(?:items|references)"\s*:\s*)?\[')
+BETWEEN_ITEMS = re.compile(r"[\s,]*+")
+
+
+class Item(NamedTuple):
+    fields: Any  # the reason, as a ValueError, when it is not JSON
+    line: int
+    start: int
+    end: int
+
+
+def scan_csl(name: str, text: str) -> Iterator[Entry | Problem]:
+    for item in items(text):
+        if isinstance(item.fields, ValueError):
+            yield broken_entry("", f"it is not JSON ({item.fields})", name, item.line)
+        else:
+            yield csl_entry(item.fields, name, item.line)
+
+
+def items(text: str) -> Iterator[Item]:
+    """Decoded one by one, so that each has its line and a broken one spoils no other."""
+    opening = LIST_OPENING.match(text)
+    position, line, counted = opening.end() if opening else 0, 1, 0
+    while (start := BETWEEN_ITEMS.match(text, position).end()) < len(text) and text[start] != "]":  # type: ignore[union-attr]
+        line, counted = line + text.count("\n", counted, start), start
+        fields, position = _decode(text, start)
+        yield Item(fields, line, start, position)
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    size = 4096
+    while True:  # json counts lines from the start of its input to report a fault, so it is given no more than it needs
+        try:
+            fields, length = json.JSONDecoder(strict=False).raw_decode(text[start : start + size])
+        except (ValueError, RecursionError) as error:
+            cut_short = isinstance(error, json.JSONDecodeError) and (error.pos > size - 9 or "Unterm" in error.msg)
+            if cut_short and start + size < len(text):
+                size *= 4
+                continue
+            margin = re.search(r"\n[ \t]*\Z", text[max(0, start - 40) : start])
+            following = text.find(margin[0] + "{", start) if margin else -1
+            reason = error.msg if isinstance(error, json.JSONDecodeError) else "it is too deep or too long"
+            return ValueError(reason), following if following > 0 else len(text)
+        return fields, start + length
+
+
+def csl_entry(fields: Any, file: str, line: int | None, key: str = "") -> Entry:
+    if not isinstance(fields, dict):
+        fields = {}
+    key = key or plain(fields.get("id")) or plain(fields.get("citation-key")) or f"line-{line}"
+    return Entry(key, file, line, partial(_read, fields, key, file, line))
+
+
+def _read(fields: Json, key: str, file: str, line: int | None) -> Outcome:
+    def text(*names: str) -> str:
+        return next((value for name in names if (value := plain(fields.get(name)))), "")
+
+    if not text("title", "DOI", "doi", "URL", "url", "PMID", "ISBN", "container-title") and not fields.get("author"):
+        return None, [broken_entry(key, "it has no title, author or identifier", file, line)]
+    people = fields.get("author") or (fields.get("editor") if text("type") == "book" else None) or []
+    names = [name for person in (people if isinstance(people, list) else [people]) if (name := _name(person))]
+    authors = tuple(name for name in names if name.rstrip(".") not in ("others", "et al"))
+    reference = Reference(
+        key=key,
+        kind=KINDS.get(text("type"), "misc"),
+        title=": ".join(filter(None, [text("title"), text("subtitle")])),
+        authors=authors,
+        et_al=len(authors) < len(names),
+        year=year_in(_date(fields.get("issued"))),
+        venue=text("container-title", "event-title", "event", "container-title-short", "journalAbbreviation"),
+        volume=text("volume"),
+        pages=text("page"),
+        publisher=text("publisher"),
+        doi=text("DOI", "doi"),
+        arxiv=text("number") if text("number").lower().startswith("arxiv:") else "",
+        pmid=text("PMID"),
+        isbn=text("ISBN"),
+        url=text("URL", "url"),
+        note=text("note"),
+        file=file,
+        line=line,
+    )
+    return reference, []
+
+
+def plain(value: Any) -> str:
+    """A value as plain text. Crossref gives a title as a list of one."""
+    if isinstance(value, list) and value:
+        value = value[0]
+    if not isinstance(value, str | int):
+        return ""
+    text = html.unescape(MARKUP.sub("", str(value))) if "://" not in str(value) else str(value)
+    return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())
+
+
+def _name(person: Any) -> str:
+    if not isinstance(person, dict):
+        return plain(person)
+    parts = (plain(person.get(part)) for part in ("dropping-particle", "non-dropping-particle", "family"))
+    named = ", ".join(filter(None, [" ".join(filter(None, parts)), plain(person.get("given"))]))
+    return named or plain(person.get("literal")) or plain(person.get("name"))
+
+
+def _date(date: Any) -> str:
+    if isinstance(date, list) and date:
+        date = date[0]
+    if not isinstance(date, dict):
+        return plain(date)
+    parts = date.get("date-parts")
+    first = parts[0] if isinstance(parts, list) and parts else None
+    return plain(first) or plain(date.get("year")) or plain(date.get("raw")) or plain(date.get("literal"))

@@ -1,0 +1,106 @@
+"""RIS, as reference managers and databases export it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
+from retrieval.records import Problem, Reference
+
+TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[ \t]{1,3}-(?:[ \t]++|$)", re.M)
+EDGE = re.compile(r"^[ \t]*+(TY|ER)[ \t]{1,3}-(?=\s|\Z)", re.M)
+ID = re.compile(r"^[ \t]*+ID[ \t]{1,3}-[ \t]++(\S.*)", re.M)
+TAGS = {  # for each field, the tags that may hold it, the usual one first
+    "title": ("TI", "T1", "CT", "BT"),
+    "authors": ("AU", "A1"),
+    "year": ("PY", "Y1", "DA"),
+    "venue": ("T2", "JF", "JO", "BT", "JA", "J2", "J1"),
+    "doi": ("DO", "DI"),
+}
+KINDS = {
+    **dict.fromkeys(["JOUR", "EJOUR", "JFULL", "INPR", "ABST"], "article"),
+    **dict.fromkeys(["CONF", "CPAPER"], "inproceedings"),
+    **dict.fromkeys(["BOOK", "EBOOK", "EDBOOK"], "book"),
+    **dict.fromkeys(["CHAP", "ECHAP", "ENCYC"], "incollection"),
+    **dict.fromkeys(["ELEC", "WEB", "BLOG", "NEWS", "MGZN"], "online"),
+    "THES": "phdthesis", "RPRT": "techreport", "COMP": "software", "DATA": "dataset", "UNPB": "unpublished",
+    "PAT": "patent", "STAND": "standard",
+}
+
+
+class Span(NamedTuple):
+    key: str
+    line: int
+    start: int
+    end: int
+
+
+class Tagged(NamedTuple):
+    tag: str
+    value: str
+    start: int  # of the value
+    end: int
+
+
+def scan_ris(name: str, text: str) -> Iterator[Entry | Problem]:
+    for span in spans(text):
+        yield Entry(span.key, name, span.line, partial(_read, name, text, span))
+
+
+def spans(text: str) -> Iterator[Span]:
+    """Each record, even one that lacks its first or last tag. Exports number their IDs afresh, so one may repeat."""
+    cuts = [edge.start() if edge[1] == "TY" else edge.end() for edge in EDGE.finditer(text)]
+    line, counted, keys = 1, 0, set()
+    for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
+        first = TAG.search(text, start, end)
+        if first and first[1] != "ER":
+            line, counted = line + text.count("\n", counted, first.start()), first.start()
+            own = ID.search(text, start, end)
+            key = own[1].strip() if own and own[1].strip() not in keys else f"line-{line}"
+            keys.add(key)
+            yield Span(key, line, first.start(), end)
+
+
+def tagged(text: str, span: Span) -> list[Tagged]:
+    """A value runs on over the lines that have no tag."""
+    tags = list(TAG.finditer(text, span.start, span.end))
+    ends = [*(tag.start() for tag in tags[1:]), span.end]
+    values = [text[tag.end() : end].rstrip() for tag, end in zip(tags, ends, strict=True)]
+    return [Tagged(tag[1], value, tag.end(), tag.end() + len(value)) for tag, value in zip(tags, values, strict=True)]
+
+
+def _read(name: str, text: str, span: Span) -> Outcome:
+    values: dict[str, list[str]] = {}
+    for field in tagged(text, span):
+        if field.value:
+            values.setdefault(field.tag, []).append(field.value)
+
+    def first(*tags: str) -> str:
+        return next((" ".join(values[tag][0].split()) for tag in tags if tag in values), "")
+
+    if not values.keys() - {"TY", "ID"}:
+        return None, [broken_entry(span.key, "it has no fields", name, span.line)]
+    kind, title = KINDS.get(first("TY").upper(), "misc"), first(*TAGS["title"])
+    names = [line.strip(" ,") for tag in TAGS["authors"] for value in values.get(tag, []) for line in value.split("\n")]
+    authors = tuple(author for author in names if author and author.rstrip(".") != "et al")
+    venue = first(*TAGS["venue"])
+    reference = Reference(
+        key=span.key,
+        kind=kind,
+        title=title,
+        authors=authors,
+        et_al=any(author.startswith("et al") for author in names),
+        year=year_in(first(*TAGS["year"])),
+        venue="" if kind == "book" or venue == title else venue,  # a book's T2 is its series
+        volume=first("VL"),
+        pages="–".join(filter(None, [first("SP"), first("EP")])),
+        publisher=first("PB"),
+        doi=first(*TAGS["doi"]),
+        pmid=first("AN") if first("DB").lower() == "pubmed" and first("AN").isdigit() else "",
+        isbn=first("SN") if kind in ("book", "incollection") else "",
+        url=next((url for url in values.get("UR", []) if "doi.org/" in url), first("UR")),
+        file=name,
+        line=span.line,
+    )
+    return reference, []

@@ -1,0 +1,163 @@
+"""Finds a reference list among lines of text, and cuts it into entries."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from retrieval.formats.entries import Entry, check_count
+from retrieval.formats.typed.guessing import ANY_YEAR, guess_reference, opens_with_names
+from retrieval.records import Reference
+
+SECTION_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4})\.? )?"
+HEADING = re.compile(
+    rf"[#*\s]*{SECTION_NUMBER}(?:r ?eferences?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited"
+    r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|参\s*考\s*文\s*献)[*:：\s]*",
+    re.I,
+)
+LATER_HEADING = re.compile(
+    r"(?:[A-Z\d]\.? )?(?:(?:Appendi(?:x|ces)|APPENDI(?:X|CES)|Supplementa(?:ry|l) [A-Za-z]+|附录)(?:[ :.].{0,80})?"
+    r"|(?i:acknowledge?ments?|author contributions|competing interests|figure legends|publisher.s note|致谢))"
+)
+NUMBERED = re.compile(r"\s*(?:[\[［【(](\d{1,4})[\]］】)]\.?\s*|(\d{1,3})(?:[.)．、](?!\d)\s*|\s+(?=[^\W\da-z])))")
+LABELLED = re.compile(r"\s*(?:\[([A-Za-z][\w+ ]{1,15}\d\d[a-z]?)\]|[-*•–])\s+")
+UNDATED = re.compile(r"\b(?:n\.d\.|in press|forthcoming|to appear)", re.I)
+CLOSED = re.compile(r"(?:[.。)\]\d]|(?:https?://|doi:)\S+)$")
+OPEN_ADDRESS = re.compile(r"(?:https?:|doi\.org|\bdoi: ?10\.|\b10\.\d{4,9}/|arXiv:)\S*$|\b(?:DOI|doi):? ?10\.\S*$")
+
+
+class Line(NamedTuple):
+    number: int | None
+    text: str
+
+
+def reference_section(lines: Sequence[Line]) -> Sequence[Line] | None:
+    """What follows the heading of the references, or None when there is no such heading."""
+    starts = [index + 1 for index, line in enumerate(lines) if len(line.text) < 60 and HEADING.fullmatch(line.text)]
+    if not starts:
+        return None
+    sections: list[Line] = []
+    for start, limit in pairwise([*starts, len(lines) + 1]):
+        ends = (index for index in range(start, limit - 1) if LATER_HEADING.fullmatch(lines[index].text.strip()))
+        section = lines[start : next(ends, limit - 1)]
+        if any(_is_dated(line.text) for line in [line for line in section if line.text.strip()][:8]):
+            sections += section  # a table of contents has the heading too, and no references under it
+    return sections
+
+
+def typed_entries(file: str, lines: Sequence[Line], key_uses: Counter[str]) -> list[Entry]:
+    filled = [line for line in lines if line.text.strip()]
+    groups = _numbered(filled) or _labelled(filled) or [("", group) for group in _unlabelled(lines)]
+    check_count(file, len(groups))
+    words = {word.lower() for line in filled for word in re.findall(r"\w+(?:-\w+)?", line.text)}
+    entries = []
+    for label, group in groups:
+        reference = guess_reference(_joined(group, words), key="", file=file, line=group[0].number)
+        if reference.raw:
+            entries.append(Entry.of(replace(reference, key=unique_key(label, reference, key_uses))))
+    return entries
+
+
+def looks_like_references(lines: Sequence[Line]) -> bool:
+    return any(_is_dated(line.text) or re.search(r"\b10\.\d{4,9}/|arxiv|https?://", line.text, re.I) for line in lines)
+
+
+def family_name(author: str) -> str:
+    words = re.findall(r"[^\W\d_][\w'’-]*", author.partition(",")[0])
+    return next(
+        (word for word in reversed(words) if not (word.isupper() and len(word) <= 3)), words[0] if words else ""
+    )
+
+
+def unique_key(label: str, reference: Reference, uses: Counter[str]) -> str:
+    """The entry's own label, or else its first author and year. A repeat is numbered."""
+    name = family_name(reference.authors[0] if reference.authors else reference.title)[:40]
+    key = label or f"{name or 'entry'}{reference.year or ''}"
+    uses[key] += 1
+    return key if uses[key] == 1 else f"{key}-{uses[key]}"
+
+
+def _is_dated(text: str) -> bool:
+    return bool(ANY_YEAR.search(text) or UNDATED.search(text))
+
+
+def _numbered(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
+    """A number opens an entry when it has the form of the first and continues the count, or is in square brackets."""
+    first = next((found for line in lines[:4] if (found := NUMBERED.match(line.text))), None)
+    if first is None:
+        return []
+    form, count = re.sub(r"[\d\s]", "", first[0]), int(first[1] or first[2])
+    groups: list[tuple[str, list[Line]]] = []
+    for line in lines:
+        found = NUMBERED.match(line.text)
+        number = int(found[1] or found[2]) if found and re.sub(r"[\d\s]", "", found[0]) == form else -1
+        follows_entry = groups and CLOSED.search(groups[-1][1][-1].text[-200:].rstrip())
+        out_of_turn = found and number > 0 and follows_entry and opens_with_names(line.text[found.end() :])
+        if found and number >= 0 and (not groups or number == count + 1 or "[" in form or out_of_turn):
+            groups.append((str(number), [Line(line.number, line.text[found.end() :])]))
+            count = number
+        elif groups:
+            groups[-1][1].append(line)
+        elif _is_dated(line.text):  # the list began before this number, which is then no label
+            return []
+    return groups
+
+
+def _labelled(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
+    groups: list[tuple[str, list[Line]]] = []
+    for line in lines if lines and LABELLED.match(lines[0].text) else []:
+        if found := LABELLED.match(line.text):
+            groups.append((found[1] or "", [Line(line.number, line.text[found.end() :])]))
+        else:
+            groups[-1][1].append(line)
+    return groups
+
+
+def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    filled = [line.text for line in lines if line.text.strip()]
+    indented = sum(text[0].isspace() for text in filled)
+    hanging = 0 < indented < len(filled) and not filled[0][0].isspace() and indented * 4 >= len(filled)
+    one_a_line = sum(_is_dated(text) and not text.lstrip()[0].islower() for text in filled) >= 0.85 * len(filled)
+    group: list[Line] = []
+    dated = False
+    for index, line in enumerate(lines):
+        if group and line.text.strip():
+            ahead = " ".join(following.text.strip()[:300] for following in lines[index : index + 3])
+            closed = dated and CLOSED.search(group[-1].text[-200:].rstrip())
+            opens = not line.text[0].isspace() if hanging else one_a_line or bool(closed and opens_with_names(ahead))
+        else:
+            opens = True
+        if opens and group:
+            yield group
+            group, dated = [], False
+        if line.text.strip():
+            group.append(line)
+            dated = dated or _is_dated(line.text)
+    if group:
+        yield group
+
+
+def _joined(lines: Sequence[Line], words: set[str]) -> str:
+    """Undoes line breaks. A hyphen at one is kept when the list has that compound elsewhere."""
+    pieces: list[str] = []
+    for line in lines:
+        text, tail = line.text.strip(), "".join(pieces[-4:])[-200:]
+        if OPEN_ADDRESS.search(tail) and _continues_address(tail, text):
+            pass
+        elif (head := re.search(r"(\w+)-$", tail)) and (rest := re.match(r"\w+", text)):
+            if rest[0][0].islower() and f"{head[1]}-{rest[0]}".lower() not in words:
+                pieces[-1] = pieces[-1][:-1]
+        elif not (tail.endswith("–") or re.search("[一-鿿]$", tail)):
+            text = " " + text
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def _continues_address(tail: str, text: str) -> bool:
+    if re.match(r"https?:|doi\b|arXiv|[(\[]|(?:19|20)\d\d[.,]?(?: |$)(?<!/)", text) and not tail.endswith(("/", "-")):
+        return False
+    if tail[-1] in "/-_=:":
+        return not re.match(r"[A-Z][a-z]+ |\(", text) and " " not in text[:1]
+    return bool(re.match(r"[a-z\d/._-]\S*(?:$|[.,] )|\S*[/\d]\S*\.?$", text)) and tail[-1] not in ",;"
