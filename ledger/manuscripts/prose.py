@@ -13,10 +13,10 @@ from retrieval.formats.typed.splitting import (
     HEADING,
     LATER_HEADING,
     Line,
-    family_name,
     looks_like_references,
     typed_entries,
 )
+from retrieval.matching.names import family_name
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NAME = r"[^\W\da-z_][\w'’-]{0,40}+"
@@ -75,7 +75,7 @@ class Prose:
             if entry.key.isdigit():
                 self.numbers.add(entry.key)
             if reference and reference.authors:
-                work = _folded(family_name(reference.authors[0])), str(reference.year)
+                work = family_name(reference.authors[0]), str(reference.year)
                 self.works.setdefault(work, []).append(entry.key)
 
     def write(self, text: str, place: Place) -> Place:
@@ -96,7 +96,7 @@ class Prose:
 
     def _keys(self, found: re.Match[str]) -> list[str]:
         if found["first"]:
-            keys = self.works.get((_folded(found["first"]), found["year"]), [])
+            keys = self.works.get((family_name(re.sub("['’]s$", "", found["first"])), found["year"]), [])
             position = ord(found["letter"] or "a") - ord("a")
             return keys[position : position + 1] if found["letter"] and position < len(keys) else keys[:20]
         typed = unicodedata.normalize("NFKC", found["numbers"] or found["raised"])
@@ -105,7 +105,3 @@ class Prose:
         # "[0, 1]" is an interval, while a lone "[41]" beside a list of 40 is a citation with no entry.
         dangling = self.numbers and found["numbers"] and len(keys) == 1 and keys != ["0"]
         return keys if dangling or self.numbers.issuperset(keys) else []
-
-
-def _folded(name: str) -> str:
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", re.sub("['’]s$", "", name)).casefold()))

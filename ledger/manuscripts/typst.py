@@ -13,7 +13,8 @@ STRING = r'"(?:[^"\\]|\\.)*+"'
 UNPRINTED = r"(?P<unprinted>//[^\n]*+|/\*.*?(?:\*/|\Z)|```.*?(?:```|\Z))"
 MARKUP = re.compile(
     rf"(?P<text>https?://[^\s\])]++|[^\\@<#$\[\]`/*_~\"\n=+h-]++)|{UNPRINTED}|`(?P<raw>[^`]*+)`|\\(?P<escaped>.)"
-    rf"|(?P<paragraph>\n[ \t]*+(?=\n|[-+/] |\d+\. )(?:[-+/] |\d+\. )?)|(?P<heading>^[ \t]*+=++ )|\$(?P<math>(?:[^$\\]|\\.)*+)\$"
+    rf"|(?P<paragraph>\n[ \t]*+(?=\n|[-+/] |\d+\. )(?:[-+/] |\d+\. )?)|(?P<heading>^[ \t]*+=++ )"
+    r"|\$(?P<math>(?:[^$\\]|\\.)*+)\$"
     rf"|@(?P<reference>{LABEL})(?:\[[^\[\]]*+\])?|<(?P<label>{LABEL})>"
     r"|(?P<statement>#(?=(?:let|set|show|import|include|if|for|while|context)\b))|(?P<expression>#(?=[\w({\[]))|(?P<other>.)",
     re.S | re.M,

@@ -1,6 +1,8 @@
-"""Reads from disk what a manuscript needs, and nothing else."""
+"""Reads from disk what a manuscript needs and nothing else, and writes a fix back."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +12,7 @@ from ledger.manuscripts.parts import Submission
 from ledger.manuscripts.reading import SUFFIXES, narrow
 from retrieval.formats.bibliography import suffix_of
 from retrieval.formats.entries import check_size
-from retrieval.refusals import Refusal, TooLarge
+from retrieval.refusals import Conflict, Refusal, TooLarge
 
 MAX_LISTED = 50_000
 NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}
@@ -27,6 +29,25 @@ def gather(path: Path, main: str = "") -> Submission:
         return narrow(Submission(DiskFolder(path.parent, named={_name(path): data}), _name(path)))
     except OSError as error:
         raise _unreadable(Path(error.filename or path), error) from error
+
+
+def replace_files(folder: Path, before: Mapping[str, bytes], after: Mapping[str, bytes]) -> None:
+    """Each file is replaced whole or not at all, and none is if any has been edited since it was read."""
+    for name in after:
+        if _read(folder / name) != before[name]:
+            raise Conflict("file_changed", f"{name} changed during the check, so nothing was written.", "Run it again.")
+        if not os.access(folder / name, os.W_OK):
+            raise Refusal("file_read_only", f"{name} is read-only, so nothing was written.")
+    for name, content in after.items():
+        path = (folder / name).resolve()  # a link stays a link
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, "fixed")
+            with draft.open("wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            shutil.copymode(path, draft)
+            draft.replace(path)
 
 
 class DiskFolder(Mapping[str, bytes]):

@@ -3,10 +3,11 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from retrieval.formats.edits import Correction, Edit, family_and_given, margin_before
 from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
 from retrieval.records import Json, Problem, Reference
 
@@ -15,12 +16,17 @@ KINDS = {
     **dict.fromkeys(["paper-conference", "proceedings-article"], "inproceedings"),
     **dict.fromkeys(["chapter", "entry-encyclopedia", "entry-dictionary"], "incollection"),
     **dict.fromkeys(["webpage", "post", "post-weblog", "article-newspaper", "article-magazine"], "online"),
-    "thesis": "phdthesis", "report": "techreport", "manuscript": "unpublished",
+    "thesis": "phdthesis",
+    "report": "techreport",
+    "manuscript": "unpublished",
     **{kind: kind for kind in ("book", "software", "dataset", "patent", "standard")},
 }
 MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|sc|scp|span)\b[^<>]{0,80}>")
 LIST_OPENING = re.compile(r'\s*(?:\{(?:[^\[]|\[(?!\s*\{)){0,5000}?"(?:items|references)"\s*:\s*)?\[')
-BETWEEN_ITEMS = re.compile(r"[\s,]*+")
+NEXT_ITEM = re.compile(r"[\s,\ufeff]*+(?=[^\]])")
+MEMBER = re.compile(r'[\s,]*+"((?:[^"\\]|\\.)*+)"\s*+:\s*+')
+VENUE_FIELDS = ("container-title", "event-title", "event", "container-title-short", "journalAbbreviation")
+IDENTIFYING_FIELDS = ("DOI", "doi", "URL", "url", "PMID", "ISBN", "number", "note")
 
 
 class Item(NamedTuple):
@@ -42,7 +48,8 @@ def items(text: str) -> Iterator[Item]:
     """Decoded one by one, so that each has its line and a broken one spoils no other."""
     opening = LIST_OPENING.match(text)
     position, line, counted = opening.end() if opening else 0, 1, 0
-    while (start := BETWEEN_ITEMS.match(text, position).end()) < len(text) and text[start] != "]":  # type: ignore[union-attr]
+    while gap := NEXT_ITEM.match(text, position):
+        start = gap.end()
         line, counted = line + text.count("\n", counted, start), start
         fields, position = _decode(text, start)
         yield Item(fields, line, start, position)
@@ -88,7 +95,7 @@ def _read(fields: Json, key: str, file: str, line: int | None) -> Outcome:
         authors=authors,
         et_al=len(authors) < len(names),
         year=year_in(_date(fields.get("issued"))),
-        venue=text("container-title", "event-title", "event", "container-title-short", "journalAbbreviation"),
+        venue=text(*VENUE_FIELDS),
         volume=text("volume"),
         pages=text("page"),
         publisher=text("publisher"),
@@ -130,3 +137,41 @@ def _date(date: Any) -> str:
     parts = date.get("date-parts")
     first = parts[0] if isinstance(parts, list) and parts else None
     return plain(first) or plain(date.get("year")) or plain(date.get("raw")) or plain(date.get("literal"))
+
+
+def correct_csl(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
+    waiting = dict(corrections)
+    for item in items(text):
+        if isinstance(item.fields, dict) and (
+            correction := waiting.pop(csl_entry(item.fields, "", item.line).key, None)
+        ):
+            yield from _edits(text, item, _new_values(item.fields, correction), charset)
+
+
+def _new_values(fields: Json, correction: Correction) -> Json:
+    identifying = [name for name in IDENTIFYING_FIELDS if isinstance(fields.get(name), str)]
+    values: Json = {name: correction.with_right_identifiers(fields[name]) for name in identifying}
+    if correction.title:
+        values |= {"title": correction.title, "subtitle": ""}
+    if correction.authors:
+        names = map(family_and_given, [*correction.authors, *["others"] * correction.et_al])
+        values["author"] = [
+            {"family": family, "given": given} if given else {"literal": family} for family, given in names
+        ]
+    if correction.year:
+        values["issued"] = {"date-parts": [[int(correction.year)]]}
+    if correction.venue:
+        values[next((name for name in VENUE_FIELDS if plain(fields.get(name))), "")] = correction.venue
+    return {name: value for name, value in values.items() if fields.get(name, value) != value}
+
+
+def _edits(text: str, item: Item, values: Json, charset: str) -> Iterator[Edit]:
+    """Replaces the values of the item's members, each laid out as the old one was."""
+    source, position = text[item.start : item.end], 1
+    while member := MEMBER.match(source, position):
+        position = json.JSONDecoder(strict=False).raw_decode(source, member.end())[1]
+        if member[1] in values:
+            margin = margin_before(source, member.start(1) - 1)
+            indent = ("\t" if "\t" in margin else 2) if "\n" in source[member.end() : position] else None
+            value = json.dumps(values[member[1]], indent=indent, ensure_ascii=not charset.startswith("utf"))
+            yield Edit(item.start + member.end(), item.start + position, value.replace("\n", margin))

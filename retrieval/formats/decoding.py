@@ -18,7 +18,7 @@ def decode(name: str, data: bytes) -> Decoded:
 
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     try:
-        return Decoded(data.decode(encoding or ""), encoding or "")
+        return Decoded(data.decode(encoding or ""), (encoding or "").lower())
     except (LookupError, UnicodeError):
         raise Refusal("not_text", f"{name} is not text in any one encoding.", "Save it as UTF-8 text.") from None
 

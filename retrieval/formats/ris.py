@@ -1,10 +1,12 @@
 """RIS, as reference managers and databases export it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
+from retrieval.formats.edits import Correction, Edit, family_and_given
 from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
 from retrieval.records import Problem, Reference
 
@@ -24,8 +26,13 @@ KINDS = {
     **dict.fromkeys(["BOOK", "EBOOK", "EDBOOK"], "book"),
     **dict.fromkeys(["CHAP", "ECHAP", "ENCYC"], "incollection"),
     **dict.fromkeys(["ELEC", "WEB", "BLOG", "NEWS", "MGZN"], "online"),
-    "THES": "phdthesis", "RPRT": "techreport", "COMP": "software", "DATA": "dataset", "UNPB": "unpublished",
-    "PAT": "patent", "STAND": "standard",
+    "THES": "phdthesis",
+    "RPRT": "techreport",
+    "COMP": "software",
+    "DATA": "dataset",
+    "UNPB": "unpublished",
+    "PAT": "patent",
+    "STAND": "standard",
 }
 
 
@@ -104,3 +111,33 @@ def _read(name: str, text: str, span: Span) -> Outcome:
         line=span.line,
     )
     return reference, []
+
+
+def correct_ris(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
+    lined = re.sub(r"\r(?!\n)", "\n", text).replace("\r", " ")  # as long as the text, with one kind of line end
+    for span in spans(lined):
+        if correction := corrections.get(span.key):
+            yield from _edits(text, [field for field in tagged(lined, span) if field.value], correction)
+
+
+def _edits(text: str, fields: list[Tagged], correction: Correction) -> Iterator[Edit]:
+    values = {}
+    for name, value in ("title", correction.title), ("venue", correction.venue):
+        if held := [field for tag in TAGS[name] for field in fields if field.tag == tag and value]:
+            values[held[0]] = value
+    for field in fields:
+        if field.tag in TAGS["year"] and correction.year:
+            values[field] = correction.year
+        elif field.tag in (*TAGS["doi"], "UR", "L2", "AN", "SN"):
+            values[field] = correction.with_right_identifiers(field.value)
+    yield from (Edit(field.start, field.end, value) for field, value in values.items() if value != field.value)
+    authors = [field for field in fields if field.tag in TAGS["authors"]]
+    if authors and correction.authors:
+        line_end = "\r\n" if "\r\n" in text[:2000] else "\n" if "\n" in text[:2000] else "\r"
+        names = [*map(_family_first, correction.authors), *["et al."] * correction.et_al]
+        yield Edit(authors[0].start, authors[0].end, f"{line_end}{authors[0].tag}  - ".join(names))
+        yield from (Edit(before.end, field.end, "") for before, field in pairwise(fields) if field in authors[1:])
+
+
+def _family_first(name: str) -> str:
+    return ", ".join(filter(None, family_and_given(name)))

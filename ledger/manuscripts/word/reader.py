@@ -106,7 +106,8 @@ class Reader:
         elif name == "fldData" and self.fields:
             self.fields[-1].data = element.text or ""
         elif name in ("footnoteReference", "endnoteReference") and not is_note:
-            if (note := self.notes.pop((name.removesuffix("Reference"), attribute(element, "id")), None)) is not None:
+            note = self.notes.pop((name.removesuffix("Reference"), attribute(element, "id")), None)
+            if note is not None:
                 self._note(note)
 
     def _hidden(self) -> bool:

@@ -29,8 +29,10 @@ INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}|(?:[^\W\d_]\.[ -]?){1,4}|[J
 
 _WORD, _INITIAL = r"[^\W\da-z_][\w'’-]+", r"[^\W\da-z_]\."
 PERSON = re.compile(
-    rf"(?:[a-z]{{2,3}} )*(?:{_WORD}(?: {_WORD})?, (?:{_INITIAL}|{_WORD}(?: {_INITIAL})?[.,] )|{_WORD}(?: {_WORD})? [A-Z]{{1,3}}[,. ]"
-    rf"|(?:{_INITIAL}[ -]?)+(?:[a-z]{{2,3}} )*{_WORD}|{_WORD}(?: {_INITIAL}| [A-Z]| [a-z]{{2,3}}| {_WORD}){{1,3}}(?:,| and|\.) )"
+    rf"(?:[a-z]{{2,3}} )*(?:{_WORD}(?: {_WORD})?, (?:{_INITIAL}|{_WORD}(?: {_INITIAL})?[.,] )"
+    rf"|{_WORD}(?: {_WORD})? [A-Z]{{1,3}}[,. ]"
+    rf"|(?:{_INITIAL}[ -]?)+(?:[a-z]{{2,3}} )*{_WORD}"
+    rf"|{_WORD}(?: {_INITIAL}| [A-Z]| [a-z]{{2,3}}| {_WORD}){{1,3}}(?:,| and|\.) )"
 )
 NOT_A_NAME = re.compile(
     r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from retrieval.formats.entries import Entry, check_count
 from retrieval.formats.typed.guessing import ANY_YEAR, guess_reference, opens_with_names
+from retrieval.matching.names import family_name
 from retrieval.records import Reference
 
 SECTION_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4})\.? )?"
@@ -64,16 +65,9 @@ def looks_like_references(lines: Sequence[Line]) -> bool:
     return any(_is_dated(line.text) or re.search(r"\b10\.\d{4,9}/|arxiv|https?://", line.text, re.I) for line in lines)
 
 
-def family_name(author: str) -> str:
-    words = re.findall(r"[^\W\d_][\w'’-]*", author.partition(",")[0])
-    return next(
-        (word for word in reversed(words) if not (word.isupper() and len(word) <= 3)), words[0] if words else ""
-    )
-
-
 def unique_key(label: str, reference: Reference, uses: Counter[str]) -> str:
     """The entry's own label, or else its first author and year. A repeat is numbered."""
-    name = family_name(reference.authors[0] if reference.authors else reference.title)[:40]
+    name = family_name(reference.authors[0] if reference.authors else reference.title[:40])[:40]
     key = label or f"{name or 'entry'}{reference.year or ''}"
     uses[key] += 1
     return key if uses[key] == 1 else f"{key}-{uses[key]}"

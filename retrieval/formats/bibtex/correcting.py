@@ -1,0 +1,111 @@
+"""Carries corrections into a BibTeX file, touching only the values that change."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from retrieval.formats.bibtex.fields import PROCEEDINGS, venue_field
+from retrieval.formats.bibtex.syntax import NOT_ENTRIES, Block, Field, blocks, parse
+from retrieval.formats.edits import Correction, Edit, margin_before
+from retrieval.matching.names import is_group
+
+IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "isbn", "url", "note", "howpublished"}
+IDENTIFYING_FIELDS |= {"journal", "journaltitle", "volume", "pages"}
+OWN_FIELDS = {"doi": "doi", "arxiv": "eprint", "pmid": "pmid", "isbn": "isbn"}
+SPECIALS = {character: "\\" + character for character in "&%#_$"} | {
+    "\\": r"\textbackslash{}",
+    "{": r"\textbraceleft{}",
+    "}": r"\textbraceright{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+}
+# Sources keep some titles' mathematics as TeX. Only harmless commands are passed on, since a paper will run them.
+SAFE_COMMANDS = (
+    "alpha|beta|gamma|delta|(?:var)?epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega"
+    "|Gamma|Delta|Theta|Lambda|Pi|Sigma|Phi|Psi|Omega|ell|infty|times|sqrt|log|math(?:cal|bb|rm|bf)|text(?:tt|bf|it)?"
+)
+_SAFE = rf"(?:[\w +\-*/=<>(),.|]|\^(?!\^)|\\(?:{SAFE_COMMANDS})(?![a-zA-Z]))"
+MATHEMATICS = re.compile(rf"(\$(?! )(?:{_SAFE}|\{{(?:{_SAFE}|\{{{_SAFE}*+\}})*+\}})++(?<! )\$)")
+
+
+def correct_bibtex(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
+    """`charset` says which characters may be written as they are. Others are written as TeX."""
+    waiting = dict(corrections)
+    text = re.sub(r"\r(?!\n)", "\n", text)  # of the same length, so the positions hold
+    for block in blocks(text):
+        if block.kind not in NOT_ENTRIES and (correction := waiting.pop(block.key or f"line-{block.line}", None)):
+            yield from _edits(text, block, correction, charset)
+
+
+def _edits(text: str, block: Block, correction: Correction, charset: str) -> Iterator[Edit]:
+    listed = parse(text, block)[0]
+    fields = {field.name: field for field in reversed(listed)}
+    typed = {name: "".join(part for part, _ in field.parts) for name, field in fields.items()}
+    values = _new_identifiers(typed, correction)
+    values |= {name: _in_charset(value, charset) for name, value in _new_wording(typed, block.kind, correction).items()}
+    for name, value in values.items():
+        if name in fields:
+            yield Edit(fields[name].start, fields[name].end, _delimited(value, text, fields[name]))
+        elif listed:  # the value came through crossref, and the parent may serve other entries
+            last = listed[-1]
+            yield Edit(last.end, last.end, f",{margin_before(text, last.name_start)}{name} = {{{value}}}")
+
+
+def _new_identifiers(typed: Mapping[str, str], correction: Correction) -> dict[str, str]:
+    values = {name: correction.with_right_identifiers(typed[name]) for name in IDENTIFYING_FIELDS & typed.keys()}
+    values = {name: value for name, value in values.items() if value != typed[name]}
+    for kind, (_, right) in correction.identifiers.items():
+        if OWN_FIELDS[kind] in typed and not any(right in value for value in values.values()):
+            values[OWN_FIELDS[kind]] = right
+    return values
+
+
+def _new_wording(typed: Mapping[str, str], kind: str, correction: Correction) -> dict[str, str]:
+    values: dict[str, str] = {}
+    if correction.title:
+        values |= {"title": _title(correction.title)} | ({"subtitle": ""} if "subtitle" in typed else {})
+    if correction.authors:
+        values["author"] = " and ".join([*map(_name, correction.authors), *["others"] * correction.et_al])
+    if correction.year:
+        values |= dict.fromkeys([name for name in ("year", "date") if name in typed] or ["year"], correction.year)
+    if correction.venue:
+        name = venue_field(typed, kind) or ("booktitle" if kind in PROCEEDINGS else "journal")
+        values[name] = _escaped(correction.venue)
+    return values
+
+
+def _escaped(text: str) -> str:
+    return " ".join("".join(SPECIALS.get(character, character) for character in text).split())
+
+
+def _title(title: str) -> str:
+    """Braces keep a style from turning "BERT" into "bert"."""
+    return "".join(
+        f"{{{piece}}}"
+        if index % 2
+        else re.sub(r"(?<![\\\w])\w+?[A-Z]\w*", r"{\g<0>}", "".join(SPECIALS.get(letter, letter) for letter in piece))
+        for index, piece in enumerate(MATHEMATICS.split(" ".join(title.split())))
+    )
+
+
+def _name(name: str) -> str:
+    is_one_word = is_group(name) or re.search(r"\band\b|,.*,", name, re.I)
+    return f"{{{_escaped(name)}}}" if is_one_word else _escaped(name)
+
+
+def _in_charset(tex: str, charset: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex  # slow to import, and only a fix needs it
+
+    def spelt(character: str) -> str:
+        if character.encode(charset, "ignore"):
+            return character
+        return f"{{{unicode_to_latex(character, replacement_latex_protection='none', unknown_char_warning=False)}}}"
+
+    return "".join(map(spelt, tex))
+
+
+def _delimited(value: str, text: str, field: Field) -> str:
+    """In the delimiters that the old value had, where they can hold the new one."""
+    opener = text[field.start]
+    if opener.isdigit() and value.isdigit():
+        return value
+    return f'"{value}"' if opener == '"' and '"' not in value else f"{{{value}}}"

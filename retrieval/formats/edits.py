@@ -1,0 +1,60 @@
+"""Corrections to an entry, and the changes of text that carry them out."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from retrieval.matching.names import PARTICLES, is_group
+
+
+@dataclass(slots=True)
+class Correction:
+    """New values for an entry. What is left empty stays as it is."""
+
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    et_al: bool = False
+    year: str = ""
+    venue: str = ""
+    identifiers: dict[str, tuple[str, str]] = field(default_factory=dict)  # by kind: the one cited, and the right one
+
+    def with_right_identifiers(self, value: str) -> str:
+        """An identifier may sit in any field, as part of a link or a note, and with TeX's backslashes."""
+        for cited, right in self.identifiers.values():
+            typed = r"[\\{}]*".join(map(re.escape, cited))
+            value = re.sub(rf"(?<!\d){typed}(?:v\d+)?(?![a-z\d])", right.replace("\\", r"\\"), value, flags=re.I)
+        return value
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    pieces, position = [], 0
+    for edit in sorted(edits):
+        pieces += [text[position : edit.start], edit.text]
+        position = max(position, edit.end)
+    return "".join([*pieces, text[position:]])
+
+
+def margin_before(text: str, position: int) -> str:
+    """The line end and the indentation before a field, so that a new one can be set out like it."""
+    before = text[max(0, position - 100) : position]
+    margin = before[len(before.rstrip()) :]
+    own_line = re.search(r"(?:\r\n?|\n)[ \t]*\Z", margin)
+    return own_line[0] if own_line else margin
+
+
+def family_and_given(name: str) -> tuple[str, str]:
+    """For the formats that keep the two apart. A group's name is all family."""
+    family, comma, given = name.partition(",")
+    words = name.split()
+    if comma or is_group(name) or len(words) < 2:
+        return family.strip(), given.strip()
+    last = len(words) - 1 - bool(len(words) > 2 and re.fullmatch(r"[JS]r\.?|II+|IV", words[-1]))
+    cut = next((index for index, word in enumerate(words) if index and word in PARTICLES), last)
+    return " ".join(words[cut:]), " ".join(words[:cut])
