@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.folder import Folder
-from ledger.manuscripts.latex.reader import read_latex
+from ledger.manuscripts.latex.reader import ROOT, read_latex
 from ledger.manuscripts.markdown import read_markdown
 from ledger.manuscripts.typst import read_typst
 from ledger.manuscripts.word.reader import read_word
@@ -19,7 +19,6 @@ MANUSCRIPT_READERS: dict[str, Callable[[Draft], None]] = {
     ".typ": read_typst,
     ".docx": read_word,
 }
-LATEX_ROOT = re.compile(r"^[^%\n]*?\\(?:documentclass|documentstyle|begin ?\{document\})", re.M)
 BESIDE_THE_POINT = re.compile(
     r"(?:^|/)(?:\.|~\$|__MACOSX/|node_modules/)"
     r"|(?:^|/)(?i:readme|changelog|changes|contributing|license|licence|code_of_conduct|agents|claude)(?:\.\w+)?$"
@@ -79,7 +78,7 @@ def _may_be_main(files: Mapping[str, bytes], path: str) -> bool:
     if reader is not read_latex:
         return reader is not None
     try:
-        return bool(LATEX_ROOT.search(Folder(files).text(path)))
+        return bool(ROOT.search(Folder(files).text(path)))
     except Refusal:
         return False
 

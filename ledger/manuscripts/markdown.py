@@ -9,9 +9,11 @@ from typing import Any
 
 from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.paragraphs import LEFT_OUT
-from ledger.manuscripts.prose import Block, Prose, separate_references
+from ledger.manuscripts.prose import Block, Prose, is_reference, separate_references
 from retrieval.formats.csl import plain
 from retrieval.formats.tex import to_text
+from retrieval.formats.tex.printer import SCRIPTS
+from retrieval.formats.typed.splitting import Line, typed_entries
 from retrieval.formats.yamls import csl_entries, load_yaml
 from retrieval.refusals import Refusal
 
@@ -35,13 +37,15 @@ INLINE = re.compile(
     rf"|\[(?P<group>(?=[^\[\]]*?@)[^\[\]]{{1,2000}}+)\](?![({{])|{KEY}"
     r"|(?P<markup>!?\[(?=(?:[^\[\]]|\[[^\[\]]{0,300}+\]){0,2000}+\][({])"
     r"|\]\((?:[^()]|\([^()]*+\)){0,2000}+\)"
-    r"|\]?\{[#.][^{}]*+\}"
-    r"|\]?\{\w+=[^{}]*+\}|\{-\}|\{\{<[^<>]*+>\}\}|</?[a-zA-Z][a-z\d]*+(?: [^<>]*+)?/?>|\*++(?=\S)|(?<=\S)\*++|\b_++|_++\b|~~)"
+    r"|\]?\{(?:[#.-]|\w+=)[^{}]*+\}|\{\{<[^<>]*+>\}\}"
+    r"|</?[a-zA-Z][a-z\d]*+(?: [^<>]*+)?/?>|\*++(?=\S)|(?<=\S)\*++|\b_++|_++\b|~~)"
     r"|\[\^(?P<note>[^\]\s\[]++)\]:?"
 )
 CROSS_REFERENCE = re.compile(
     r"(?i:fig|tbl|sec|eq|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|tip|nte|wrn|imp|cau)[-:].+"
 )
+NUMBERS = r"\d[\d,–-]{0,50}+"
+NOTE = re.compile(r"\[\^([^\]]+)\]:(.*)", re.S)
 PROJECT_FILES = ("_quarto.yml", "_quarto.yaml", "_metadata.yml", "metadata.yaml")
 
 
@@ -69,11 +73,22 @@ class Reader:
         if front:
             self.read_settings(path, "\n" * text.count("\n", 0, front.start(1)) + front[1])
             text = "\n" * front[0].count("\n") + text[front.end() :]
-        blocks = self._take_typed_list(path, list(_blocks(UNPRINTED.sub(_blanked, text))))
-        notes = (note for block in blocks if (note := re.match(r"\[\^([^\]]+)\]:(.*)", block.text, re.S)))
-        self.notes |= {note[1]: _keys(note[2]) for note in notes}
-        for block in blocks:
+        blocks = list(self._take_notes(path, _blocks(UNPRINTED.sub(_blanked, text))))
+        for block in self._take_typed_list(path, blocks):
             self._block(block, Place(path, block.line))
+
+    def _take_notes(self, path: str, blocks: Iterator[Block]) -> Iterator[Block]:
+        """Notes which works each footnote cites. A footnote that is itself a reference becomes an entry."""
+        for block in blocks:
+            note = NOTE.match(block.text)
+            if note and not _keys(note[2]) and is_reference(typed := _unmarked(note[2])):
+                entries = typed_entries(path, [Line(block.line, " ".join(typed.split()))], self.key_uses)
+                self.prose.add_list(entries)
+                self.notes[note[1]] = [entry.key for entry in entries]
+                continue
+            if note:
+                self.notes[note[1]] = _keys(note[2])
+            yield block
 
     def _take_typed_list(self, path: str, blocks: list[Block]) -> list[Block]:
         unmarked = [block._replace(text=_unmarked(block.text)) for block in blocks]
@@ -125,7 +140,7 @@ class Reader:
             self.draft.end_paragraph(whole=block.kind == "row")
 
     def _inline(self, text: str, place: Place) -> None:
-        text, written = _curled(text), 0
+        text, written = _curled(_plain_numbers(text)), 0
         for found in INLINE.finditer(text):
             place = self.prose.write(html.unescape(text[written : found.start()]), place)
             self._element(found, place)
@@ -212,6 +227,16 @@ def _unmarked(text: str) -> str:
     )
     return html.unescape(
         re.sub(r"(?<!^)(?<!\n)\*+|\*+(?! )|(?<![\w/])_|_(?![\w/])|\\(?=\W)|<(?=http)|(?<=\S)>(?=\.?$)", "", text)
+    )
+
+
+def _plain_numbers(text: str) -> str:
+    """Typed citation numbers without their escapes, links and tags: "[1]", or raised."""
+    text = re.sub(rf"\[?\\?\[({NUMBERS})\\?\]\]?\(#[^()]*+\)|\\\[({NUMBERS})\\\]", r"[\1\2]", text)
+    return re.sub(
+        rf"<sup>({NUMBERS})</sup>|(?<!\[)\^({NUMBERS})\^",
+        lambda found: (found[1] or found[2]).translate(SCRIPTS["^"]),
+        text,
     )
 
 

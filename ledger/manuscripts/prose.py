@@ -47,7 +47,9 @@ def separate_references(file: str, blocks: Sequence[Block], key_uses: Counter[st
         inside = inside and block.kind != "heading" and not LATER_HEADING.fullmatch(block.text)
         inside = inside and not re.match(r"(?:Table|Figure|Fig\.) S?\d", block.text)
         (listed if inside else body).append(block)
-    if not listed and sum(map(_is_reference, body)) > 0.7 * len(body):  # the document is nothing but a list
+    if not listed and sum(is_reference(block.text) for block in body) > 0.7 * len(
+        body
+    ):  # the document is nothing but a list
         body, listed = [], [block for block in body if block.kind != "heading"]
     lines = [
         Line(block.line + offset, text) for block in listed for offset, text in enumerate([*block.text.split("\n"), ""])
@@ -55,9 +57,9 @@ def separate_references(file: str, blocks: Sequence[Block], key_uses: Counter[st
     return (body, typed_entries(file, lines, key_uses)) if looks_like_references(lines) else (list(blocks), [])
 
 
-def _is_reference(block: Block) -> bool:
-    text = re.sub(r"^\W*\d*\W*", "", block.text)
-    return opens_with_names(text) and looks_like_references([Line(block.line, text)])
+def is_reference(text: str) -> bool:
+    text = re.sub(r"^\W*\d*\W*", "", text)
+    return opens_with_names(text) and looks_like_references([Line(None, text)])
 
 
 class Prose:

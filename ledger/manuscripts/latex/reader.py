@@ -12,11 +12,14 @@ from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling
 
+ROOT = re.compile(r"^[^%\n]*?\\(?:documentclass|documentstyle|begin ?\{document\})", re.M)
 PARENTHESISED = r"(?:\([^()]*\)\s*){1,2}"
 
 
 def read_latex(draft: Draft) -> None:
-    Reader(draft).files.read(draft.main, draft.folder.text(draft.main))
+    reader, text = Reader(draft), draft.folder.text(draft.main)
+    reader.in_preamble = bool(ROOT.search(text))
+    reader.files.read(draft.main, text)
     draft.end_paragraph()
 
 

@@ -1,7 +1,9 @@
 """Guesses at the parts of a typed reference. They serve to find candidates; a verdict is judged on the whole string."""
 
 import re
+from typing import NamedTuple
 
+from retrieval.formats.typed.authors import ET_AL, leading_authors
 from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Reference
 
@@ -15,29 +17,23 @@ ACCESSED = re.compile(r"(?:accessed|retrieved|visited|cited)\b.{0,25}?\d{4}|\[\d
 YEAR_AFTER_AUTHORS = re.compile(
     rf"[ ,]*(?:\((?:{YEAR}[a-z]?(?:,[^()]{{1,25}})?|n\.d\.)\)[.,:]?|(?<=[., ]){YEAR}[a-z]?[.,:]) "
 )
-QUOTED_TITLE = re.compile(r"(?:^|(?<=[,.:)] ))(?:[“\"](.{8,400}?)[”\"]|‘(.{8,400}?)’(?=[,. ]))")
+QUOTED_TITLE = re.compile(r"[“\"](.{3,400}?)[”\"](?:(?<=[,.?!].)|(?=[,.]| in ))|‘(.{3,400}?)’(?=[,.])")
 TYPE_MARK = re.compile(r"\[([JMCDRSPNZAG]|EB|DB|CP|DS)(?:/(?:OL|CD))?\]")  # of GB/T 7714
 KINDS = {"J": "article", "M": "book", "C": "inproceedings", "D": "phdthesis", "R": "techreport", "EB": "online"}
 KINDS |= {"S": "standard", "P": "patent", "CP": "software", "DS": "dataset", "DB": "online"}
-TITLE_END = re.compile(
-    r"(?<!\bvs)(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)\.(?: |$)|(?<=[?!]) (?=[A-Z])|, (?=[Ii]n:? [A-Z\d])"
-)
-ET_AL = re.compile(r"\bet\.? al\b\.?|\band others\b|…|\. ?\. ?\.|[,，] ?等")
-PARTICLES = {"and", "et", "al", "others", "van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "du"}
-PARTICLES |= {"la", "le", "ten", "ter", "bin", "el", "y", "eds", "ed", "editors", "editor"}
-INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}|(?:[^\W\d_]\.[ -]?){1,4}|[JS]r\.?")
-
-_WORD, _INITIAL = r"[^\W\da-z_][\w'’-]+", r"[^\W\da-z_]\."
-PERSON = re.compile(
-    rf"(?:[a-z]{{2,3}} )*(?:{_WORD}(?: {_WORD})?, (?:{_INITIAL}|{_WORD}(?: {_INITIAL})?[.,] )"
-    rf"|{_WORD}(?: {_WORD})? [A-Z]{{1,3}}[,. ]"
-    rf"|(?:{_INITIAL}[ -]?)+(?:[a-z]{{2,3}} )*{_WORD}"
-    rf"|{_WORD}(?: {_INITIAL}| [A-Z]| [a-z]{{2,3}}| {_WORD}){{1,3}}(?:,| and|\.) )"
-)
+TITLE_END = re.compile(r"(?<!\bvs)(?<!\b[A-Z])(?<!\.[a-z])\.(?:,? |$)|(?<=[?!]) (?=[A-Z\d]|in )|, (?=[Ii]n:? [A-Z\d])")
+COMMA_AFTER_TITLE = re.compile(r", (?=[A-Z\d]|in\b|arXiv|vol\b)")
 NOT_A_NAME = re.compile(
     r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"
     r"|Advances|PMLR|Curran|Elsevier|Transactions|International)\b|[^.]{0,40}\b(?:Press|University|Publishing)[.,]"
 )
+
+
+class Parts(NamedTuple):
+    authors: tuple[str, ...]
+    byline: str  # everything before the title
+    title: str
+    rest: str
 
 
 def guess_reference(raw: str, *, key: str, file: str, line: int | None) -> Reference:
@@ -45,15 +41,15 @@ def guess_reference(raw: str, *, key: str, file: str, line: int | None) -> Refer
     text = raw[:LONGEST_GUESSED]
     words = ACCESSED.sub("", IDENTIFIER.sub("", text))
     found, address = identifiers_of(Reference(raw=text)), ADDRESS.search(text)
-    names, title, rest = _parts(words)
+    authors, byline, title, rest = split_parts(words)
     mark = TYPE_MARK.search(words)
     return Reference(
         key=key,
         kind=KINDS.get(mark[1], "") if mark else "",
-        title=title.strip(" ,.;:"),
-        authors=_authors(names),
-        et_al=bool(ET_AL.search(names)),
-        year=_year(words.replace(title, " ", 1) if title else words),
+        title=re.sub(rf",? \(?{YEAR}[a-z]?\)$|, {YEAR}[a-z]?$", "", title.strip(" ,.;:")),
+        authors=authors,
+        et_al=bool(ET_AL.search(byline)),
+        year=_year(byline, rest) or _year("", title),
         venue=_venue(rest),
         doi=found.doi,
         arxiv=f"{found.arxiv}v{found.arxiv_version}" if found.arxiv_version else found.arxiv,
@@ -68,90 +64,49 @@ def guess_reference(raw: str, *, key: str, file: str, line: int | None) -> Refer
 
 def opens_with_names(text: str) -> bool:
     """Whether it begins as an entry does, and not as the middle of one."""
-    text = text.strip()[:600]
-    if re.match(r"[一-鿿]{2,4}[,，.．、]|[—–_-]{2,}[.,]", text):
-        return True
-    names, _, _ = _parts(text)
-    if not names or NOT_A_NAME.match(text) or not _are_names(names):
-        return False
-    dated = YEAR_AFTER_AUTHORS.match(text, len(names))
-    return bool(PERSON.match(text) or (dated and len(text) - dated.end() > 20))
+    text = text.strip()
+    repeats_names = re.match(r"[—–_-]{2,}[.,]", text)
+    return bool(
+        repeats_names or opens_with_byline(text) or (leading_authors(text).names and not NOT_A_NAME.match(text))
+    )
 
 
-def _year(text: str) -> int | None:
-    found = YEAR_AFTER_AUTHORS.search(text)
-    if found and _are_names(text[: found.start()]) and (year := re.search(YEAR, found[0])):
-        return int(year[0])
-    years = BRACKETED_YEAR.findall(text) or ANY_YEAR.findall(text)
+def opens_with_byline(text: str) -> bool:
+    """Whether it begins with names, a year and a title, as the middle of an entry hardly can."""
+    parts = split_parts(text.strip())
+    return bool(ANY_YEAR.search(parts.byline) and re.match(r"[^\W\d]\S* ", parts.title)) and not NOT_A_NAME.match(text)
+
+
+def split_parts(text: str) -> Parts:
+    authors, end = _byline(text)
+    byline, after = text[:end], text[end:].lstrip(" .,:;，．。")
+    if mark := TYPE_MARK.search(after):
+        return Parts(authors, byline, after[: mark.start()], after[mark.end() :])
+    if quoted := QUOTED_TITLE.match(after):
+        return Parts(authors, byline, quoted[1] or quoted[2], after[quoted.end() :])
+    ends = [TITLE_END.search(after), COMMA_AFTER_TITLE.search(after) if text[end : end + 1] == "," else None]
+    start, stop = min((found.span() for found in ends if found), default=(len(after), len(after)))
+    return Parts(authors, byline, after[:start], after[stop:])
+
+
+def _byline(text: str) -> tuple[tuple[str, ...], int]:
+    """The authors, and where they end, with the year if that comes next."""
+    names, end = leading_authors(text)
+    # A group or a name of one word breaks the list's pattern. It then runs on to the year or the quoted title.
+    broken_off = not names or (text[end : end + 1] in ",;" and not re.match(r"\w\.", names[0]))
+    goal = re.search(rf"{YEAR_AFTER_AUTHORS.pattern}|[.,] (?=[“\"])", text[end:]) if broken_off else None
+    between = text[end : end + goal.start()] if goal else ""
+    if goal and not re.search(r"\w{3}\. |\d|\b[a-z]{4,} [a-z]+", between):
+        return names or tuple(filter(None, [ET_AL.sub("", between).partition(",")[0]])), end + goal.end()
+    if not names and (group := re.match(r"(?:[A-Z][\w&-]* ?){1,4}\. ", text)):
+        names, end = (group[0][:-2],), group.end() - 2
+    year = YEAR_AFTER_AUTHORS.match(text, end + (text[end : end + 1] in (".", ":")))
+    return names, year.end() if year else end
+
+
+def _year(byline: str, rest: str) -> int | None:
+    years = ANY_YEAR.findall(byline) or BRACKETED_YEAR.findall(rest) or ANY_YEAR.findall(rest)
     return int(years[-1]) if years else None
-
-
-def _parts(text: str) -> tuple[str, str, str]:
-    """The authors, the title and the rest."""
-    if mark := TYPE_MARK.search(text):
-        names, title = _cut_names(re.sub(r"[．。] ?|(?<=[一-鿿])\.(?! )", ". ", text[: mark.start()]))
-        return names, title, text[mark.end() :]
-    quoted, year = QUOTED_TITLE.search(text), YEAR_AFTER_AUTHORS.search(text)
-    is_whole_title = quoted and (quoted[0][-2] in ",.?!" or text[quoted.end() : quoted.end() + 1] in ",.")
-    if quoted and is_whole_title and _are_names(before := YEAR_AFTER_AUTHORS.sub(" ", text[: quoted.start()])):
-        return before, quoted[1] or quoted[2], text[quoted.end() :]
-    names, rest = _cut_names(text)
-    if year and year.start() <= len(names) + 1:
-        names, rest = text[: year.start()], text[year.end() :]
-    title, after = [*TITLE_END.split(rest, maxsplit=1), ""][:2]
-    return names, re.sub(rf",? \(?{YEAR}[a-z]?\)?$", "", title), after
-
-
-def _are_names(text: str) -> bool:
-    words = re.findall(r"[^\W\d_][\w'’-]*", text)
-    return all(word in PARTICLES or not word.islower() for word in words) and not re.search(r"\d", text)
-
-
-def _cut_names(text: str) -> tuple[str, str]:
-    """Splits at the first stop, colon or comma after which the list of names cannot go on."""
-    for found in re.finditer(r"[.:,] (?=(\S+ ?\S*))", text):
-        before, after = text[: found.start()], text[found.end() :]
-        last_name = re.split(r"[,;] (?:and |& )?| and | & ", before)[-1]
-        if found[0] == ", ":
-            ends = not _are_names(re.split(r"[,.(]", after, maxsplit=1)[0]) and "." in last_name
-        elif found[0] == ". " and INITIALS.fullmatch(last_name.rpartition(" ")[2]):
-            ends = _closes_name(before, last_name, after)
-        else:
-            ends = not re.search(r"\b(?:Jr|Sr|St)$", before) and not re.match(r"and |& |et al", after)
-        if ends:
-            return before, after
-    return "", text
-
-
-def _closes_name(before: str, last_name: str, after: str) -> bool:
-    """Whether an initial with its stop ends the list, as in "Smith J. Title", or is inside a name, as in "J. Smith"."""
-    if re.match(r"and |& |et al|\(?eds?\b|-?[^\W\d_]\.", after):
-        return False
-    if re.match(rf"\(?{YEAR}", after):
-        return True
-    if INITIALS.fullmatch(last_name):  # "Smith, J." and "A. Jones, J." differ in how the list begins
-        return (before != last_name and " " not in before.partition(",")[0].rpartition("der ")[2].strip()) or bool(
-            re.match(r"[^,.]+, [^\W\d_](?:\.|$)", before)
-            and not re.match(r"[^\W\d_]\.", before)
-            and before.count(",") % 2
-        )
-    family_first = re.match(r"[^,.]+ [A-Z]{1,3}(?:,|$)", before)
-    surname_follows = re.match(r"[^\s.,:]+(?:,| and |\. )", after)
-    return bool(family_first and ("," in before or not surname_follows))
-
-
-def _authors(names: str) -> tuple[str, ...]:
-    names = re.sub(r"\(?\b(?:[Ee]ds?|editors?)\b\.?\)?", "", ET_AL.sub(",", names))
-    authors: list[str] = []
-    for part in filter(None, (part.strip() for part in re.split(r"[,;，、&]|\band\b", names))):
-        follows_family = authors and "," not in authors[-1]
-        if follows_family and (
-            INITIALS.fullmatch(part) or (len(authors) == 1 and re.fullmatch(r"[^\s一-鿿]+", authors[0]))
-        ):
-            authors[-1] += f", {part}"
-        elif any(map(str.isalpha, part)):
-            authors.append(part)
-    return tuple(authors)
 
 
 def _venue(rest: str) -> str:

@@ -4,13 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from retrieval.formats.entries import Entry, check_count
-from retrieval.formats.typed.guessing import ANY_YEAR, guess_reference, opens_with_names
+from retrieval.formats.entries import Entry, Outcome, check_count
+from retrieval.formats.typed.authors import leading_authors
+from retrieval.formats.typed.guessing import (
+    ANY_YEAR,
+    YEAR_AFTER_AUTHORS,
+    guess_reference,
+    opens_with_byline,
+    opens_with_names,
+    split_parts,
+)
+from retrieval.matching.identifiers import clean_doi
 from retrieval.matching.names import family_name
-from retrieval.records import Reference
+from retrieval.records import Problem, Reference
 
 SECTION_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4})\.? )?"
 HEADING = re.compile(
@@ -22,10 +32,13 @@ LATER_HEADING = re.compile(
     r"(?:[A-Z\d]\.? )?(?:(?:Appendi(?:x|ces)|APPENDI(?:X|CES)|Supplementa(?:ry|l) [A-Za-z]+|附录)(?:[ :.].{0,80})?"
     r"|(?i:acknowledge?ments?|author contributions|competing interests|figure legends|publisher.s note|致谢))"
 )
-NUMBERED = re.compile(r"\s*(?:[\[［【(](\d{1,4})[\]］】)]\.?\s*|(\d{1,3})(?:[.)．、](?!\d)\s*|\s+(?=[^\W\da-z])))")
+NUMBERED = re.compile(
+    r"\s*(?:(?!\(\d{4})[\[［【(](\d{1,4})[\]］】)]\.?\s*|(\d{1,3})(?:[.)．、](?!\d)\s*|\s+(?=[^\W\da-z])))"
+)
 LABELLED = re.compile(r"\s*(?:\[([A-Za-z][\w+ ]{1,15}\d\d[a-z]?)\]|[-*•–])\s+")
+DATED_BYLINE = re.compile(r"(?:[A-Z]\.?|et al\.) \((?:19|20)\d\d[a-z]?\)|[a-z]\. (?:19|20)\d\d[a-z]?\. [A-Z“]")
 UNDATED = re.compile(r"\b(?:n\.d\.|in press|forthcoming|to appear)", re.I)
-CLOSED = re.compile(r"(?:[.。)\]\d]|(?:https?://|doi:)\S+)$")
+CLOSED = re.compile(r"(?:[.。)\]\d]|\.[”\"]|(?:https?://|doi:)\S+)$")
 OPEN_ADDRESS = re.compile(r"(?:https?:|doi\.org|\bdoi: ?10\.|\b10\.\d{4,9}/|arXiv:)\S*$|\b(?:DOI|doi):? ?10\.\S*$")
 
 
@@ -57,8 +70,19 @@ def typed_entries(file: str, lines: Sequence[Line], key_uses: Counter[str]) -> l
     for label, group in groups:
         reference = guess_reference(_joined(group, words), key="", file=file, line=group[0].number)
         if reference.raw:
-            entries.append(Entry.of(replace(reference, key=unique_key(label, reference, key_uses))))
+            reference = replace(reference, key=unique_key(label, reference, key_uses))
+            entries.append(Entry(reference.key, file, reference.line, partial(_with_doubts, reference)))
     return entries
+
+
+def _with_doubts(reference: Reference) -> Outcome:
+    """If two entries were taken for one, the second would pass unchecked."""
+    dois = {clean_doi(word) for word in reference.raw.split()} - {""}
+    if len(dois) < 2 and len(DATED_BYLINE.findall(reference.raw)) < 2:
+        return reference, []
+    message = f"“{reference.key}” may be several references run together, and is checked as one."
+    remedy = "Number the references, or put a blank line between them."
+    return reference, [Problem("joined_entries", message, remedy, reference.file, reference.line, "warning")]
 
 
 def looks_like_references(lines: Sequence[Line]) -> bool:
@@ -80,7 +104,7 @@ def _is_dated(text: str) -> bool:
 def _numbered(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
     """A number opens an entry when it has the form of the first and continues the count, or is in square brackets."""
     first = next((found for line in lines[:4] if (found := NUMBERED.match(line.text))), None)
-    if first is None:
+    if first is None or (int(first[1] or first[2]) != 1 and first.string != lines[0].text):
         return []
     form, count = re.sub(r"[\d\s]", "", first[0]), int(first[1] or first[2])
     groups: list[tuple[str, list[Line]]] = []
@@ -118,9 +142,7 @@ def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
     dated = False
     for index, line in enumerate(lines):
         if group and line.text.strip():
-            ahead = " ".join(following.text.strip()[:300] for following in lines[index : index + 3])
-            closed = dated and CLOSED.search(group[-1].text[-200:].rstrip())
-            opens = not line.text[0].isspace() if hanging else one_a_line or bool(closed and opens_with_names(ahead))
+            opens = not line.text[0].isspace() if hanging else one_a_line or (dated and _opens(group, lines, index))
         else:
             opens = True
         if opens and group:
@@ -131,6 +153,25 @@ def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
             dated = dated or _is_dated(line.text)
     if group:
         yield group
+
+
+def _opens(entry: Sequence[Line], lines: Sequence[Line], index: int) -> bool:
+    """Whether a line begins a new entry, in a wrapped list that has nothing else to show it."""
+    ahead, last = _opening(lines[index : index + 8]), entry[-1].text[-200:].rstrip()
+    if CLOSED.search(last):
+        return opens_with_names(ahead) and bool(split_parts(_opening(entry[:8])).title or len(entry) > 8)
+    return last[-1].isalpha() and _has_dated_byline(ahead)
+
+
+def _has_dated_byline(text: str) -> bool:
+    """Whether it begins with people's names, initials and all, and then a year."""
+    names, end = leading_authors(text)
+    has_initials = names and re.search(r"\b[A-Z]{1,2}\b", names[0])
+    return bool(has_initials and YEAR_AFTER_AUTHORS.match(text, end)) and opens_with_byline(text)
+
+
+def _opening(lines: Sequence[Line]) -> str:
+    return " ".join(line.text.strip()[:300] for line in lines) + " "
 
 
 def _joined(lines: Sequence[Line], words: set[str]) -> str:
@@ -150,8 +191,10 @@ def _joined(lines: Sequence[Line], words: set[str]) -> str:
 
 
 def _continues_address(tail: str, text: str) -> bool:
-    if re.match(r"https?:|doi\b|arXiv|[(\[]|(?:19|20)\d\d[.,]?(?: |$)(?<!/)", text) and not tail.endswith(("/", "-")):
+    if re.match(r"https?:|(?i:doi)\b|arXiv|[(\[]|(?:19|20)\d\d[.,]?(?: |$)(?<!/)", text) and not tail.endswith(
+        ("/", "-")
+    ):
         return False
     if tail[-1] in "/-_=:":
-        return not re.match(r"[A-Z][a-z]+ |\(", text) and " " not in text[:1]
+        return not re.match(r"[A-Z][a-z]+ |\(", text)
     return bool(re.match(r"[a-z\d/._-]\S*(?:$|[.,] )|\S*[/\d]\S*\.?$", text)) and tail[-1] not in ",;"
