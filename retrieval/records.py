@@ -79,6 +79,9 @@ class Record:
     citation_count: int | None = None
     categories: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
+    other_titles: tuple[str, ...] = ()  # in other languages, or as alternatives
+    translated: bool = False  # the title is the source's translation, and it does not give the original
+    comment: str = ""  # the authors' own note on an arXiv version
 
     @property
     def year(self) -> int | None:

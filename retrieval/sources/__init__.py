@@ -1,1 +1,1 @@
-"""One module a service: each builds its requests and turns the replies into records."""
+"""One module for each service: it builds the requests, and turns the replies into records."""

@@ -1,0 +1,67 @@
+"""The evidence folder on disk."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ledger.rules.bundle import PASSPORT, SCHEMA, Bundle
+from retrieval.records import Json
+from retrieval.refusals import Conflict, Refusal
+
+
+def inside(folder: Path, relative: str) -> Path:
+    """A path from a passport or a server must not lead out of the folder, by `..` or by a link."""
+    path = folder / relative
+    if "\0" in relative or folder.resolve() not in path.resolve().parents:
+        raise Refusal("path_outside_folder", f"{relative!r} leads out of {folder}.")
+    return path
+
+
+def read_json(path: Path) -> Json:
+    try:
+        content = json.loads(path.read_bytes())
+    except OSError as problem:
+        raise Refusal("unreadable", f"{path} cannot be read: {problem.strerror}.") from None
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict):
+        raise Refusal("unreadable", f"{path} does not hold a JSON object.")
+    return content
+
+
+def _passport(folder: Path) -> Json:
+    passport = read_json(folder / PASSPORT)
+    if passport.get("schema") != SCHEMA or not isinstance(passport.get("files"), dict):
+        raise Refusal("unknown_passport", f"{folder / PASSPORT} is not a {SCHEMA}.")
+    return passport
+
+
+def bundle_read(folder: Path) -> Bundle:
+    passport = _passport(folder)
+    paths = {relative: inside(folder, relative) for relative in passport["files"]}
+    return Bundle(passport, {relative: path.read_bytes() for relative, path in paths.items() if path.is_file()})
+
+
+def bundle_write(folder: Path, files: Mapping[str, str]) -> None:
+    """Replaces an earlier export of the same project, and touches no file that an export did not write."""
+    earlier = _passport(folder) if (folder / PASSPORT).exists() else None
+    if earlier and earlier.get("project") != json.loads(files[PASSPORT])["project"]:
+        raise Conflict("other_project", f"{folder} holds project {earlier.get('project')}.", "Choose another folder.")
+    ours = {*earlier["files"], PASSPORT} if earlier else set()
+    changed = {}
+    for relative, text in files.items():
+        path, content = inside(folder, relative), text.encode()
+        if path.exists() and path.read_bytes() == content:
+            continue
+        if path.exists() and relative not in ours:
+            raise Conflict("file_in_the_way", f"{path} was not written by an export.", "Move it, or choose another folder.")
+        changed[path] = content
+    # The passport goes first: it says which files are ours, so an export that was cut off can be run again.
+    for path in sorted(changed, key=lambda path: path.name != PASSPORT):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        draft.write_bytes(changed[path])
+        draft.replace(path)
+    for relative in ours - files.keys():
+        inside(folder, relative).unlink(missing_ok=True)

@@ -1,0 +1,28 @@
+"""The ways in which a source can fail to answer. None of them says anything about what the answer would be."""
+
+from typing import Literal
+
+from retrieval.refusals import Unavailable
+from retrieval.services import label
+
+Status = Literal[
+    "rate_limited",
+    "access_denied",
+    "not_found",
+    "http_error",
+    "timeout",
+    "network_error",
+    "invalid_response",
+    "too_large",
+    "boundary_rejected",
+]
+
+
+class SourceFailure(Unavailable):
+    def __init__(
+        self, source: str, status: Status, detail: str, http_status: int | None = None, retry_after: float | None = None
+    ) -> None:
+        hint = f"Try again in {retry_after:.0f} s." if retry_after and retry_after >= 1 else "Try again later."
+        super().__init__(status, f"{label(source)} could not be asked: {detail}.", hint)
+        self.source, self.detail, self.http_status, self.retry_after = source, detail, http_status, retry_after
+        self.kind = status  # `status` is the HTTP status with which our own API reports any refusal
