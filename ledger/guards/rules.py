@@ -28,6 +28,7 @@ KEPT: dict[type[Model], str] = {
     models.Citation: REFERENCE_FINDINGS,
     models.Document: "confirmed_by",
     models.Manuscript: "latest_id changed_seq handed_in_at",
+    models.ReviewComment: "status response location claim_ids run_ids",
     models.Run: "status outputs metrics log_tail exit_code cancelled finished_at heard_at",
     models.Waiver: "withdrawn",
     models.Event: "",
@@ -35,7 +36,9 @@ KEPT: dict[type[Model], str] = {
     models.Judgement: "",
     models.ManuscriptVersion: "",
     models.Note: "",
+    models.ReproPlan: "",
     models.Retirement: "",
+    models.ReviewRound: "",
     models.Signature: "",
     models.StoredFile: "",
 }

@@ -5,7 +5,9 @@ from ledger.models.gates import Gate, Signature, Waiver
 from ledger.models.manuscripts import Citation, Manuscript, ManuscriptVersion
 from ledger.models.notifications import Notification
 from ledger.models.papers import CheckedReference, Document, Note, Paper, PaperName, StoredFile
+from ledger.models.plans import ReproPlan
 from ledger.models.projects import Event, Member, Project
+from ledger.models.reviews import ReviewComment, ReviewRound
 from ledger.models.runs import Run
 from ledger.models.searches import ExaSpend, Search
 
@@ -26,7 +28,10 @@ __all__ = [
     "Paper",
     "PaperName",
     "Project",
+    "ReproPlan",
     "Retirement",
+    "ReviewComment",
+    "ReviewRound",
     "Run",
     "Search",
     "Signature",

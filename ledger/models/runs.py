@@ -1,9 +1,16 @@
 """Commands that ran on a researcher's machine, as that machine reported them."""
 
+from datetime import UTC
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models.base import ProjectRow, json_field
+from retrieval.records import Json
+
+# What is known when a run starts, and what only its end can tell.
+SETTING = ("command", "directory", "commit", "dirty", "diff_sha256", "env_keys", "inputs", "platform")
+OUTCOME = ("status", "exit_code", "cancelled", "metrics", "outputs", "log_tail")
 
 
 class Run(ProjectRow):
@@ -18,6 +25,7 @@ class Run(ProjectRow):
     uid = models.UUIDField()
     status = models.CharField(max_length=9, choices=Status)
     command = models.TextField()
+    directory = models.TextField(blank=True)  # from the root of the repository
     commit = models.CharField(max_length=64, blank=True)
     dirty = models.BooleanField(null=True)
     diff_sha256 = models.CharField(max_length=64, blank=True)
@@ -54,3 +62,17 @@ class Run(ProjectRow):
 
     def __str__(self) -> str:
         return str(self.uid)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status not in (self.Status.RUNNING, self.Status.LOST)
+
+    def as_json(self) -> Json:
+        return {
+            "run_id": str(self.uid),
+            **{name: getattr(self, name) for name in (*SETTING, *OUTCOME)},
+            "started_at": self.started_at.astimezone(UTC).isoformat(),
+            "finished_at": self.finished_at and self.finished_at.astimezone(UTC).isoformat(),
+            "created_by": self.created_by,
+            "self_reported": True,
+        }

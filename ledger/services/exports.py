@@ -45,7 +45,9 @@ def evidence_files(project: Project) -> dict[str, str]:
         gates = list(with_signatures(project.gates).select_related("signature").order_by("pk"))
         standings, runs = _standings(project, gates), [run.as_json() for run in project.runs.order_by("pk")]
         passport = _passport(project, gates, standings)
-        context = {"passport": passport, "standings": standings, "claims": claims, "runs": runs}
+        # In a template, `metrics.items` would find a metric that is named "items".
+        shown = [run | {"metric_values": sorted(run["metrics"].items())} for run in runs]
+        context = {"passport": passport, "standings": standings, "claims": claims, "runs": shown}
         files = {
             ".gitattributes": GITATTRIBUTES,
             "events.jsonl": _lines(event.as_json() for event in project.events.order_by("seq").iterator()),

@@ -7,17 +7,17 @@ from uuid import UUID
 
 from pydantic import Field, model_validator
 
-from ledger.models import Claim, Paper, Run
+from ledger.models import Claim, Paper
 from ledger.models.claims import ClaimQuerySet
 from ledger.services import claims
 from ledger.services.checks import claims_assess
 from ledger.services.documents import texts_held
 from ledger.services.papers import papers_due, papers_update
 from ledger.services.references import Answer, answers_for
+from ledger.services.runs import run_named
 from registry.links import claim_link
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import within_budget
-from retrieval.refusals import Missing
 
 
 class ClaimInput(Input):
@@ -92,12 +92,6 @@ class ClaimRow(Output):
         return "\n".join(lines)
 
 
-def run_named(call: Call, run_id: UUID) -> Run:
-    if run := call.project.runs.filter(uid=run_id).first():
-        return run
-    raise Missing("run_not_found", f"This project has no run {run_id}.", "`research-registry run` records one.")
-
-
 @operation(writes=True)
 def claim_add(call: Call, args: ClaimInput) -> ClaimRow:
     """Record a statement with its evidence: a paper with a locator and a quotation, or a run with a metric. It starts
@@ -109,7 +103,7 @@ def claim_add(call: Call, args: ClaimInput) -> ClaimRow:
             for name in ("statement", "sentence", "locator", "quote", "metric", "value")
         },
         paper=Paper.named(call.project, args.paper_id) if args.paper_id else None,
-        run=run_named(call, args.run_id) if args.run_id else None,
+        run=run_named(call.project, args.run_id) if args.run_id else None,
         supersedes=Claim.named(call.project, args.supersedes) if args.supersedes else None,
     )
     return ClaimRow.of(claims.claim_add(call.actor, new))

@@ -14,6 +14,7 @@ from ledger.services.gates import with_signatures
 from registry.operations.claims import ClaimRow
 from registry.operations.gates import GateResult
 from registry.operations.papers import PaperRow
+from registry.operations.runs import RunRow
 from registry.web.api.calls import ERRORS, actor_in, json_reply
 
 router = Router(tags=["lists"])
@@ -63,6 +64,7 @@ class Listing:
 LISTINGS = (
     Listing("papers", PaperRow, lambda project: project.papers.order_by("pk"), PaperRow.of),
     Listing("claims", ListedClaim, _claims, _claim),
+    Listing("runs", RunRow, lambda project: project.runs.order_by("pk"), RunRow.of),
     Listing("gates", GateResult, lambda project: with_signatures(project.gates).order_by("pk"), GateResult.of),
     Listing("events", EventRow, lambda project: project.events.order_by("seq"), _event),
 )

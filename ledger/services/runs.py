@@ -1,0 +1,67 @@
+"""Keeping what a researcher's machine reports of a run. Nothing here executes anything."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from ledger.models import Project, Run
+from ledger.models.runs import OUTCOME
+from ledger.services.actors import Actor
+from ledger.services.checks import claims_assess
+from ledger.services.events import Change, events_append, locked
+from retrieval.records import Json
+from retrieval.refusals import Conflict, Missing
+
+LOST_AFTER = timedelta(minutes=10)  # a running command reports every minute
+
+
+def run_named(project: Project, run_id: UUID | str) -> Run:
+    if run := project.runs.filter(uid=run_id).first():
+        return run
+    raise Missing("run_not_found", f"This project has no run {run_id}.", "`research-registry run` records one.")
+
+
+def run_report(actor: Actor, uid: UUID, fields: Json) -> Run:
+    """Every report holds the whole record, so reports may be lost, repeated or overtaken and the run is kept once."""
+    with locked(actor.project):
+        reported = Run(project=actor.project, uid=uid, created_by=actor.name, heard_at=timezone.now(), **fields)
+        reported.cancelled = reported.status == Run.Status.CANCELLED
+        run = actor.project.runs.filter(uid=uid).first()
+        if run is None:
+            reported.save()
+            _announce(actor, reported)
+            return reported
+        if (run.command, run.started_at) != (reported.command, reported.started_at):
+            raise Conflict("run_differs", f"Run {uid} has another command or start.", "Give each run an id of its own.")
+        if run.is_over:
+            if reported.is_over and any(getattr(run, name) != getattr(reported, name) for name in OUTCOME):
+                raise Conflict("run_over", f"Run {uid} is {run.status}, and its record never changes.", "Run it again.")
+            return run
+        changes = run.status != reported.status
+        written = [*OUTCOME, "finished_at", "heard_at"] if changes else ["heard_at"]
+        for name in written:
+            setattr(run, name, getattr(reported, name))
+        run.save(update_fields=written)
+        if changes:
+            _announce(actor, run)
+    return run
+
+
+def _announce(actor: Actor, run: Run) -> None:
+    events_append(actor, Change(f"run.{run.status}", str(run.uid), run.as_json()))
+    claims_assess(actor, actor.project.claims.filter(run=run))
+
+
+def runs_mark_lost() -> int:
+    """Gives up on the runs that have gone silent, in every project, and counts them."""
+    silent = Run.objects.filter(status=Run.Status.RUNNING, heard_at__lt=timezone.now() - LOST_AFTER)
+    count = 0
+    for project in Project.objects.filter(pk__in=silent.values("project")):
+        with locked(project):
+            for run in silent.filter(project=project).order_by("pk"):
+                run.status = Run.Status.LOST
+                run.save(update_fields=["status"])
+                _announce(Actor(project, "schedule"), run)
+                count += 1
+    return count
