@@ -8,23 +8,30 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "registry.settings")
 
 from django.conf import settings
 
+THREADS, SHARED_THREADS = 16, 8  # of a worker; see registry.fairness
+SCHEDULE = {"jobs_sweep": 3, "reverify": 5, "deliver": 5, "mark_lost_runs": 60, "tidy": 600}  # seconds
+# A caller must not wait on a broker that is down.
+ON_REDIS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
+
 app = Celery("registry", broker=settings.REDIS_URL or "memory://", include=["registry.tasks"])
 app.conf.update(
     task_ignore_result=True,
     # Work is mostly waiting for sources, and threads share the prepared texts.
     worker_pool="threads",
-    worker_concurrency=16,
+    worker_concurrency=THREADS,
+    # With a limit, a pool of threads stalls for a second or two whenever it is reached.
+    worker_prefetch_multiplier=0,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # A lost message costs nothing, since the sweep sends it again. A caller must not wait on a broker that is down.
+    # A lost message costs nothing, since the sweep sends it again.
     task_publish_retry=False,
-    broker_transport_options={"max_retries": 1} if settings.REDIS_URL else {"polling_interval": 0.01},
-    # What is due is kept in rows, so beat needs no file of its own.
+    broker_transport_options=ON_REDIS if settings.REDIS_URL else {"polling_interval": 0.01},
+    # What is due is kept in rows, so beat needs no file of its own, and a second beat does no harm.
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        "sweep jobs": {"task": "registry.tasks.jobs_sweep", "schedule": 3, "options": {"expires": 3}},
-        "tidy": {"task": "registry.tasks.tidy", "schedule": 3600},
+        task: {"task": f"registry.tasks.{task}", "schedule": seconds, "options": {"expires": max(seconds, 30)}}
+        for task, seconds in SCHEDULE.items()
     },
 )

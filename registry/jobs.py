@@ -1,20 +1,18 @@
 """Durable calls. A job outlives the process that took it, and its write happens once however often it is run."""
 
 import logging
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Now
+from django.db import IntegrityError, InterfaceError, OperationalError, transaction
+from django.db.models import F, Q, QuerySet, Window
+from django.db.models.functions import Now, RowNumber
 
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from registry.celery import app
+from registry.leases import LEASE, Superseded, renewed
 from registry.models import Job
 from registry.operations.base import Call, Input, Operation
 from registry.operations.catalogue import operation_named
@@ -23,14 +21,8 @@ from retrieval.refusals import Conflict, Refusal
 
 log = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=10)
-BEAT_SECONDS = 0.5
 MOST_ATTEMPTS = 5
 KEPT_FOR = timedelta(days=7)  # also how long an idempotency key is honoured
-
-
-class Superseded(BaseException):
-    """The job was cancelled, or another worker has taken it. Not an Exception, so that no handler swallows it."""
 
 
 def job_start(actor: Actor, operation: Operation, arguments: Input, key: str = "") -> Job:
@@ -55,7 +47,7 @@ def job_start(actor: Actor, operation: Operation, arguments: Input, key: str = "
             job.arguments = stored
             with transaction.atomic():
                 job.save(force_insert=True)
-                transaction.on_commit(lambda: _wake(job.pk))
+                transaction.on_commit(lambda: job_wake(job.pk, job.project_id))
         else:
             operation.run(Call(actor), arguments, keep)
     except (IntegrityError, Refusal):
@@ -76,9 +68,9 @@ def _earlier(job: Job) -> Job | None:
     return earlier
 
 
-def _wake(job_id: UUID) -> None:
+def job_wake(job_id: UUID, project_id: int) -> None:
     try:
-        app.send_task("registry.tasks.job_run", [str(job_id)])
+        app.send_task("registry.tasks.job_run", [str(job_id), project_id], expires=60)
     except Exception as problem:
         log.warning("Job %s waits for the next sweep: the broker is unreachable (%s)", job_id, type(problem).__name__)
 
@@ -98,10 +90,11 @@ def _takeable() -> QuerySet[Job]:
     return Job.objects.filter(Q(status=Job.Status.QUEUED) | abandoned, finished_at=None)
 
 
-def jobs_waiting() -> list[UUID]:
+def jobs_waiting() -> list[tuple[UUID, int]]:
     """Those whose message was lost or whose worker died. A new job's own message gets a moment to arrive."""
     waiting = _takeable().filter(created_at__lt=Now() - timedelta(seconds=1))
-    return list(waiting.order_by("created_at").values_list("pk", flat=True)[:100])
+    place = Window(RowNumber(), partition_by="project", order_by="created_at")  # projects take turns
+    return list(waiting.order_by(place, "created_at").values_list("pk", "project")[:100])
 
 
 def job_run(job_id: str) -> None:
@@ -133,48 +126,15 @@ def _perform(job: Job, ours: QuerySet[Job]) -> None:
             raise Superseded
 
     operation = operation_named(job.tool)
-    with _heartbeat(ours) as heartbeat:
+    with renewed(ours) as progress:
         actor = Actor.of(job.member, job.via)  # type: ignore[arg-type]
-        operation.run(Call(actor, heartbeat.report), operation.parse(job.arguments), keep)
+        operation.run(Call(actor, progress), operation.parse(job.arguments), keep)
 
 
 def _fail(ours: QuerySet[Job], refusal: Refusal, status: int) -> None:
     # A failed job wrote nothing, so its key is freed for another try.
     ended = {"arguments": {}, "idempotency_key": "", "finished_at": Now()}
     ours.update(status=Job.Status.FAILED, error=refusal.as_json(), error_status=status, **ended)
-
-
-class Heartbeat(threading.Thread):
-    """Renews a job's lease and stores its progress, however long the work goes without a word."""
-
-    def __init__(self, ours: QuerySet[Job]) -> None:
-        super().__init__(daemon=True)
-        self.ours, self.over, self.lost = ours, threading.Event(), False
-        self.progress: Json = {}
-
-    def report(self, done: int, total: int, note: str) -> None:
-        if self.lost:
-            raise Superseded
-        self.progress = {"done": done, "total": total, "note": note}
-
-    def run(self) -> None:
-        while not self.lost and not self.over.wait(BEAT_SECONDS):
-            try:
-                self.lost = not self.ours.update(progress=self.progress, lease_ends_at=Now() + LEASE)
-            except (OperationalError, InterfaceError):
-                connection.close()
-        with suppress(InterfaceError):
-            connection.close()
-
-
-@contextmanager
-def _heartbeat(ours: QuerySet[Job]) -> Iterator[Heartbeat]:
-    heartbeat = Heartbeat(ours)
-    heartbeat.start()
-    try:
-        yield heartbeat
-    finally:
-        heartbeat.over.set()
 
 
 def jobs_prune() -> None:

@@ -1,11 +1,11 @@
-"""What serving needs beside the ledger: credentials and jobs."""
+"""What serving needs beside the ledger: credentials, jobs, scheduled work and messages on their way."""
 
 import uuid
 
 from django.conf import settings
 from django.db import models
 
-from ledger.models import Member, Project
+from ledger.models import Member, Notification, Project
 from ledger.models.base import StorableJSON, json_field
 
 
@@ -72,3 +72,43 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.tool} {self.status}"
+
+
+class Duty(models.Model):
+    """Scheduled work that one worker at a time does. It is held on a lease, as a job is."""
+
+    name = models.CharField(max_length=20, primary_key=True)
+    attempt = models.PositiveBigIntegerField(default=0)
+    lease_ends_at = models.DateTimeField(null=True)
+    progress = json_field()
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Pulse(models.Model):
+    """When a worker or beat was last known to be alive."""
+
+    role = models.CharField(max_length=6)
+    host = models.CharField(max_length=255)
+    pid = models.PositiveIntegerField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.role} {self.pid} on {self.host}"
+
+
+class Delivery(models.Model):
+    """A notification on its way to one member's mailbox or, with no member, to the project's webhook."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)  # lets a receiver tell a repeat from a new message
+    notification = models.ForeignKey(Notification, models.CASCADE, related_name="deliveries")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(null=True, db_index=True)  # empty once it is sent, or given up
+    sent_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return str(self.member or "webhook")

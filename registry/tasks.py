@@ -1,20 +1,51 @@
 """Celery's tasks. Each takes ids at most, and is safe to run twice."""
 
+from django.core.management import call_command
+
+from ledger.services.reverification import references_due, references_reverify
+from ledger.services.runs import runs_mark_lost
 from registry import jobs
-from registry.celery import app
+from registry.celery import SHARED_THREADS, app
+from registry.deliveries import deliveries_are_due, deliveries_send
+from registry.fairness import Share
+from registry.leases import duty_perform
+from registry.pulses import pulses_prune
+from retrieval import cache
+
+share = Share(SHARED_THREADS)
 
 
 @app.task
-def job_run(job_id: str) -> None:
-    jobs.job_run(job_id)
+def job_run(job_id: str, project_id: int) -> None:
+    share.run(project_id, job_id, jobs.job_run)
 
 
 @app.task
 def jobs_sweep() -> None:
-    for job_id in jobs.jobs_waiting():
-        job_run.delay(str(job_id))
+    for job_id, project_id in jobs.jobs_waiting():
+        jobs.job_wake(job_id, project_id)
+
+
+@app.task
+def reverify() -> None:
+    if references_due():
+        duty_perform("reverify", references_reverify)
+
+
+@app.task
+def deliver() -> None:
+    if deliveries_are_due():
+        duty_perform("deliver", deliveries_send)
+
+
+@app.task
+def mark_lost_runs() -> None:
+    runs_mark_lost()
 
 
 @app.task
 def tidy() -> None:
     jobs.jobs_prune()
+    cache.prune()
+    pulses_prune()
+    call_command("clearsessions")

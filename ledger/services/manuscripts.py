@@ -12,6 +12,7 @@ from ledger.rules.chain import digest
 from ledger.rules.quotes import wording
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
+from ledger.services.notifications import notifications_raise
 from ledger.services.references import finding_keep, summary
 from retrieval.findings import Finding
 from retrieval.refusals import Missing
@@ -124,16 +125,24 @@ def citations_update(actor: Actor, findings: Mapping[Citation, Finding]) -> list
     with locked(actor.project):
         # Read again, since the sources were asked outside the lock. An entry of an older version is left alone.
         current = Citation.objects.exclude(due_at=None).in_bulk([citation.pk for citation in findings])
-        changed = []
+        changed, known = [], {}
         for asked, finding in findings.items():
             if citation := current.get(asked.pk):
+                known[citation] = citation.finding
                 changed += [citation] * finding_keep(citation, finding)
                 citation.save(update_fields=FINDING_FIELDS)
         for manuscript in Manuscript.objects.filter(latest__in={citation.version_id for citation in changed}):
+            own = [row for row in changed if row.version_id == manuscript.latest_id]
             changes = [
                 Change("reference.checked", "", {"manuscript": manuscript.name, "key": row.key, **summary(row.finding)})
-                for row in changed
-                if row.version_id == manuscript.latest_id
+                for row in own
             ]
-            events_append(actor, *changes, outdates=manuscript)
+            outdated = any(_judged(known[row]) != _judged(row.finding) for row in own)
+            events_append(actor, *changes, outdates=manuscript if outdated else None)
+        notifications_raise(actor, list(known.items()))
     return changed
+
+
+def _judged(finding: Finding) -> tuple[str, bool, bool]:
+    """What a gate reads of a finding. A correction or a concern is no part of it, and leaves a pass standing."""
+    return finding.verdict, bool(finding.retracted_by), bool(finding.unasked)

@@ -13,7 +13,16 @@ from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
 from ledger.services.documents import abstract_pin
 from ledger.services.events import Change, events_append, locked
-from ledger.services.references import FRESH_FOR, Answer, answers_for, finding_keep, summary
+from ledger.services.notifications import notifications_raise
+from ledger.services.references import (
+    FRESH_FOR,
+    RETRY_AFTER,
+    Answer,
+    answers_for,
+    finding_keep,
+    summary,
+    suspected_contradiction,
+)
 from retrieval.findings import Finding, Verdict
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference
@@ -95,11 +104,12 @@ def papers_update(actor: Actor, answers: Mapping[Paper, Answer]) -> list[Claim]:
     with locked(actor.project):
         # Read again, since the sources were asked outside the lock.
         current = Paper.objects.in_bulk([paper.pk for paper in answers])
-        changed = []
+        changed, checked = [], []
         for asked, answer in answers.items():
             paper = current[asked.pk]
             if paper.reference != asked.reference:
                 continue  # corrected meanwhile, so the answer is about another entry
+            checked.append((paper, paper.finding))
             if _keep(paper, answer):
                 changed.append(paper)
                 _name(paper)
@@ -110,6 +120,7 @@ def papers_update(actor: Actor, answers: Mapping[Paper, Answer]) -> list[Claim]:
             for paper in changed
         ]
         events_append(actor, *changes)
+        notifications_raise(actor, checked)
         return claims_assess(actor, actor.project.claims.filter(paper__in=changed)) if changed else []
 
 
@@ -117,6 +128,8 @@ def _keep(paper: Paper, answer: Answer) -> bool:
     changed, was = finding_keep(paper, answer.finding), paper.contradiction
     if answer.contradiction or not (paper.retracted or paper.finding.different_work):
         paper.contradiction = answer.contradiction
+    if suspected_contradiction(paper.finding) and not paper.contradiction:
+        paper.due_at = timezone.now() + RETRY_AFTER  # the second answer is still owed
     if paper.evidence_level == Paper.Level.METADATA_ONLY and _is_complete(paper.reference, paper.finding):
         paper.evidence_level = Paper.Level.RECORD
     return changed or paper.contradiction != was

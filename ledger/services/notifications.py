@@ -1,0 +1,83 @@
+"""Telling a project's members, once, what has happened to a work that they lean on."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from ledger.models import CheckedReference, Citation, Member, Notification, Paper, Project
+from ledger.rules.news import news_between
+from ledger.rules.quotes import wording
+from ledger.rules.works import Work
+from ledger.services.actors import Actor
+from ledger.services.events import Change, events_append
+from retrieval.findings import Finding
+from retrieval.records import Json
+
+
+def notifications_raise(actor: Actor, checked: Sequence[tuple[CheckedReference, Finding]]) -> None:
+    """Takes each row with the finding that it had before. Call it inside the `locked` that stores the new ones."""
+    project, leaning = actor.project, _Leaning(actor.project)
+    for row, known in checked:
+        for news in news_between(known, row.finding):
+            if project.notifications.filter(fingerprint=news.fingerprint).exists():
+                continue
+            sentences, claims = leaning.on(Work.of(row.reference, known), Work.of(row.reference, row.finding))
+            project.notifications.create(
+                kind=news.kind,
+                title=row.title,
+                message=news.message,
+                sentences=sentences,
+                claims=claims,
+                fingerprint=news.fingerprint,
+                created_by=actor.name,
+            )
+            events_append(actor, Change("members.notified", data={"kind": news.kind, "title": row.title}))
+
+
+def notifications_unread(member: Member) -> QuerySet[Notification]:
+    return Notification.objects.filter(project=member.project_id).exclude(read_by=member).order_by("-pk")
+
+
+def notification_mark_read(actor: Actor, notification: Notification) -> None:
+    """For the acting member alone: the others still see it."""
+    actor.require_person("dismiss a notification")
+    assert actor.member
+    actor.project.notifications.get(pk=notification.pk).read_by.add(actor.member)
+
+
+class _Leaning:
+    """What in a project leans on a work. News is rare, so nothing is read until there is some."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @cached_property
+    def papers(self) -> list[tuple[Work, Paper]]:
+        rested_on = self.project.papers.filter(pk__in=self.project.claims.values("paper"))
+        return [(Work.of(paper.reference, paper.finding), paper) for paper in rested_on]
+
+    @cached_property
+    def citations(self) -> list[tuple[Work, Citation]]:
+        current = self.project.citations.filter(version__in=self.project.manuscripts.values("latest"))
+        return [(Work.of(citation.reference, citation.finding), citation) for citation in current]
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, str, Json]]:
+        """Each with its version and its manuscript's name."""
+        latest = self.project.manuscripts.order_by("name").values_list("latest", "name", "latest__sentences")
+        return [(version, name, sentence) for version, name, sentences in latest for sentence in sentences or ()]
+
+    def on(self, *views: Work) -> tuple[list[Json], list[str]]:
+        """The sentences that cite the work or are covered by a claim on it, and the ids of those claims."""
+        papers = [paper for work, paper in self.papers if any(map(work.same_as, views))]
+        claims = list(self.project.claims.live().filter(paper__in=papers).order_by("pk"))
+        covered = {wording(claim.sentence or claim.statement) for claim in claims}
+        cited = {(row.version_id, row.key) for work, row in self.citations if any(map(work.same_as, views))}
+        sentences = [
+            {"manuscript": name, "file": sentence["file"], "line": sentence["line"], "text": sentence["text"]}
+            for version, name, sentence in self.sentences
+            if any((version, key) in cited for key in sentence["keys"])
+            or (covered and wording(sentence["text"]) in covered)
+        ]
+        return sentences, [claim.public_id for claim in claims]

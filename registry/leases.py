@@ -1,0 +1,69 @@
+"""Holding work for as long as its process lives. A lease that nobody renews lapses, and another worker takes over."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError, connection
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
+
+from registry.models import Duty, Job
+from retrieval.progress import Progress
+from retrieval.records import Json
+
+LEASE = timedelta(seconds=10)
+RENEW_SECONDS = 0.5
+
+
+class Superseded(BaseException):
+    """The work was cancelled, or another worker has taken it. Not an Exception, so that no handler swallows it."""
+
+
+class Renewer(threading.Thread):
+    """Renews a lease and stores the progress, however long the work goes without a word."""
+
+    def __init__(self, ours: QuerySet[Job] | QuerySet[Duty]) -> None:
+        super().__init__(daemon=True)
+        self.ours, self.over, self.lost = ours, threading.Event(), False
+        self.progress: Json = {}
+
+    def report(self, done: int, total: int, note: str) -> None:
+        if self.lost:
+            raise Superseded
+        self.progress = {"done": done, "total": total, "note": note}
+
+    def run(self) -> None:
+        while not self.lost and not self.over.wait(RENEW_SECONDS):
+            try:
+                self.lost = not self.ours.update(progress=self.progress, lease_ends_at=Now() + LEASE)
+            except (OperationalError, InterfaceError):
+                connection.close()
+        connection.close()
+
+
+@contextmanager
+def renewed(ours: QuerySet[Job] | QuerySet[Duty]) -> Iterator[Progress]:
+    """`ours` is the row for as long as we hold it. Reporting progress raises `Superseded` once we do not."""
+    renewer = Renewer(ours)
+    renewer.start()
+    try:
+        yield renewer.report
+    finally:
+        renewer.over.set()
+
+
+def duty_perform(name: str, work: Callable[[Progress], object]) -> None:
+    """Does the work unless another worker is doing it. After a failure it stays held until the lease lapses."""
+    duty = Duty.objects.get_or_create(name=name)[0]
+    free = Duty.objects.filter(name=name, attempt=duty.attempt).exclude(lease_ends_at__gt=Now())
+    if not free.update(attempt=F("attempt") + 1, lease_ends_at=Now() + LEASE):
+        return
+    ours = Duty.objects.filter(name=name, attempt=duty.attempt + 1, lease_ends_at__isnull=False)
+    try:
+        with renewed(ours) as progress:
+            work(progress)
+    except Superseded:
+        return
+    ours.update(lease_ends_at=None, progress={}, finished_at=Now())

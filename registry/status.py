@@ -1,0 +1,53 @@
+"""How the sources, the workers and the schedule stand. It holds counts, and nothing of any one project."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Max, Min, Q
+from django.db.models.functions import Now
+
+from ledger.services.reverification import references_due
+from registry.models import Delivery, Duty, Job, Pulse
+from registry.pulses import pulses_alive
+from retrieval.records import Json
+from retrieval.throttle import State, source_states
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    sources: list[State]  # each with its cooldown, the reason for it, and the budget that is left
+    workers: list[Pulse]  # those that are alive
+    beat_alive: bool
+    last_beat: datetime | None
+    jobs_queued: int
+    jobs_running: int
+    oldest_queued_at: datetime | None
+    references_due: int
+    reverifying: Json  # {"done", "total", "note"} while a round is under way, and otherwise empty
+    last_reverified_at: datetime | None  # the end of the last round that had work to do
+    messages_waiting: int
+    messages_failed: int  # given up after their last attempt
+
+
+def instance_status() -> Status:
+    queued = Q(status=Job.Status.QUEUED)
+    jobs = Job.objects.filter(finished_at=None).aggregate(
+        jobs_queued=Count("pk", filter=queued),
+        jobs_running=Count("pk", filter=~queued),
+        oldest_queued_at=Min("created_at", filter=queued),
+    )
+    messages = Delivery.objects.filter(sent_at=None).aggregate(
+        messages_waiting=Count("due_at"), messages_failed=Count("pk", filter=Q(due_at=None))
+    )
+    duty = Duty.objects.filter(name="reverify")
+    return Status(
+        sources=source_states(),
+        workers=list(pulses_alive("worker")),
+        beat_alive=pulses_alive("beat").exists(),
+        last_beat=Pulse.objects.filter(role="beat").aggregate(last=Max("seen_at"))["last"],
+        references_due=references_due(),
+        reverifying=duty.filter(lease_ends_at__gt=Now()).values_list("progress", flat=True).first() or {},
+        last_reverified_at=duty.values_list("finished_at", flat=True).first(),
+        **jobs,
+        **messages,
+    )
