@@ -1,6 +1,6 @@
 """Addresses of the admin's pages, for results and messages that send a person there."""
 
-from ledger.models import Claim, Gate
+from ledger.models import Claim, Document, Gate
 from registry.accounts import public_url
 
 
@@ -10,3 +10,12 @@ def claim_link(claim: Claim) -> str:
 
 def gate_link(gate: Gate) -> str:
     return f"{public_url()}/admin/ledger/gate/{gate.pk}/change/"
+
+
+def document_link(document_id: int) -> str:
+    return f"{public_url()}/admin/ledger/document/{document_id}/change/"
+
+
+def document_address(document: Document) -> str:
+    """Where a member's token downloads the PDF."""
+    return f"{public_url()}/api/v1/projects/{document.project.slug}/documents/{document.public_id}"

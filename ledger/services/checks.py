@@ -9,8 +9,8 @@ from ledger.models import Claim, Judgement, Paper, Run
 from ledger.models.claims import ClaimQuerySet
 from ledger.rules.claims import Assertion, Assessment, PaperEvidence, RunEvidence, assess
 from ledger.services.actors import Actor
-from ledger.services.documents import texts_held
 from ledger.services.events import Change, events_append, locked
+from ledger.services.texts import texts_held
 from retrieval.records import Json
 from retrieval.version import VERSION
 

@@ -8,8 +8,8 @@ from ledger.rules.gate.state import State
 from ledger.rules.passages import Passage, best_passages
 from ledger.rules.texts import Text
 from ledger.rules.works import records_of
-from ledger.services.documents import texts_held
 from ledger.services.papers import papers_held
+from ledger.services.texts import texts_held
 from retrieval.findings import Finding
 
 MOST_DRAFTS = 50

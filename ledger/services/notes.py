@@ -8,8 +8,8 @@ from ledger.rules.anchors import Held, anchoring
 from ledger.rules.chain import digest
 from ledger.rules.locators import parse_locator
 from ledger.services.actors import Actor
-from ledger.services.documents import texts_held
 from ledger.services.events import Change, events_append, locked
+from ledger.services.texts import texts_held
 from retrieval.records import Json
 
 QUESTIONS = {

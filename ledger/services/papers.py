@@ -11,7 +11,6 @@ from ledger.models import Claim, Document, Paper, PaperName, Project
 from ledger.rules.works import Work, records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
-from ledger.services.documents import abstract_pin
 from ledger.services.events import Change, events_append, locked
 from ledger.services.notifications import notifications_raise
 from ledger.services.references import (
@@ -23,6 +22,7 @@ from ledger.services.references import (
     summary,
     suspected_contradiction,
 )
+from ledger.services.texts import abstract_pin
 from retrieval.findings import Finding, Verdict
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference

@@ -11,10 +11,10 @@ from ledger.models import Claim, Paper
 from ledger.models.claims import ClaimQuerySet
 from ledger.services import claims
 from ledger.services.checks import claims_assess
-from ledger.services.documents import texts_held
 from ledger.services.papers import papers_due, papers_update
 from ledger.services.references import Answer, answers_for
 from ledger.services.runs import run_named
+from ledger.services.texts import texts_held
 from registry.links import claim_link
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import within_budget

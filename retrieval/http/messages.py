@@ -9,7 +9,6 @@ from urllib.parse import quote, urlencode
 from retrieval.services import SERVICES
 
 MAX_REPLY_BYTES = 16_000_000
-MAX_PDF_BYTES = 50_000_000
 
 
 @dataclass(frozen=True, slots=True)

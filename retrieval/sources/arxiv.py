@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from retrieval import cache
+from retrieval.formats.pdf import MAX_PDF_BYTES
 from retrieval.http import Reply, Request, ask
-from retrieval.http.messages import MAX_PDF_BYTES
 from retrieval.matching.identifiers import clean_doi, is_possible_arxiv, split_arxiv
 from retrieval.records import Notice, Record
 from retrieval.sources.text import distinct, plain, printed, years

@@ -1,0 +1,81 @@
+"""Opening a PDF in a child process, so that a file which hangs, swells or crashes the reader costs only itself."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from retrieval.formats.pdf import PdfText, check_pdf, damaged, draw_page, read_pdf
+from retrieval.refusals import Missing, Refusal, TooLarge
+
+TEXT_SECONDS, PICTURE_SECONDS = 120, 20
+MEMORY_BYTES = 1500 * 10**6
+REFUSED = 3  # the child's exit code when its output is a refusal
+FAULT = 1  # and Python's own, for an exception
+REFUSALS = {kind.status: kind for kind in (Refusal, Missing, TooLarge)}
+INHERITED = ("PATH", "PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT")  # and so no key or password
+
+
+def extract_text(data: bytes) -> PdfText:
+    return PdfText(**json.loads(_in_child(data, TEXT_SECONDS)))
+
+
+def render_page(data: bytes, page: int) -> bytes:
+    """A page, counted from 1, as a PNG."""
+    return _in_child(data, PICTURE_SECONDS, page)
+
+
+def _in_child(data: bytes, seconds: int, *page: int) -> bytes:
+    check_pdf(data)
+    try:
+        child = subprocess.run(
+            [sys.executable, "-m", __name__, *map(str, (seconds, MEMORY_BYTES, *page))],
+            input=data,
+            capture_output=True,
+            timeout=seconds,
+            cwd=Path(__file__).parents[1],  # `-m` imports from there, which must never be a user's folder
+            env={name: os.environ[name] for name in INHERITED if name in os.environ},
+        )
+    except subprocess.TimeoutExpired:
+        raise TooLarge("pdf_too_slow", f"The PDF could not be read within the limit of {seconds} s.") from None
+    if child.returncode == REFUSED:
+        status, refusal = json.loads(child.stdout)
+        raise REFUSALS[status](**refusal)
+    if child.returncode == FAULT:
+        raise RuntimeError(f"The PDF reader failed: {child.stderr.decode(errors='replace')[-2000:]}")
+    if child.returncode:
+        raise _overwhelmed()
+    return child.stdout
+
+
+def _overwhelmed() -> Refusal:
+    """PDFium aborts when it is refused memory, so that cannot be told from a crash."""
+    return damaged(f"it crashed the reader, or needs over {MEMORY_BYTES // 10**6:,} MB of memory")
+
+
+def _child(seconds: int, memory: int, page: int | None = None) -> int:
+    import pypdfium2  # noqa: F401  Loaded first, so that a limit can only be the file's doing.
+
+    if sys.platform == "linux":
+        import resource
+
+        # The limit on processor time ends a child whose parent was killed.
+        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds + 1, resource.RLIMIT_CORE: 0}
+        for kind, most in limits.items():
+            if not 0 <= resource.getrlimit(kind)[1] < most:
+                resource.setrlimit(kind, (most, most))
+    try:
+        data = sys.stdin.buffer.read()
+        output = json.dumps(asdict(read_pdf(data))).encode() if page is None else draw_page(data, page)
+    except (Refusal, MemoryError) as problem:
+        refusal = problem if isinstance(problem, Refusal) else _overwhelmed()
+        print(json.dumps([refusal.status, refusal.as_json()]))
+        return REFUSED
+    sys.stdout.buffer.write(output)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(_child(*map(int, sys.argv[1:])))

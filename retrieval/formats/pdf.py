@@ -1,0 +1,103 @@
+"""The text of a PDF, and pictures of its pages. PDFium is not thread-safe: call these through `retrieval.extraction`."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from retrieval.refusals import Missing, Refusal, TooLarge
+
+MAX_PDF_BYTES = 50_000_000
+MAX_PAGES = 2000
+MAX_CHARACTERS = 20_000_000
+STAMP_LETTERS = 200  # a library's stamp or a running head on a scanned page is no longer than this
+PICTURE_SIDE = 1600  # pixels
+READ_IT = "A member can also read the page and judge the claim in the admin."
+
+
+@dataclass(frozen=True, slots=True)
+class PdfText:
+    pages: list[str]
+    labels: list[str]  # the page numbers that the PDF declares; empty if it declares none
+
+
+def check_pdf(data: bytes) -> None:
+    """What can be refused without opening the file."""
+    if len(data) > MAX_PDF_BYTES:
+        raise pdf_too_large()
+    if b"%PDF-" not in data[:1024]:
+        raise Refusal("not_a_pdf", "The file is not a PDF.", "A publisher's sign-in page is often saved in its place.")
+    # PDFium would read what is left of a file that was cut short, and the rest would then seem not to exist.
+    if data.rfind(b"%%EOF") <= data.rfind(b"endobj"):
+        raise damaged("it ends too early")
+
+
+def pdf_too_large() -> TooLarge:
+    return TooLarge("pdf_too_large", f"The PDF is over the limit of {MAX_PDF_BYTES // 10**6} MB.")
+
+
+def damaged(how: str) -> Refusal:
+    return Refusal("pdf_damaged", f"The PDF is damaged: {how}.", "Download it again.")
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Any]:
+    import pypdfium2  # only the child process loads the library
+
+    check_pdf(data)
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as document:
+            if len(document) > MAX_PAGES:
+                raise TooLarge("pdf_too_long", f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}.")
+            yield document
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise Refusal("pdf_encrypted", "The PDF is encrypted.", "Save a copy that needs no password.") from None
+        raise damaged("its pages cannot be read") from None
+
+
+def read_pdf(data: bytes) -> PdfText:
+    pages, scans, size = [], 0, 0
+    with _opened(data) as document:
+        for page in document:
+            with closing(page):
+                text = page.get_textpage().get_text_range().replace("\ufffe", "-\n").replace("\r\n", "\n")
+                scans += _is_scan(page, text)
+            pages.append(text)
+            if (size := size + len(text)) > MAX_CHARACTERS:
+                raise TooLarge("pdf_too_long", f"The PDF's text is over the limit of {MAX_CHARACTERS:,} characters.")
+        labels = [document.get_page_label(index)[:40] for index in range(len(pages))]
+    if scans and scans >= 0.75 * len(pages):  # the rest is a cover sheet
+        message = "The PDF is scanned: its pages are pictures, with no text to quote."
+        raise Refusal("pdf_scanned", message, f"Run it through OCR and upload the result. {READ_IT}")
+    if not any(character.isalpha() for page in pages for character in page):
+        message = "The PDF has no text: it is blank or scanned, or its letters are drawn as shapes."
+        raise Refusal("pdf_no_text", message, f"Run it through OCR and upload the result. {READ_IT}")
+    return PdfText(pages, labels if any(labels) else [])
+
+
+def _is_scan(page: Any, text: str) -> bool:
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+    if sum(map(str.isalpha, text)) > STAMP_LETTERS:
+        return False
+    boxes = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(covered > page.get_width() * page.get_height() / 2)
+
+
+def draw_page(data: bytes, number: int) -> bytes:
+    """A page, counted from 1, as a PNG."""
+    with _opened(data) as document:
+        if not 1 <= number <= len(document):
+            raise Missing("page_not_found", f"The PDF has no page {number}: its last is {len(document)}.")
+        page = document[number - 1]
+        bitmap = page.render(scale=PICTURE_SIDE / max(page.get_size()), rev_byteorder=True, prefer_bgrx=False)
+        pixels, row_size = bytes(bitmap.buffer), bitmap.width * bitmap.n_channels
+        rows = b"".join(b"\0" + pixels[at : at + row_size] for at in range(0, len(pixels), bitmap.stride))
+        header = struct.pack(">IIBBBBB", bitmap.width, bitmap.height, 8, 2, 0, 0, 0)  # 8 bits each of R, G and B
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 3), b"IEND")
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
