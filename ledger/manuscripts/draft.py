@@ -94,7 +94,7 @@ class Draft:
 
     def locate(self, what: str, name: str, bases: Sequence[str], suffixes: Sequence[str], place: Place) -> str | None:
         """The path of a file that the manuscript names. When there is none, the reason is reported."""
-        path = self.folder.find(name, bases, suffixes)
+        path = self.folder.find(name, bases, suffixes) or self.folder.find_in_any_case(name, bases, suffixes)
         if path is None and leaves_folder(posixpath.join(bases[0], name)):
             remedy = "Move the file into the folder, or check a folder that holds both."
             self.report("path_leaves_folder", f"The {what} “{name}” is outside the manuscript's folder.", remedy, place)

@@ -3,7 +3,9 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import check_size
@@ -13,16 +15,34 @@ def leaves_folder(path: str) -> bool:
     return bool(re.match(r"\.\.(/|$)|/|~/|[A-Za-z]:[/\\]", posixpath.normpath(path)))
 
 
+class Written(NamedTuple):
+    """A file that the manuscript writes when it is typeset."""
+
+    source: str
+    text: str  # after as many empty lines as come before it in its source
+
+
 class Folder:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.files = files
         self.used: dict[str, bytes] = {}
+        self.written: dict[str, Written] = {}
 
-    def find(self, name: str, bases: Iterable[str], suffixes: Iterable[str] = ("",)) -> str | None:
+    def find(self, name: str, bases: Iterable[str], suffixes: Sequence[str] = ("",)) -> str | None:
         """The path of the first file that `name` can mean, from these subfolders and with these endings."""
-        paths = (posixpath.normpath(posixpath.join(base, name + suffix)) for base in bases for suffix in suffixes)
-        spellings = (unicodedata.normalize(form, path) for path in paths for form in ("NFC", "NFD"))
-        return next((path for path in spellings if not leaves_folder(path) and path in self.files), None)
+        return next(
+            (path for path in _meanings(name, bases, suffixes) if path in self.written or path in self.files), None
+        )
+
+    def find_in_any_case(self, name: str, bases: Iterable[str], suffixes: Sequence[str]) -> str | None:
+        """Windows and macOS overlook the case of a name, and so does TeX Live when it finds no exact match."""
+        return next(
+            filter(None, (self._folded.get(path.casefold()) for path in _meanings(name, bases, suffixes))), None
+        )
+
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {path.casefold(): path for path in sorted(self.files)}
 
     def data(self, path: str) -> bytes:
         if path not in self.used:
@@ -31,4 +51,9 @@ class Folder:
         return self.used[path]
 
     def text(self, path: str) -> str:
-        return read_text(path, self.data(path))
+        return self.written[path].text if path in self.written else read_text(path, self.data(path))
+
+
+def _meanings(name: str, bases: Iterable[str], suffixes: Sequence[str]) -> Iterator[str]:
+    paths = (posixpath.normpath(posixpath.join(base, name + suffix)) for base in bases for suffix in suffixes)
+    return (unicodedata.normalize(form, path) for path in paths if not leaves_folder(path) for form in ("NFC", "NFD"))

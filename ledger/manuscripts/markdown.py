@@ -21,10 +21,13 @@ FRONT_MATTER = re.compile(r"\s*^---[ \t]*\n(?!\n)(.*?)^(?:---|\.\.\.)[ \t]*$", r
 UNPRINTED = re.compile(
     r"^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)(?P<info>[^`\n]*+)\n(?P<code>.*?)(?:^[ \t>]*+(?P=fence)|\Z)[^\n]*+"
     r"|(?P<span>`[^`\n]{1,500}+`)|<!--.*?(?:-->|\Z)|\$\$(?:[^$\n]|\n(?!\n)|\$(?!\$)){0,5000}+\$\$(?: ?\{#[^{}\n]*+\})?"
+    r"|^(?:\\(?![a-zA-Z]*cite)[a-zA-Z]++(?:\{[^{}\n@]*+\})*+[ \t]*+)++$"
     r"|^[ \t]*+:::[^\n]*+|^ {0,3}\[[^\]\n^@]++\]: \S++[^\n]*+",
     re.S | re.M,
 )
 CHILD = re.compile(r"""\bchild ?[=:] ?(?:c\()?((?:['"][^'"\n]+['"][, ]*)+|[\w./-]+\.[Rq]?md)""")
+CAPTION = re.compile(r"""(?:fig|tbl)[.-]cap ?[=:] ?(?:"([^"\n]++)"|'([^'\n]++)'|(?<=: )(\w.*+))""")
+EXAMPLE = re.compile(r"^\(@([\w-]++)\) ", re.M)
 INCLUDE = re.compile(r"""\{\{< ?include ['"]?([^>'"\n]+?)['"]? ?>\}\}""")
 OPENS_BLOCK = re.compile(r"\s*(?:[-*+] |\d{1,3}[.)] |\[\^[^\]\s]+\]:)")
 RULE = re.compile(r"[\s|:+*_=-]*")
@@ -66,6 +69,7 @@ class Reader:
         self.bases = [posixpath.dirname(draft.main), ""]
         self.chapters: list[tuple[str, Place]] = []
         self.key_uses = Counter[str]()
+        self.examples: set[str] = set()  # the labels of Pandoc's numbered examples, which look like citations
         self.notes: dict[str, list[str]] = {}  # the keys that each footnote cites
 
     def read(self, path: str, text: str) -> None:
@@ -73,6 +77,7 @@ class Reader:
         if front:
             self.read_settings(path, "\n" * text.count("\n", 0, front.start(1)) + front[1])
             text = "\n" * front[0].count("\n") + text[front.end() :]
+        self.examples.update(EXAMPLE.findall(text))
         blocks = list(self._take_notes(path, _blocks(UNPRINTED.sub(_blanked, text))))
         for block in self._take_typed_list(path, blocks):
             self._block(block, Place(path, block.line))
@@ -93,6 +98,8 @@ class Reader:
     def _take_typed_list(self, path: str, blocks: list[Block]) -> list[Block]:
         unmarked = [block._replace(text=_unmarked(block.text)) for block in blocks]
         body, entries = separate_references(path, unmarked, self.key_uses)
+        if self.draft.names_bibliography and not any(is_reference(block.text) for block in set(unmarked) - set(body)):
+            return blocks  # the heading is for the list that Pandoc will make, and what follows it is text
         self.prose.add_list(entries)
         lines = {block.line for block in body}
         return [block for block in blocks if block.line in lines or block.kind == "include" or _keys(block.text)]
@@ -149,7 +156,7 @@ class Reader:
 
     def _element(self, found: re.Match[str], place: Place) -> None:
         if found["group"] or found["key"] or found["braced"]:
-            if keys := _keys(found[0]):
+            if keys := [key for key in _keys(found[0]) if key not in self.examples]:
                 self.draft.cite(keys, place)
             else:
                 self.draft.write(LEFT_OUT if CITED.search(found[0]) else found[0], place)
@@ -176,16 +183,16 @@ def _strings(setting: Any) -> list[str]:
 
 
 def _blanked(found: re.Match[str]) -> str:
-    """Code and comments keep only their line ends. A chunk that runs a child document becomes an include."""
+    """Code and comments keep only their line ends. A chunk leaves its caption, or the child that it runs as an include."""
     if found["span"]:
         return found[0]
     lines = "\n" * found[0].count("\n")
     if found[0].startswith(("<!--", "$$")):
         return lines.replace("\n", "\n\0")  # no blank line, since the paragraph goes on
-    child = CHILD.search(found["info"] + "".join(re.findall(r"(?m)^#\|.*", found["code"]))) if found["fence"] else None
-    return (
-        "".join(f"{{{{< include {name} >}}}}" for name in re.findall(r"[^'\", ]+", child[1] if child else "")) + lines
-    )
+    options = "\n".join([found["info"], *re.findall(r"(?m)^#\|.*", found["code"])]) if found["fence"] else ""
+    if child := CHILD.search(options):
+        return "".join(f"{{{{< include {name} >}}}}" for name in re.findall(r"[^'\", ]+", child[1])) + lines
+    return " ".join(caption[1] or caption[2] or caption[3] for caption in CAPTION.finditer(options)) + lines
 
 
 def _blocks(text: str) -> Iterator[Block]:

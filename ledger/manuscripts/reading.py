@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 
 from ledger.manuscripts.archives import Archive
 from ledger.manuscripts.draft import Draft
@@ -20,19 +21,23 @@ SUFFIXES = frozenset({*MANUSCRIPT_READERS, *BIBLIOGRAPHY_SUFFIXES, *INCLUDED_SUF
 def read_submission(submission: Submission) -> Reading:
     draft = _draft(submission)
     bibliography = _open_bibliography(draft)
-    keys = {typed: bibliography.find(typed) for typed in draft.cited if typed != "*"}
-    everything = "*" in draft.cited
-    wanted = [*filter(None, keys.values()), *(bibliography.entries if everything else ())]
-    references, faults = bibliography.read(wanted, whole=everything)
+    works = {typed: bibliography.works(typed) for typed in draft.cited if typed != "*"}
+    references, faults = bibliography.read_all() if "*" in draft.cited else bibliography.read(chain(*works.values()))
     if draft.bibliographies == [draft.main] and not references:
         raise _nothing_read(draft.main, faults)
     sentences = (
-        replace(sentence, keys=tuple(dict.fromkeys(keys.get(key) or key for key in sentence.keys)))
+        replace(sentence, keys=tuple(dict.fromkeys(work for key in sentence.keys for work in works.get(key, ()))))
         if sentence.keys
         else sentence
         for sentence in draft.sentences
     )
-    problems = [*draft.problems, *_key_problems(draft, keys), *_doubts(draft, bibliography, set(wanted)), *faults]
+    doubts = _doubts(draft, bibliography, {reference.key for reference in references})
+    problems = [*draft.problems, *_key_problems(draft, bibliography, works), *doubts, *faults]
+    if not draft.cited:
+        remedy = "If it has references, check its bibliography or its PDF."
+        problems.append(
+            Problem("no_citations", f"No citation is found in {draft.main}.", remedy, draft.main, None, "warning")
+        )
     return Reading(
         main=draft.main,
         digests={path: hashlib.sha256(data).hexdigest() for path, data in sorted(draft.folder.used.items())},
@@ -46,7 +51,7 @@ def read_submission(submission: Submission) -> Reading:
 def narrow(submission: Submission) -> Submission:
     """The same submission, unpacked, with its main file named and only the files that reading it uses."""
     draft = _draft(submission)
-    for path in draft.bibliographies:
+    for path in set(draft.bibliographies) - draft.folder.written.keys():
         draft.folder.data(path)
     return Submission(draft.folder.used, draft.main)
 
@@ -70,7 +75,10 @@ def _open_bibliography(draft: Draft) -> Bibliography:
     bibliography.add(draft.entries)
     for path in draft.bibliographies:
         try:
-            bibliography.add_file(path, draft.folder.data(path))
+            if written := draft.folder.written.get(path):
+                bibliography.add_bibtex(*written)
+            else:
+                bibliography.add_file(path, draft.folder.data(path))
         except Refusal as refusal:
             if path == draft.main or isinstance(refusal, TooLarge):
                 raise
@@ -84,14 +92,14 @@ def _nothing_read(name: str, faults: list[Problem]) -> Refusal:
     return Refusal("no_references", f"No reference can be read in {name}.{cause}", hint)
 
 
-def _key_problems(draft: Draft, keys: Mapping[str, str | None]) -> list[Problem]:
+def _key_problems(draft: Draft, bibliography: Bibliography, works: Mapping[str, tuple[str, ...]]) -> list[Problem]:
     problems = []
-    for typed, key in keys.items():
+    for typed, key in ((typed, key) for typed, keys in works.items() for key in keys):
         file, line = draft.cited[typed]
-        if key is None:
-            message = f"“{typed}” is cited, and the bibliography has no such entry."
+        if key not in bibliography.entries:
+            message = f"“{key}” is cited, and the bibliography has no such entry."
             problems.append(Problem("undefined_key", message, "Add the entry or correct the key.", file, line))
-        elif key != typed:
+        elif key != typed and key.casefold() == typed.casefold():
             message = f"“{typed}” is cited, and the entry's key is “{key}”. Only BibTeX overlooks the difference."
             problems.append(Problem("key_case", message, f"Cite it as “{key}”.", file, line, "warning"))
     return problems
@@ -101,8 +109,8 @@ def _doubts(draft: Draft, bibliography: Bibliography, wanted: set[str]) -> list[
     return [
         Problem(
             "possible_citation",
-            f"{command} is given the key “{key}”, and is not defined in these files. The entry is not checked.",
-            rf"If it cites, add its definition or \nocite{{{key}}}.",
+            f"{command} is given the key “{key}”, and is not known to cite. The entry is not checked.",
+            "If it does cite, cite the key in the usual way as well.",
             *place,
             severity="warning",
         )

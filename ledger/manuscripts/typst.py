@@ -10,7 +10,7 @@ from ledger.manuscripts.paragraphs import LEFT_OUT
 
 LABEL = r"[\w-](?:[\w-]|[:.]++(?=[\w-]))*+"
 STRING = r'"(?:[^"\\]|\\.)*+"'
-UNPRINTED = r"(?P<unprinted>//[^\n]*+|/\*.*?(?:\*/|\Z)|```.*?(?:```|\Z))"
+UNPRINTED = r"(?P<unprinted>//[^\n]*+|/\*(?:/\*(?:(?!/\*|\*/).)*+\*/|(?!\*/).)*+(?:\*/)?|```.*?(?:```|\Z))"
 MARKUP = re.compile(
     rf"(?P<text>https?://[^\s\])]++|[^\\@<#$\[\]`/*_~\"\n=+h-]++)|{UNPRINTED}|`(?P<raw>[^`]*+)`|\\(?P<escaped>.)"
     rf"|(?P<paragraph>\n[ \t]*+(?=\n|[-+/] |\d+\. )(?:[-+/] |\d+\. )?)|(?P<heading>^[ \t]*+=++ )"
@@ -25,7 +25,7 @@ CODE = re.compile(
     rf"|cite\((?:[^()<>\"]|{STRING}){{0,100}}?(?:<(?P<key>{LABEL})>|label\(\"(?P<quoted>[^\"]++)\"\))"
     rf"|let (?P<variable>[\w-]++) ?= ?(?P<value>[-\d.]++%?|\"[^\"\n]*+\"|\[[^\[\]#@\n]*+\])(?=[ \t]*+(?:\n|;|//|\Z))"
     rf"|key: ?\"(?P<term>[^\"]++)\"|title: ?\"(?P<title>[^\"]++)\"|abstract: ?\"(?P<abstract>[^\"]++)\""
-    rf"|{STRING}|<{LABEL}>|\$(?:[^$\\]|\\.)*+\$|(?P<word>\w[\w-]*+(?:\.(?=[^\W\d]))?)|(?P<other>.)",
+    rf"|{STRING}|<(?P<passed>{LABEL})>|\$(?:[^$\\]|\\.)*+\$|(?P<word>\w[\w-]*+(?:\.(?=[^\W\d]))?)|(?P<other>.)",
     re.S,
 )
 INLINE_FUNCTIONS = {"", "emph", "strong", "text", "link", "underline", "smallcaps", "box", "highlight", "super", "sub"}
@@ -132,6 +132,8 @@ class Reader:
             self.draft.list_only("*", place)
         if key := found["key"] or found["quoted"]:
             self.draft.cite([key], place)
+        if found["passed"]:
+            self.draft.doubtful.setdefault(found["passed"], (f"#{mode.name}", place))
         if found["variable"]:
             self.values[found["variable"]] = found["value"].strip('"[]')
         if found["term"]:  # of a glossary, whose terms are referred to as labels are

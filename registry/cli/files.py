@@ -77,14 +77,15 @@ class DiskFolder(Mapping[str, bytes]):
 
     @cached_property
     def _listing(self) -> list[str]:
-        """Subfolders are searched only when the user gave the folder."""
+        """A named file may lie in a folder as large as a home, so the search around it is short."""
         os.scandir(self.root).close()  # os.walk would pass over a folder that cannot be listed
         names: list[str] = []
         for folder, subfolders, files in os.walk(self.root):
-            subfolders[:] = [name for name in subfolders if not (self.named or name[0] == "." or name in NOT_SEARCHED)]
+            near = not self.named or folder == str(self.root)
+            subfolders[:] = [name for name in subfolders if near and name[0] != "." and name not in NOT_SEARCHED]
             paths = (Path(folder, name).relative_to(self.root) for name in files if suffix_of(name) in SUFFIXES)
             names += [path.as_posix() for path in paths if path.as_posix() in self]
-            if len(names) > MAX_LISTED:
+            if len(names) > MAX_LISTED and not self.named:
                 raise TooLarge(
                     "folder_too_large", f"{self.root} holds over {MAX_LISTED:,} files.", "Name the main file."
                 )

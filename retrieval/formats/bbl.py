@@ -39,12 +39,14 @@ def read_items(tokens: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator
     printer.run(tokens)
     for key, token, printed in printer.items:
         yield Entry.of(guess_reference("".join(printed), key=key, file=token.file, line=token.line))
+    yield from printer.described
 
 
 class _ItemPrinter(Printer):
     def __init__(self) -> None:
         super().__init__()
         self.items: list[tuple[str, Token, list[str]]] = []
+        self.described: list[Entry] = []
 
     def command(self, token: Token) -> None:
         if token.text == r"\bibitem":
@@ -54,10 +56,26 @@ class _ItemPrinter(Printer):
         elif token.text in (r"\begin", r"\end"):
             if spelling(self.stream.argument()).startswith(("thebib", "mcite")):
                 self.printed = []
+        elif token.text == r"\bib":
+            self._amsrefs_item(token)
         elif token.text == r"\href":
             self._link(token)
         else:
             super().command(token)
+
+    def _amsrefs_item(self, token: Token) -> None:
+        self.stream.take(r"\*")
+        key, kind = spelling(self.stream.argument()), spelling(self.stream.argument())
+        fields: dict[str, str] = {}
+        with self.stream.only(self.stream.argument()):
+            while self.stream.waiting:
+                name = self.stream.take(r",?\s*\w+\s*=").strip(",= ").lower()
+                if name:
+                    value = "".join(part.text or " " for part in self.stream.argument())
+                    fields[name] = f"{fields[name]} and {value}" if name == "author" and name in fields else value
+                else:
+                    self.stream.waiting.pop()
+        self.described.append(Entry.of(to_reference(fields, key=key, kind=kind, file=token.file, line=token.line)))
 
     def _link(self, token: Token) -> None:
         """A link to a DOI is part of what the entry says, though the page does not show it."""

@@ -10,11 +10,12 @@ from retrieval.formats.bbl import scan_bbl
 from retrieval.formats.bibtex.database import Database
 from retrieval.formats.csl import scan_csl
 from retrieval.formats.decoding import read_text
-from retrieval.formats.entries import Entry, check_count, check_size
+from retrieval.formats.entries import Entry, check_count, check_size, repeat_key
 from retrieval.formats.ris import scan_ris
 from retrieval.formats.typed.splitting import Line, looks_like_references, reference_section, typed_entries
 from retrieval.formats.yamls import scan_yaml
 from retrieval.records import Problem, Reference
+from retrieval.refusals import Refusal
 
 DATABASE_SUFFIXES = (".bib", ".bibtex", ".ris")
 BIBLIOGRAPHY_SUFFIXES = (*DATABASE_SUFFIXES, ".bbl", ".json", ".yml", ".yaml", ".txt", ".pdf")
@@ -33,6 +34,14 @@ SIGNS = {  # for a file whose name does not tell, as when an export is saved as 
     "bibtex": re.compile(r"^[ \t]*+@\w++\s*+[{(]", re.M),
     "bbl": re.compile(r"\\bibitem\b"),
 }
+NOT_READ = {  # these would otherwise be taken for a typed list
+    "PubMed's format": re.compile(r"^PMID- \d", re.M),
+    "EndNote's tagged format": re.compile(r"^%0 \w", re.M),
+    "Web of Science's tagged format": re.compile(r"\AFN .*\nVR "),
+    "RTF": re.compile(r"\A\{\\rtf"),
+    "XML or HTML": re.compile(r"\A\s*+<[?!a-zA-Z]"),
+    "a table": re.compile(r'\A(?=[^\n]*?\b(?:authors?|doi)"?(?:[,;\t]|$))[^\n.]*?\btitle"?(?:[,;\t]|$)', re.I | re.M),
+}
 SCANNERS: dict[str, Callable[[str, str], Iterable[Entry | Problem]]] = {
     "ris": scan_ris,
     "bbl": scan_bbl,
@@ -49,11 +58,20 @@ def suffix_of(name: str) -> str:
     return posixpath.splitext(name)[1].lower()
 
 
+def _scan_typed(name: str, text: str) -> Iterable[Entry]:
+    if other := next((other for other, sign in NOT_READ.items() if sign.search(text[:2000])), None):
+        hint = "Export the references as BibTeX, RIS or CSL-JSON, or save a manuscript as .docx."
+        raise Refusal("unknown_format", f"{name} is {other}, which is not read.", hint)
+    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+    listed = reference_section(lines) or lines
+    return typed_entries(name, listed, Counter()) if looks_like_references(listed) else []
+
+
 def read_bibliography(name: str, data: bytes) -> tuple[list[Reference], list[Problem]]:
     """Every entry that can be read, and what is wrong with the others."""
     bibliography = Bibliography()
     bibliography.add_file(name, data)
-    return bibliography.read(bibliography.entries, whole=True)
+    return bibliography.read_all()
 
 
 class Bibliography:
@@ -62,6 +80,7 @@ class Bibliography:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self._folded_keys: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
         self._repeats: list[Entry] = []
         self._faults: list[Problem] = []
         self._bibtex = Database()
@@ -70,15 +89,16 @@ class Bibliography:
         check_size(name, len(data))
         self.add(self._scan(name, data))
 
+    def add_bibtex(self, name: str, text: str) -> None:
+        self.add(self._bibtex.scan(name, text))
+
     def _scan(self, name: str, data: bytes) -> Iterable[Entry | Problem]:
         text = read_text(name, data)
         match format_of(name, text):
             case "bibtex":
                 return self._bibtex.scan(name, text)
             case "typed":
-                lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
-                listed = reference_section(lines) or lines
-                return typed_entries(name, listed, Counter()) if looks_like_references(listed) else []
+                return _scan_typed(name, text)
             case other:
                 return SCANNERS[other](name, text)
 
@@ -91,33 +111,55 @@ class Bibliography:
             else:
                 self.entries[entry.key] = entry
                 self._folded_keys.setdefault(entry.key.casefold(), entry.key)
+                for alias in entry.aliases:
+                    self._aliases.setdefault(alias, entry.key)
             check_count(entry.file, len(self.entries) + len(self._repeats) + len(self._faults))
 
     def find(self, key: str) -> str | None:
         """The key as the bibliography spells it. Case counts only when two keys differ in nothing else."""
-        return key if key in self.entries else self._folded_keys.get(key.casefold())
+        return key if key in self.entries else self._aliases.get(key) or self._folded_keys.get(key.casefold())
 
-    def read(self, keys: Iterable[str], *, whole: bool) -> tuple[list[Reference], list[Problem]]:
-        """Decodes these entries. Faults elsewhere are only warnings, unless the `whole` bibliography is in use."""
-        wanted = dict.fromkeys(keys)
-        problems: list[Problem] = []
-        references, elsewhere = [], list(self._faults)
-        for key in wanted:
-            reference, faults = self.entries[key].read()
-            references += [reference] if reference else []
-            (elsewhere if reference else problems).extend(faults)
+    def works(self, key: str) -> tuple[str, ...]:
+        """What a cited key stands for: its entry or the members of its set. A key with no entry is left as it is."""
+        found = self.find(key)
+        members = self.entries[found].members if found else ()
+        return tuple(self.find(member) or member for member in members) or (found or key,)
+
+    def read(self, keys: Iterable[str]) -> tuple[list[Reference], list[Problem]]:
+        """Decodes these entries. Faults in the others are only warnings."""
+        wanted = {key: self.entries[key] for key in keys if key in self.entries and not self.entries[key].members}
+        references, problems = _decoded(wanted.values())
         suspects = [entry for entry in self.entries.values() if entry.suspect and entry.key not in wanted]
-        elsewhere += [fault for entry in suspects for fault in entry.read()[1]]
-        problems += elsewhere if whole else [replace(fault, severity="warning") for fault in elsewhere]
-        return references, problems + [self._repeated(entry) for entry in self._repeats if entry.key in wanted]
+        problems += [replace(fault, severity="warning") for fault in self._faults + _decoded(suspects)[1]]
+        repeats = [self._repeated(entry, "is not checked") for entry in self._repeats if entry.key in wanted]
+        return references, problems + repeats
 
-    def _repeated(self, entry: Entry) -> Problem:
+    def read_all(self) -> tuple[list[Reference], list[Problem]]:
+        """Decodes every entry, one under a repeated key included, since that is often another work."""
+        references, problems = _decoded(entry for entry in self.entries.values() if not entry.members)
+        keys = set(self.entries)
+        for entry in self._repeats:
+            key, (reference, faults) = repeat_key(entry.key, entry.line), entry.read()
+            if reference and key not in keys:
+                keys.add(key)
+                references.append(replace(reference, key=key))
+                problems += [*faults, self._repeated(entry, f"is checked as “{key}”")]
+            else:
+                problems += [*faults, self._repeated(entry, "is not checked")]
+        return references, problems + self._faults
+
+    def _repeated(self, entry: Entry, consequence: str) -> Problem:
         first = self.entries[entry.key]
         return Problem(
             "duplicate_key",
-            f"The key “{entry.key}” is already used at {first.file}:{first.line}, so this entry is not checked.",
+            f"The key “{entry.key}” is already used at {first.file}:{first.line}, so this entry {consequence}.",
             "Remove this entry, or give it a key of its own.",
             entry.file,
             entry.line,
             "warning",
         )
+
+
+def _decoded(entries: Iterable[Entry]) -> tuple[list[Reference], list[Problem]]:
+    outcomes = [entry.read() for entry in entries]
+    return [reference for reference, _ in outcomes if reference], [fault for _, faults in outcomes for fault in faults]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from retrieval.formats.edits import Correction, Edit, family_and_given, margin_before
+from retrieval.formats.edits import Correction, Edit, family_and_given, margin_before, take_correction
 from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
 from retrieval.records import Json, Problem, Reference
 
@@ -141,10 +141,10 @@ def _date(date: Any) -> str:
 
 def correct_csl(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
     waiting = dict(corrections)
+    text = re.sub(r"\r(?!\n)", "\n", text)  # of the same length, so the positions hold
     for item in items(text):
-        if isinstance(item.fields, dict) and (
-            correction := waiting.pop(csl_entry(item.fields, "", item.line).key, None)
-        ):
+        key = csl_entry(item.fields, "", item.line).key
+        if isinstance(item.fields, dict) and (correction := take_correction(waiting, key, item.line)):
             yield from _edits(text, item, _new_values(item.fields, correction), charset)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from retrieval.formats.entries import repeat_key
 from retrieval.matching.names import PARTICLES, is_group
 
 
@@ -25,6 +26,11 @@ class Correction:
             typed = r"[\\{}]*".join(map(re.escape, cited))
             value = re.sub(rf"(?<!\d){typed}(?:v\d+)?(?![a-z\d])", right.replace("\\", r"\\"), value, flags=re.I)
         return value
+
+
+def take_correction(waiting: dict[str, Correction], key: str, line: int) -> Correction | None:
+    """Entries ask in the order of the file, so that a key's correction goes to the first that has it."""
+    return waiting.pop(key, None) or waiting.pop(repeat_key(key, line), None)
 
 
 class Edit(NamedTuple):

@@ -21,10 +21,17 @@ class Entry(NamedTuple):
     line: int | None
     read: Callable[[], Outcome]
     suspect: bool = False  # a glance says that it is broken
+    aliases: tuple[str, ...] = ()  # other keys by which it may be cited
+    members: tuple[str, ...] = ()  # the entries that it stands for, if it is a set
 
     @classmethod
     def of(cls, reference: Reference) -> "Entry":
         return cls(reference.key, reference.file, reference.line, lambda: (reference, []))
+
+
+def repeat_key(key: str, line: int | None) -> str:
+    """Tells an entry from an earlier one that has the same key."""
+    return f"{key}@{line}"
 
 
 def check_size(name: str, size: int) -> None:

@@ -18,7 +18,12 @@ ASIDES = commands(
 TITLES = commands("title icmltitle")
 INCLUDES = commands("input include subfile subfileinclude includestandalone expandableinput @@input")
 IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
-BIBLIOGRAPHIES = commands("bibliography nobibliography addbibresource addglobalbib addsectionbib")
+BIBLIOGRAPHIES = commands("bibliography nobibliography addbibresource addglobalbib addsectionbib defaultbibliography")
+TOGGLES = commands(
+    "newtoggle toggletrue togglefalse settoggle newboolean setboolean newbool booltrue boolfalse setbool"
+)
+HIDERS = commands("excludecomment excludeversion lstnewenvironment DefineVerbatimEnvironment newtcblisting")
+HIDERS |= commands("includecomment includeversion")
 CROSS_REFERENCES = commands("ref eqref pageref autoref Autoref cref Cref vref nameref subref cpageref labelcref")
 PLACEHOLDERS = commands("todo TODO Todo ToDo fixme FIXME fxnote fxfatal missingfigure")
 ROW_ENDS = commands("\\ tabularnewline cr")
@@ -28,16 +33,18 @@ CITING = re.compile(r"\\(?![a-zA-Z]*?(?:[eE]x|[rR]e|[iI]n)cite)[a-zA-Z]*?[cC]ite
 NOT_CITING = re.compile(
     r"\\(?:[A-Z][a-z]+[a-zA-Z]*Cite\w+|mcite\w{4,}|\w*cite\w*(?:style|font|color|delim|punct|format|true|false|sep)\w*"
     r"|citetext|citereset|citesetup|citeauthoryear|citename|citeleft|citeright|citemid|citedash|citeform"
-    r"|newcites|defcitealias|bibcite|mancite|citecounter)"
+    r"|newcites|defcitealias|bibcite|bstctlcite|mancite|citecounter)"
 )
 STANDARD_CITING = commands("cite citep citet citealp citealt citeauthor citeyear nocite parencite textcite autocite")
 CITING_BY_VOLUME = re.compile(r"\\[a-zA-Z]*[vV]olcites?")
+CITING_A_FIELD = commands("citefield citelist")
 CITING_SEVERAL = re.compile(r"\\[a-zA-Z]*[cC]ites|\\footcitetexts")
 
 # Files of TeX itself, which documents load with \input.
 DISTRIBUTED = re.compile(r"(?:glyphtounicode|epsf|epsfig|psfig|xy|xypic|amssym|pdfcolor|ulem|binhex|insbox)(?:\.\w+)?")
 DISTRIBUTED_STRINGS = re.compile(r"IEEE(?:abrv|full)(?:\.bib)?")
 
+REFERENCE_LISTS = {"thebibliography", "mcitethebibliography", "references", "biblist"}
 TABLES = {"tabular", "tabularx", "tabulary", "longtable", "tabu", "supertabular", "xltabular", "tblr", "longtblr"}
 TABLES |= {"deluxetable", "NiceTabular"}
 DISPLAYS = {"equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath"}
@@ -61,9 +68,9 @@ _TEMPLATES = (
         "som",
         "",
         "author affil affiliation address institute email date authorrunning titlerunning shorttitle shortauthors "
-        "keywords includeonly fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot",
+        "keywords includeonly bstctlcite fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot",
     ),
-    ("mm", "", "defcitealias newcites icmlauthor icmlaffiliation newcolumntype"),
+    ("mm", "", "defcitealias icmlauthor icmlaffiliation newcolumntype"),
     ("m", r"\begin{abstract}#1\end{abstract}", "abstract"),
     ("sm", r"\caption", "captionof"),
     ("om", "#2", "added hl"),
@@ -73,7 +80,7 @@ _TEMPLATES = (
     ("soomom", r"“#6”\cite{#4}", "textcquote blockcquote"),
     ("smoomom", r"“#7”\cite{#5}", "foreigntextcquote foreignblockcquote hyphentextcquote hyphenblockcquote"),
     ("smm", r"\ref{}", "crefrange Crefrange"),
-    ("mmm", "#2 #3", "ifthenelse iftoggle ifbool"),
+    ("m", "", "string meaning"),
 )
 DOCUMENT_MACROS = {
     name: Macro(signature, tokenize(body)) for signature, body, names in _TEMPLATES for name in commands(names)

@@ -1,10 +1,12 @@
 """The commands by which a LaTeX document brings in other files: includes, packages and bibliographies."""
 
 import posixpath
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
 from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.folder import Written
 from ledger.manuscripts.latex import commands as known
 from retrieval.formats.bbl import read_items
 from retrieval.formats.tex.macros import Macro
@@ -12,6 +14,12 @@ from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
 from retrieval.refusals import Refusal
+
+FILE_CONTENTS = re.compile(
+    r"^[ \t]*+\\begin\{filecontents\*?\}(\[[^\]\n]*+\])?\{([^{}\n]++)\}(.*?)(?:\\end\{filecontents|\Z)", re.M | re.S
+)
+R_CHUNK = re.compile(r"^[ \t]*+<<[^\n]*>>=.*?(?:^[ \t]*+@|\Z)", re.M | re.S)
+MOST_WRITTEN = 100
 
 
 class Files:
@@ -29,14 +37,29 @@ class Files:
             r"\InputIfFileExists": self._include,
             r"\IfFileExists": self._if_exists,
             r"\usepackage": self.load_packages,
+            r"\RequirePackage": self.load_packages,
+            r"\newcites": self._new_lists,
+            r"\putbib": self._unit_bibliography,
             r"\endinput": lambda token: self.stream.waiting.clear(),
         }
 
     def read(self, path: str, text: str) -> None:
         if path not in self.tokens:  # a file earns its allowance of work once, however often it is included
-            self.tokens[path] = tokenize(text, path)
+            self._write_files(path, text)
+            if path.lower().endswith(".rnw"):
+                text = R_CHUNK.sub(lambda chunk: "\n" * chunk[0].count("\n"), text)
+            written = self.draft.folder.written.get(path)
+            self.tokens[path] = tokenize(text, written.source if written else path)
             self.stream.allow_for(self.tokens[path])
         self.printer.run_part(self.tokens[path])
+
+    def _write_files(self, source: str, text: str) -> None:
+        """A filecontents environment gives way to a file that exists, unless it is told to overwrite."""
+        folder = self.draft.folder
+        for found in FILE_CONTENTS.finditer(text):
+            path = posixpath.normpath(posixpath.join(self.bases[0], self.printer.expanded(tokenize(found[2]))))
+            if len(folder.written) < MOST_WRITTEN and (found[1] or path not in folder.files):
+                folder.written[path] = Written(source, "\n" * text.count("\n", 0, found.start(3)) + found[3])
 
     def _name(self) -> str:
         if self.stream.peek().kind != "text":
@@ -61,11 +84,17 @@ class Files:
     def _enter(self, name: str, token: Token, subfolder: str | None) -> None:
         """With a subfolder, the names in the included file are looked up there first."""
         place, bases = Place(token.file, token.line), self.bases
-        path = self.draft.locate("include", name, [*bases, posixpath.dirname(token.file)], (".tex", ""), place)
+        searched = [*bases, *self._input_path(), posixpath.dirname(token.file)]
+        path = self.draft.locate("include", name, searched, (".tex", ""), place)
         if path and subfolder is not None:
             self.bases = [posixpath.normpath(posixpath.join(bases[0], subfolder)), posixpath.dirname(path), *bases]
         self.draft.include(path, place, self.read)
         self.bases = bases
+
+    def _input_path(self) -> list[str]:
+        macro = self.printer.macros.get(r"\input@path")
+        folders = re.findall(r"\{([^{}]+)\}", spelling(macro.body)) if macro else []
+        return [posixpath.join(self.bases[0], folder) for folder in folders]
 
     def _if_exists(self, token: Token) -> None:
         exists = self.draft.folder.find(self._name(), self.bases, (".tex", ""))
@@ -74,7 +103,21 @@ class Files:
 
     def _bibliography(self, token: Token) -> None:
         self.stream.optional()
-        names = [name.strip() for name in self._name().split(",") if name.strip()]
+        self._add_bibliographies(self._name(), token)
+
+    def _unit_bibliography(self, token: Token) -> None:
+        if listed := self.stream.optional():
+            self._add_bibliographies(self.printer.expanded(listed), token)
+
+    def _new_lists(self, token: Token) -> None:
+        r"""After multibib's `\newcites{S}{Supplement}` there is a `\bibliographyS`."""
+        for name in self._name().split(","):
+            self.handlers[rf"\bibliography{name.strip()}"] = self._bibliography
+            self.printer.macros[rf"\bibliographystyle{name.strip()}"] = Macro("m", [])
+        self.stream.argument()
+
+    def _add_bibliographies(self, listed: str, token: Token) -> None:
+        names = [name.strip() for name in listed.split(",") if name.strip()]
         found = {name: self.draft.folder.find(name, self.bases, (".bib", "")) for name in names}
         typeset = self.draft.folder.find(posixpath.splitext(self.draft.main)[0] + ".bbl", [""])
         if typeset and not all(found.values()):  # as papers are sent to arXiv
@@ -83,16 +126,18 @@ class Files:
             if found.get(name) or not known.DISTRIBUTED_STRINGS.fullmatch(name):
                 self.draft.add_bibliography(name, self.bases, (".bib", ""), Place(token.file, token.line))
 
-    def read_list(self) -> None:
-        """Reads the items of a thebibliography environment."""
+    def read_list(self, environment: str) -> None:
+        """Reads the items of thebibliography, or of an environment like it."""
         self.draft.end_paragraph()
         tokens: list[Token] = []
-        while self.stream.waiting and spelling(tokens[-3:]) != r"\end{thebibliography":
+        while self.stream.waiting and spelling(tokens[-3:]) != rf"\end{{{environment}":
             token = self.stream.waiting.pop()
             if token.text in known.INCLUDES and token.kind == "command":
                 place = Place(token.file, token.line)
                 path = self.draft.locate("include", self._name(), self.bases, (".tex", ""), place)
                 self.draft.include(path, place, lambda path, text: tokens.extend(tokenize(text, path)))
+            elif token.text in known.BIBLIOGRAPHIES and token.kind == "command":
+                self._bibliography(token)
             else:
                 tokens.append(token)
         self.draft.add_printed_entries(read_items(tokens, self.printer.macros))
@@ -100,15 +145,35 @@ class Files:
     def load_packages(self, token: Token) -> None:
         """Takes the plain definitions from a package or class that is kept beside the manuscript."""
         self.stream.optional()
-        for name in self._name().split(","):
-            suffix = ".cls" if token.text == r"\documentclass" else ".sty"
+        suffix = ".cls" if token.text == r"\documentclass" else ".sty"
+        waiting = [(name, suffix) for name in self._name().split(",")]
+        for name, suffix in waiting:
             path = self.draft.folder.find(name.strip(), self.bases, [suffix])
             if path is None or path in self.packages:
                 continue
             self.packages.add(path)
-            package = Printer()
+            package = _Package()
             with suppress(Refusal):  # machinery that cannot be followed defines nothing more
                 package.run(tokenize(self.draft.folder.text(path), path))
+            waiting += [(required, ".sty") for required in package.required]
+            for listed, command in package.bibliographies:
+                if self.draft.folder.find(listed, self.bases):
+                    self._add_bibliographies(listed, command)
             for command, macro in package.macros.items():
                 if not macro.is_internal and "@" not in command and not standard_macro(command):
                     self.printer.define(command, macro)
+
+
+class _Package(Printer):
+    def __init__(self) -> None:
+        super().__init__()
+        self.required: list[str] = []
+        self.bibliographies: list[tuple[str, Token]] = []
+
+    def unknown(self, token: Token) -> None:
+        if token.text in (r"\RequirePackage", r"\usepackage"):
+            self.stream.optional()
+            self.required += self.expanded(self.stream.argument()).split(",")
+        elif token.text == r"\addbibresource":
+            self.stream.optional()
+            self.bibliographies.append((self.expanded(self.stream.argument()), token))

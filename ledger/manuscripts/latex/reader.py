@@ -34,6 +34,7 @@ class Reader(Printer):
         self.files = Files(self, draft)
         self.macros |= known.DOCUMENT_MACROS
         self.own_citing: set[str] = set()
+        self.hidden: set[str] = set()  # environments that hold code or comments
         self.in_preamble = False
         self.in_abstract = False
         self.in_display = False
@@ -97,6 +98,8 @@ class Reader(Printer):
         groups = [self._keys(token, notes)]
         while several and groups[-1] and self.stream.peek().text in ("[", "{"):
             groups.append(self._keys(token, notes))
+        if token.text in known.CITING_A_FIELD:
+            Macro("om", []).expand(token, self.stream)
         keys = [key for group in groups for key in group]
         if token.text.startswith(r"\nocite"):
             self.draft.list_only(keys, place_of(token))
@@ -139,12 +142,53 @@ class Reader(Printer):
         self.macros[f"begin {name}"] = macros.read_latex_definition(self.stream)
         self.macros[f"end {name}"] = Macro("", self.stream.argument())
 
+    def _define_collecting_environment(self, token: Token) -> None:
+        r"""It prints its content only where it says `\BODY`."""
+        name = spelling(self.stream.argument())
+        if r"\BODY" not in spelling(macros.read_latex_definition(self.stream).body) and all(self.open_conditions):
+            self.hidden.add(name)
+
+    def _hide_environment(self, token: Token) -> None:
+        self.stream.optional()
+        name = spelling(self.stream.argument())
+        if token.text.startswith(r"\include"):
+            self.hidden.discard(name)
+        elif all(self.open_conditions):
+            self.hidden.add(name)
+
+    def _skip_environment(self, name: str) -> None:
+        """One that is never closed is kept, so that the citations after it are not lost."""
+        skipped: list[Token] = []
+        while self.stream.waiting:
+            skipped.append(self.stream.waiting.pop())
+            if skipped[-1].is_mark("}") and spelling(skipped[-4:]) == rf"\end{{{name}}}":
+                return
+        self.stream.push(skipped)
+
+    def _set_toggle(self, token: Token) -> None:
+        name = spelling(self.stream.argument())
+        value = spelling(self.stream.argument()) if token.text.startswith(r"\set") else token.text
+        self._set_switch(rf"\if{name}", value.endswith("true"))
+
+    def _test_toggle(self, token: Token) -> None:
+        """When the outcome cannot be known both branches are read."""
+        test, first, second = (self.stream.argument() for _ in range(3))
+        name = re.sub(r"^\\boolean\{(.*)\}$", r"\1", spelling(test))
+        outcome = self.switches.get(rf"\if{name}")
+        if outcome is None:
+            self.open_conditions.append(False)
+            self.stream.push([*first, token._replace(kind="space", text=" "), *second, token._replace(text=r"\fi")])
+        else:
+            self.stream.push(first if outcome else second)
+
     def _environment(self, token: Token) -> None:
         full_name = spelling(self.stream.argument())
         name, opening = full_name.rstrip("*"), token.text == r"\begin"
         own = f"{token.text[1:]} {full_name}"
-        if name == "thebibliography":
-            return self.files.read_list() if opening else None
+        if name in known.REFERENCE_LISTS:
+            return self.files.read_list(full_name) if opening else None
+        if full_name in self.hidden:
+            return self._skip_environment(full_name) if opening else None
         if own in self.macros and own not in token.within and name not in ("abstract", "document"):
             self.draft.end_paragraph()
             return self.macros[own].expand(token._replace(text=own), self.stream)
@@ -262,6 +306,10 @@ HANDLERS: dict[str, Callable[[Reader, Token], None]] = {
     **dict.fromkeys(known.commands("newenvironment renewenvironment"), Reader._define_environment),
     **dict.fromkeys(known.commands("DeclareCiteCommand DeclareMultiCiteCommand"), Reader._declare_citing),
     **dict.fromkeys(known.commands("par maketitle State Statex"), Reader.paragraph),
+    **dict.fromkeys(known.HIDERS, Reader._hide_environment),
+    **dict.fromkeys(known.TOGGLES, Reader._set_toggle),
+    **dict.fromkeys(known.commands("ifthenelse iftoggle ifbool"), Reader._test_toggle),
+    r"\NewEnviron": Reader._define_collecting_environment,
     r"\documentclass": Reader._document_class,
     r"\cmidrule": Reader._partial_rule,
     r"\item": Reader._item,

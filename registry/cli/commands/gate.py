@@ -1,7 +1,6 @@
 """Say whether a manuscript may be submitted, and what blocks it."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from registry.cli.clients import connect, files_argument
@@ -27,8 +26,8 @@ def show(result: Json) -> None:
 
 
 def run(options: Namespace) -> int:
-    submission, client = gather(options.path), connect()
-    arguments = files_argument(replace(submission, main=options.main or submission.main))
+    submission, client = gather(options.path, options.main), connect()
+    arguments = files_argument(submission)
     arguments |= {"name": options.name, "offline": options.offline}
     with progress_line() as progress:
         if options.no_record:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from retrieval.formats.bibtex.fields import PROCEEDINGS, venue_field
 from retrieval.formats.bibtex.syntax import NOT_ENTRIES, Block, Field, blocks, parse
-from retrieval.formats.edits import Correction, Edit, margin_before
+from retrieval.formats.edits import Correction, Edit, margin_before, take_correction
 from retrieval.matching.names import is_group
 
 IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "isbn", "url", "note", "howpublished"}
@@ -32,7 +32,8 @@ def correct_bibtex(text: str, corrections: Mapping[str, Correction], charset: st
     waiting = dict(corrections)
     text = re.sub(r"\r(?!\n)", "\n", text)  # of the same length, so the positions hold
     for block in blocks(text):
-        if block.kind not in NOT_ENTRIES and (correction := waiting.pop(block.key or f"line-{block.line}", None)):
+        key = block.key or f"line-{block.line}"
+        if block.kind not in NOT_ENTRIES and (correction := take_correction(waiting, key, block.line)):
             yield from _edits(text, block, correction, charset)
 
 

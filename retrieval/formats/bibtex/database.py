@@ -1,5 +1,6 @@
 """BibTeX files that are read together, and so share their @strings and the targets of their crossrefs."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -12,6 +13,8 @@ from retrieval.refusals import TooLarge
 COMPARED_FIELDS = {"title", "author", "year", "date", *VENUE_FIELDS}
 INHERITED_FIELDS = {"author", "editor", "year", "date", "publisher", "volume", "isbn", *VENUE_FIELDS}
 LONGEST_CONCATENATION = 100_000
+MOST_GENERATIONS = 5
+OTHER_KEYS = re.compile(r"[\s,](?:ids|entryset)\s*+=\s*+[{\"]([^{}\"]*+)")
 
 
 class Database:
@@ -21,17 +24,25 @@ class Database:
         self.inheritances: dict[str, dict[str, str]] = {}
 
     def scan(self, name: str, text: str) -> Iterator[Entry | Problem]:
-        first = len(text)
+        first, has_other_keys = len(text), ("ids" in text or "entryset" in text)
         for block in blocks(text):
             first = min(first, block.start)
             if block.kind == "string":
                 yield from self._define(name, text, block)
             elif block.kind not in NOT_ENTRIES:
                 self.parents.setdefault(block.key.lower(), (text, block))
-                unbalanced = text.count("{", block.start, block.end) != text.count("}", block.start, block.end)
-                key = block.key or f"line-{block.line}"
-                yield Entry(key, name, block.line, partial(self._read, name, text, block, key), unbalanced)
+                if block.kind != "xdata":
+                    yield self._entry(name, text, block, has_other_keys)
         yield from _strays(name, text, 0, first, 1)
+
+    def _entry(self, name: str, text: str, block: Block, has_other_keys: bool) -> Entry:
+        key = block.key or f"line-{block.line}"
+        unbalanced = text.count("{", block.start, block.end) != text.count("}", block.start, block.end)
+        entry = Entry(key, name, block.line, partial(self._read, name, text, block, key), unbalanced)
+        if has_other_keys and (found := OTHER_KEYS.search(text, block.body, block.end)):
+            keys = tuple(_keys(found[1]))
+            return entry._replace(members=keys) if block.kind == "set" else entry._replace(aliases=keys)
+        return entry
 
     def _define(self, name: str, text: str, block: Block) -> Iterator[Problem]:
         try:
@@ -63,11 +74,7 @@ class Database:
             if (stray := STRAY.match(text[end : block.end].lstrip(", \t\n"))) and "=" in stray[0]:
                 raise Malformed("a “}” too many closes it before its last fields")
             values = self.values(fields)
-            parent = values.get("crossref", "").strip()
-            inherited = self._inheritance(parent.lower()) if parent else {}
-            if "date" in values:
-                inherited = {field: value for field, value in inherited.items() if field != "year"}
-            reference = to_reference(inherited | values, key=key, kind=block.kind, file=name, line=block.line)
+            reference = to_reference(self._completed(values), key=key, kind=block.kind, file=name, line=block.line)
         except (Malformed, TooLarge) as fault:
             return None, [broken_entry(key, str(fault).rstrip("."), name, block.line)]
         warning = partial(Problem, file=name, line=block.line, severity="warning")
@@ -77,24 +84,42 @@ class Database:
             for part, is_name in field.parts
             if is_name and field.name in COMPARED_FIELDS and part.lower() not in self.strings
         ]
-        if parent and parent.lower() not in self.parents:
-            problems.append(
-                warning("undefined_crossref", f"“{key}” refers to “{parent}”, which is missing.", "Add it.")
-            )
-        return reference, problems + _strays(
-            name, text, end, block.end, block.line + text.count("\n", block.start, end)
-        )
+        problems += [
+            warning("undefined_crossref", f"“{key}” refers to “{parent}”, which is missing.", "Add it.")
+            for parent in _parents(values)
+            if parent.lower() not in self.parents
+        ]
+        last_line = block.line + text.count("\n", block.start, end)
+        return reference, problems + _strays(name, text, end, block.end, last_line)
 
-    def _inheritance(self, key: str) -> dict[str, str]:
+    def _completed(self, values: dict[str, str], generation: int = 0) -> dict[str, str]:
+        """With what the entry inherits through xdata and crossref."""
+        for parent in _parents(values) if generation < MOST_GENERATIONS else ():
+            inherited = self._inheritance(parent.lower(), generation + 1)
+            values = {
+                name: value for name, value in inherited.items() if name != "year" or "date" not in values
+            } | values
+        return values
+
+    def _inheritance(self, key: str, generation: int) -> dict[str, str]:
         if key in self.parents and key not in self.inheritances:
             text, block = self.parents[key]
             try:
-                values = self.values(parse(text, block)[0])
+                values = self._completed(self.values(parse(text, block)[0]), generation)
             except Malformed as fault:
                 raise Malformed(f"in “{block.key}”, to which it refers, {fault}") from fault
-            container = {"journal" if block.kind == "periodical" else "booktitle": values.get("title", "")}
+            venue = "journal" if block.kind == "periodical" else "booktitle"
+            container = {venue: values["title"]} if "title" in values else {}
             self.inheritances[key] = container | {name: values[name] for name in INHERITED_FIELDS & values.keys()}
         return self.inheritances.get(key, {})
+
+
+def _keys(listed: str) -> list[str]:
+    return [key.strip() for key in listed.split(",") if key.strip()]
+
+
+def _parents(values: dict[str, str]) -> list[str]:
+    return _keys(f"{values.get('xdata', '')},{values.get('crossref', '')}")
 
 
 def _strays(name: str, text: str, start: int, end: int, line: int) -> list[Problem]:

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from retrieval.formats.bibtex.journals import JOURNAL_MACROS
 from retrieval.formats.entries import year_in
 from retrieval.formats.tex import to_text
+from retrieval.formats.typed.authors import leading_authors
+from retrieval.matching.names import is_group
 from retrieval.records import Reference
 
 AND = re.compile(r"[{}]|(?<=[\s}])and(?=[\s{])", re.I)
 COMMA = re.compile(r"[{}]|(?<!\\),")
-ET_AL = re.compile(r"(?:^|[\s,])(?:others|et\.? ?al\.?|等)$", re.I)
+ET_AL = re.compile(r"(?:^|[\s,])(?:others|et\.? ?al\.?|^al\.?, et|等)$", re.I)
+SEVERAL_NAMES = re.compile(r",[^,]*+,|[;&，、]| and ")
 VENUE_FIELDS = ("journal", "journaltitle", "booktitle", "eventtitle", "shortjournal")
 PROCEEDINGS = ("inproceedings", "conference", "incollection", "book_section")
 KINDS = {"book_section": "incollection", "web_page": "online", "generic": "misc"}  # Mendeley's own names
@@ -65,7 +68,17 @@ def split_names(tex: str) -> tuple[tuple[str, ...], bool]:
     """The names in a list, and whether it says that there are more."""
     names = [_name(name) for name in _split(tex, AND)]
     shortened = any(ET_AL.search(name) for name in names)
-    return tuple(name for typed in names if (name := ET_AL.sub("", typed).strip(" ,"))), shortened
+    kept = (name for typed in names if (name := ET_AL.sub("", typed).strip(" ,")))
+    return tuple(person for name in kept for person in _people(name)), shortened
+
+
+def _people(name: str) -> tuple[str, ...]:
+    """Authors often paste a list as a paper prints it, with commas where BibTeX wants "and"."""
+    if not SEVERAL_NAMES.search(name) or is_group(name):
+        return (name,)
+    listed = re.sub(r"(?<=[一-鿿]), ", ",", name)
+    people, end = leading_authors(listed)
+    return people if len(people) > 1 and end >= len(listed.rstrip(".")) else (name,)
 
 
 def _name(tex: str) -> str:

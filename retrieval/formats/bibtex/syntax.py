@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 HEAD = re.compile(r"@[ \t]*+(?P<kind>[A-Za-z][\w-]*+)\s*+(?P<opener>[{(])\s*+(?:(?P<key>[^,={}\n]*+)\s*+(?=[,}]))?")
-HEAD_OR_COMMENT = re.compile(rf"%[^\n]*+|{HEAD.pattern}")
-HEAD_OF_LINE = re.compile(r"\n[ \t]*+@[ \t]*+[A-Za-z][\w-]*+\s*+[{(]")
+# To BibTeX "%" is no comment, so an entry of which only the first line has one is still there to be cited.
+HALF_COMMENTED = r"%[% \t]*+(?=@\w++\{[^\s,]++,\s*+\w++[ \t]*+=[^\n]*+\n)"
+HEAD_OR_COMMENT = re.compile(rf"{HALF_COMMENTED}|%[^\n]*+|{HEAD.pattern}")
+HEAD_OF_LINE = re.compile(rf"\n[ \t]*+(?:{HALF_COMMENTED}|@[ \t]*+[A-Za-z][\w-]*+\s*+[{{(])")
 GAP = re.compile(r"(?:\s++|%[^\n]*+)*+")
-NAME = re.compile(r"[^\s\"#%'(),={}]++")
+NAME = re.compile(r"[^\s\"#%'(),，={}]++")
 STRAY = re.compile(r"^[ \t,]*+(?:[\w-]++[ \t]*+=[ \t]*+[{\"]|@[a-zA-Z]++[ \t]*+[^\s,]++,|[a-zA-Z]++\{[^\s,]++,)", re.M)
 DELIMITERS = re.compile(r'[{}")]')
-NOT_ENTRIES = ("string", "preamble", "comment")
+NOT_ENTRIES = ("string", "preamble", "comment", "control", "ieeetranbstctl")  # the last two hold a style's settings
 
 
 class Malformed(Exception):
