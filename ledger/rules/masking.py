@@ -8,30 +8,32 @@ from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import quote, quote_plus
 
 MASK = "***"
-SHORTEST_ANYWHERE = (
-    6  # a shorter value, such as the 1 of TOKENIZERS_PARALLELISM=1, is masked only where it stands alone
-)
+QUOTES = "\"'"
+SHORTEST_ANYWHERE = 6  # a shorter value, such as the 1 of MAX_TOKENS=1, is masked only where it stands alone
 SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL", re.IGNORECASE)
 
-# The name must end in the word, so that max_tokens and tokenizer are left for the reader.
-NAME = r"(?:(?:api|access|secret|private|license|auth)[_-]?key|[_-]key|token|secret|passw(?:or)?d|passphrase)"
-NOT_A_SECRET = r"(?<![bp][oa][sd][_-]token)(?<!eos[_-]token)(?<!unk[_-]token)(?<!per[ _/-]token)(?<!/token)"
-VALUE = r"""(?P<secret>"[^"\n]*"|'[^'\n]*'|[^\s"'&;,]+)"""
-OPTION = re.compile(rf"--?[\w.-]{{0,60}}?{NAME}{NOT_A_SECRET}", re.IGNORECASE)
-ASSIGNMENT = re.compile(rf"[\w.-]{{0,60}}?{NAME}{NOT_A_SECRET}=", re.IGNORECASE)
+# An option's name must end in the word, so that --max-tokens, --tokenizer and --sort-key are left for the reader.
+NAME = (
+    r"(?:(?:api|access|secret|private|license|auth)[_-]?key|--key|token|secret|passw(?:or)?d|passphrase)"
+    r"(?<!(?:bos|eos|pad|unk|sep|cls|per)[ _-]token)(?<!/token)"
+)
+VALUE = r"""(?P<secret>'"'"'[^'\n]*'"'"'|"[^"\n]*"|'[^'\n]*'|[^\s"'&;]+)"""
+OPTION = re.compile(rf"(?=-)[\w.-]{{0,60}}?{NAME}", re.IGNORECASE)
 FORMS = [
     re.compile(pattern)
     for pattern in (
         r"(?s)(?P<secret>-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,30}KEY-----|\Z))",
         r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,500})@",
         r"://(?P<secret>[\w-]{20,500})@",
-        r"(?i)(?:authorization[\"']?[ \t]*[:=][ \t]*[\"']?(?:bearer|basic|token) +|bearer +(?=\S{16}))(?P<secret>[^\s\"']+)",
-        r"(?:^|\s)(?:-u|--user)[ =][\"']?[^\s:]{1,200}:(?!\d+\s)(?P<secret>[^\s\"']+)",
-        rf"(?i){NAME}{NOT_A_SECRET}[\"']?[ \t]{{0,9}}[=:][ \t]{{0,9}}{VALUE}",
-        rf"(?i)(?<!\S){OPTION.pattern}[ \t]+(?!-){VALUE}",
+        r"(?i)(?:authorization\W{1,5}(?:bearer|basic|token) +|bearer +(?=\S{16}))(?P<secret>[^\s\"']+)",
+        r"(?:^|\s)(?:-u ?|--user[ =])[\"']?[\w.@-]{1,200}:(?!\d+\s)(?P<secret>[^\s\"']+)",
+        rf"(?:{SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}={VALUE}",
+        rf"(?i){NAME}[\"']?[ \t]{{0,9}}[=:][ \t]{{0,9}}{VALUE}",
+        rf"(?i)(?<![^\s\"']){OPTION.pattern}[ \t]+(?!-){VALUE}",
+        r"(?i)[_-]key[\"']?[ =:]{1,3}[\"']?(?=[a-z_-]{0,40}\d)(?P<secret>[\w+/=-]{16,})",
         r"(?i)[?&](?:key|sig|signature|x-amz-signature)=(?P<secret>[^\s\"'&]+)",
-        r"(?<![\w-])(?P<secret>(?:sk-|hf_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{20,}|A[KS]IA[0-9A-Z]{16})",
-        r"(?<![\w-])(?P<secret>eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)",
+        r"(?<![\w-])(?P<secret>(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{20,})",
+        r"(?<![\w-])(?P<secret>hf_[A-Za-z0-9]{30,}|A[KS]IA[0-9A-Z]{16}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)",
     )
 ]
 
@@ -40,12 +42,15 @@ def secrets_in(environment: Mapping[str, str], arguments: Sequence[str] = ()) ->
     """The values to hide wherever they turn up, in the spellings that programs print them in."""
     values = {value.strip() for name, value in environment.items() if SECRET_VARIABLE.search(name)}
     for before, argument in zip(["", *arguments], arguments, strict=False):
+        name, _, value = argument.partition("=")
         if OPTION.fullmatch(before) and not argument.startswith("-"):
             values.add(argument)
-        elif named := ASSIGNMENT.match(argument):
-            values.add(argument[named.end() :])
-    for text in (*environment.values(), *arguments):
-        values |= {text[start:end].strip("\"'") for start, end in _by_form(text) if end - start >= SHORTEST_ANYWHERE}
+        elif OPTION.fullmatch(name) or (name.isidentifier() and name.isupper() and SECRET_VARIABLE.search(name)):
+            values.add(value)
+    for text in environment.values():  # such as the password in DATABASE_URL
+        values |= {text[start:end] for start, end in _by_form(text) if end - start >= SHORTEST_ANYWHERE}
+    line = " ".join(arguments)  # an option and its value show their form only together
+    values |= {line[start:end] for start, end in _by_form(line)}
     return {spelling for value in values if value for spelling in _spellings(value)}
 
 
@@ -62,8 +67,8 @@ def _by_form(text: str) -> list[tuple[int, int]]:
     spans = []
     for form in FORMS:
         for match in form.finditer(text):
-            quoted = match["secret"][0] in "\"'"
-            spans.append((match.start("secret") + quoted, match.end("secret") - quoted))
+            start = match.end("secret") - len(match["secret"].lstrip(QUOTES))
+            spans.append((start, start + len(match["secret"].strip(QUOTES))))
     return [(start, end) for start, end in spans if start < end]
 
 

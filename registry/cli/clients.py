@@ -2,12 +2,16 @@
 
 import os
 from base64 import b64encode
+from contextlib import suppress
 from typing import Protocol
 
 from ledger.manuscripts.parts import Submission
+from registry.cli.console import warn
+from registry.cli.runs import outbox
 from registry.cli.startup import start_django
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Json
+from retrieval.refusals import Refusal
 
 
 class Client(Protocol):
@@ -41,13 +45,25 @@ class LocalClient:
         return tools()
 
 
-def connect() -> Client:
+def client_for(*, patient: bool = True) -> Client:
     project = os.environ.get("REGISTRY_PROJECT", "")
     if url := os.environ.get("REGISTRY_URL"):
         from registry.cli.remote import RemoteClient
 
-        return RemoteClient(url, os.environ.get("REGISTRY_TOKEN", ""), project or "default")
+        return RemoteClient(url, os.environ.get("REGISTRY_TOKEN", ""), project or "default", patient=patient)
     return LocalClient(project or "default")
+
+
+def connect() -> Client:
+    """Runs that are waiting to be reported go first, so that no command judges without them."""
+    with suppress(Refusal, OSError):
+        if outbox.waiting():
+            runs_deliver(client_for(patient=False))
+    return client_for()
+
+
+def runs_deliver(client: Client) -> int:
+    return outbox.deliver(lambda record: client.call("run_report", record), warn)
 
 
 def files_argument(submission: Submission) -> Json:

@@ -6,7 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import TextIO
 
@@ -25,6 +25,11 @@ class Exit(IntEnum):
 def say(text: str, file: TextIO | None = None) -> None:
     """Titles and statements are other people's text, and must not steer the terminal."""
     print(CONTROL.sub("\ufffd", text), file=file, flush=True)
+
+
+def warn(text: str) -> None:
+    with suppress(OSError):  # nobody may be left to read it
+        say(f"research-registry: {text}", file=sys.stderr)
 
 
 def say_json(value: object) -> None:
