@@ -1,0 +1,1 @@
+"""DeepSeek Harness: the bundle's JavaScript and skills, what builds it, and the project switch that it obeys."""

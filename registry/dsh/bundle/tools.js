@@ -1,0 +1,92 @@
+// Most tools go straight to the server. These are the steps, before and after, that only a client can take.
+
+import { basename } from 'node:path'
+
+import { located, outsideAccount, readToSend } from './disk.js'
+import { checkedDownload, keep } from './downloads.js'
+import { refreshEvidence } from './evidence.js'
+import { manuscriptFiles } from './manuscripts.js'
+import { Refusal } from './refusal.js'
+
+const IN_PLACE_OF_A_CALL = { manuscript_check: checkManuscript, paper_ingest: ingestWithPdf }
+const AFTER_A_RESULT = {
+  academic_fetch: savePdf,
+  gate_check: saveEvidence,
+  review_panel: saveEvidence,
+  review_response: saveEvidence,
+}
+const OWN_PARAMETERS = {
+  manuscript_check: {
+    path: { type: 'string', description: 'The main file, its folder or its zip. Only the files that it reads are sent.' },
+  },
+  paper_ingest: {
+    pdf: { type: 'string', description: "The path of the paper's PDF, to upload. A person must then confirm it." },
+  },
+}
+
+export function adapted(tool) {
+  const properties = { ...tool.parameters.properties, ...OWN_PARAMETERS[tool.name] }
+  return { ...tool, parameters: { ...tool.parameters, properties } }
+}
+
+/** `call` has the conversation's settings, the server and DSH's `exec`. Gives `{result, text}`. */
+export async function perform(tool, args, call) {
+  const reply = await (IN_PLACE_OF_A_CALL[tool]?.(args, call) ?? call.server.call(tool, args))
+  if (tool !== 'job_status' || reply.result.status !== 'done') return finished(tool, reply, call)
+  const { result, text } = await finished(reply.result.tool, { ...reply, result: reply.result.result }, call)
+  return { result: { ...reply.result, result }, text }
+}
+
+/** The server has done its part by now, so a file that cannot be written must not hide the result. */
+async function finished(tool, reply, call) {
+  if (!AFTER_A_RESULT[tool]) return reply
+  try {
+    if (call.ctx.get('sandboxPolicy')?.resolve({ session: call.exec.agent.session }).mode === 'read-only') {
+      throw new Refusal('read_only', 'This conversation may not write files.')
+    }
+    const { fields, note } = await AFTER_A_RESULT[tool](reply.result, call)
+    return { result: { ...reply.result, ...fields }, text: `${reply.text}\n${note}` }
+  } catch (error) {
+    call.exec.signal?.throwIfAborted()
+    return { ...reply, text: `${reply.text}\nNot saved on this machine. ${error.message}` }
+  }
+}
+
+async function checkManuscript({ path, ...args }, call) {
+  if (path && args.files?.length) throw new Refusal('invalid_arguments', 'Give path or files, not both.')
+  if (!path && !args.files?.length) throw new Refusal('invalid_arguments', "Give the manuscript's path.")
+  const handedIn = path && (await manuscriptFiles(call, String(path), args.main ?? ''))
+  return call.server.call('manuscript_check', { ...args, ...handedIn })
+}
+
+async function ingestWithPdf({ pdf, ...args }, { server, cwd, catalogue }) {
+  if (!pdf) return server.call('paper_ingest', args)
+  const path = located(cwd, pdf)
+  const content = await readToSend(path, catalogue.limits.pdfBytes)
+  const paper = await server.call('paper_ingest', args)
+  const upload = { paper_id: paper.result.paper_id, name: basename(path), base64: content.toString('base64') }
+  const { result: document, text } = await server.call('document_upload', upload)
+  return {
+    result: { ...paper.result, evidence_level: document.evidence_level, document },
+    text: `${paper.text}\n${text}`,
+  }
+}
+
+async function savePdf(result, call) {
+  const stem = `papers/${result.sha256.slice(0, 16)}`
+  const source = await keep(call, `${stem}.pdf`, await checkedDownload(call.server, result.source, result.sha256))
+  const manifest = await keep(call, `${stem}.json`, await call.server.download(result.manifest_path))
+  // dsh-paper-reader's paper_import takes an absolute path, and refuses any other argument.
+  const next = { tool: 'paper_import', arguments: { source } }
+  return {
+    fields: { source, manifest_path: manifest, reader_next: next },
+    note: `Saved, with its hash checked. If you have that tool, reader_next: ${JSON.stringify(next)}`,
+  }
+}
+
+async function saveEvidence(result, { server, cwd, config }) {
+  const folder = outsideAccount(located(cwd, config.workspace), 'workspace_refused')
+  const edited = await refreshEvidence(server, folder)
+  const kept = edited.length ? ` Left as somebody edited it, and so out of date: ${edited.join(', ')}.` : ''
+  return { fields: { workspace: folder }, note: `The evidence is in ${folder}.${kept}` }
+}
