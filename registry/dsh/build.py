@@ -1,6 +1,7 @@
 """The bundle as DSH installs it: the JavaScript in bundle/, and a catalogue made now from the operations."""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -23,6 +24,7 @@ def bundle_files(tools: list[Json], base_url: str) -> dict[str, bytes]:
     catalogue = {
         "generator": GENERATOR,
         "baseUrl": base_url,
+        "recorder": [sys.executable, "-P", "-m", "registry"],  # -P: a project may have a `registry` of its own
         "tools": [tool | {"parameters": in_subset(tool["parameters"])} for tool in tools],
         "skills": [asdict(skill) for skill in skills()],
         "limits": {

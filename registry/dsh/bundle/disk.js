@@ -23,13 +23,20 @@ export function isWithin(folder, path) {
 }
 
 /** DSH's account folder holds its credentials, and the profiles that decide what may run. */
-export function outsideAccount(path, code) {
+function outsideAccount(path, code) {
   for (const account of [process.env.DSH_HOME, '~/.dsh'].filter(Boolean)) {
     if (isWithin(located(process.cwd(), account), path)) {
       throw new Refusal(code, `${path} is inside DSH's own account folder.`, 'Choose a place elsewhere.')
     }
   }
   return path
+}
+
+export function writable({ ctx, exec }, folder, code) {
+  if (ctx.get('sandboxPolicy')?.resolve({ session: exec.agent.session }).mode === 'read-only') {
+    throw new Refusal('read_only', 'This conversation may not write files.')
+  }
+  return outsideAccount(folder, code)
 }
 
 /** A name from the server or a passport must not lead out of its folder, by `..` or by a link. */

@@ -3,12 +3,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 
-import { contentOf, inside, located, outsideAccount, replaceFile, sha256 } from './disk.js'
+import { contentOf, inside, located, replaceFile, sha256, writable } from './disk.js'
 import { Refusal } from './refusal.js'
-
-export function dataFolder({ root, dataRoot }) {
-  return outsideAccount(located(root, dataRoot || '.research-data'), 'data_root_refused')
-}
 
 export async function checkedDownload(server, address, hash) {
   const content = await server.download(address)
@@ -20,7 +16,7 @@ export async function checkedDownload(server, address, hash) {
 
 /** Gives the file's absolute path. A name that holds something else is passed over, never overwritten. */
 export async function keep(call, name, content) {
-  const folder = dataFolder(call)
+  const folder = writable(call, located(call.root, call.dataRoot || '.research-data'), 'data_root_refused')
   // Publishers' PDFs do not belong in the project's repository.
   if (!existsSync(folder)) await replaceFile(join(folder, '.gitignore'), '*\n')
   for (let copy = 1; ; copy++) {

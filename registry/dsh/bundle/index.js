@@ -20,12 +20,13 @@ const DEFAULTS = {
   prefix: '',
   workspace: './.research',
   allowShell: false,
+  recorder: catalogue.recorder,
   waitSeconds: 600,
 }
 
 export function apply(ctx, given) {
   const config = { ...DEFAULTS, ...Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value != null)) }
-  // Synchronous, because older hosts lose a late registration. If it threw, the conversation would not start.
+  // A listener that throws stops the conversation from starting.
   ctx.on('agent/created', ({ agent }) => tolerating(ctx, () => equip(ctx, config, agent)))
 }
 

@@ -2,13 +2,18 @@
 
 import { basename } from 'node:path'
 
-import { located, outsideAccount, readToSend } from './disk.js'
+import { located, readToSend, writable } from './disk.js'
 import { checkedDownload, keep } from './downloads.js'
 import { refreshEvidence } from './evidence.js'
 import { manuscriptFiles } from './manuscripts.js'
 import { Refusal } from './refusal.js'
+import { deliverRuns, runHere } from './runs.js'
 
-const IN_PLACE_OF_A_CALL = { manuscript_check: checkManuscript, paper_ingest: ingestWithPdf }
+const IN_PLACE_OF_A_CALL = {
+  manuscript_check: checkManuscript,
+  paper_ingest: ingestWithPdf,
+  repro_run: (args, call) => (call.config.allowShell === true ? runHere(args, call) : call.server.call('repro_run', args)),
+}
 const AFTER_A_RESULT = {
   academic_fetch: savePdf,
   gate_check: saveEvidence,
@@ -31,6 +36,7 @@ export function adapted(tool) {
 
 /** `call` has the conversation's settings, the server and DSH's `exec`. Gives `{result, text}`. */
 export async function perform(tool, args, call) {
+  if (tool !== 'repro_run') await deliverRuns(call.server)
   const reply = await (IN_PLACE_OF_A_CALL[tool]?.(args, call) ?? call.server.call(tool, args))
   if (tool !== 'job_status' || reply.result.status !== 'done') return finished(tool, reply, call)
   const { result, text } = await finished(reply.result.tool, { ...reply, result: reply.result.result }, call)
@@ -41,9 +47,6 @@ export async function perform(tool, args, call) {
 async function finished(tool, reply, call) {
   if (!AFTER_A_RESULT[tool]) return reply
   try {
-    if (call.ctx.get('sandboxPolicy')?.resolve({ session: call.exec.agent.session }).mode === 'read-only') {
-      throw new Refusal('read_only', 'This conversation may not write files.')
-    }
     const { fields, note } = await AFTER_A_RESULT[tool](reply.result, call)
     return { result: { ...reply.result, ...fields }, text: `${reply.text}\n${note}` }
   } catch (error) {
@@ -84,9 +87,9 @@ async function savePdf(result, call) {
   }
 }
 
-async function saveEvidence(result, { server, cwd, config }) {
-  const folder = outsideAccount(located(cwd, config.workspace), 'workspace_refused')
-  const edited = await refreshEvidence(server, folder)
+async function saveEvidence(result, call) {
+  const folder = writable(call, located(call.cwd, call.config.workspace), 'workspace_refused')
+  const edited = await refreshEvidence(call.server, folder)
   const kept = edited.length ? ` Left as somebody edited it, and so out of date: ${edited.join(', ')}.` : ''
   return { fields: { workspace: folder }, note: `The evidence is in ${folder}.${kept}` }
 }
