@@ -16,13 +16,13 @@ EVERY_SECONDS = 10
 SILENT_AFTER, KEPT_FOR = timedelta(seconds=45), timedelta(days=7)
 
 
-def pulse_start(role: str) -> None:
-    threading.Thread(target=_keep_pulsing, args=(role,), daemon=True).start()
+def pulse_start(role: str, part: threading.Thread) -> None:
+    threading.Thread(target=_keep_pulsing, args=(role, part), daemon=True).start()
 
 
-def _keep_pulsing(role: str) -> None:
+def _keep_pulsing(role: str, part: threading.Thread) -> None:
     me = {"role": role, "host": socket.gethostname(), "pid": os.getpid()}
-    while True:
+    while part.is_alive():
         try:
             if not Pulse.objects.filter(**me).update(seen_at=Now()):
                 Pulse.objects.create(**me, seen_at=Now())

@@ -1,6 +1,7 @@
 """Settings, all from the environment. docs/settings.md lists them."""
 
 import os
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,19 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from registry.home import data_folder, stored_secret
+from retrieval.refusals import Refusal
 
 env = os.environ.get
+
+
+def checked(name: str, form: str, expected: str) -> str:
+    """The message leaves the value out, since it may hold a password."""
+    value = env(name, "").strip()
+    if value and not re.fullmatch(form, value):
+        raise Refusal("invalid_setting", f"{name} must be {expected}.")
+    return value
+
+
 PACKAGE = Path(__file__).resolve().parent
 REGISTRY_HOME = data_folder()
 SECRET_KEY = env("REGISTRY_SECRET_KEY") or stored_secret(REGISTRY_HOME)
@@ -18,8 +30,13 @@ SECRET_KEY = env("REGISTRY_SECRET_KEY") or stored_secret(REGISTRY_HOME)
 # Storage and work
 
 DATABASES: dict[str, Any]
-if database_url := env("REGISTRY_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)}
+if database_url := checked("REGISTRY_DATABASE_URL", r"postgres(ql)?://.+", "postgres://USER:PASSWORD@HOST:PORT/NAME"):
+    try:
+        DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)}
+    except ValueError:
+        hint = "Percent-encode its password, or give that in PGPASSWORD."
+        raise Refusal("invalid_setting", "REGISTRY_DATABASE_URL cannot be read.", hint) from None
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {
         "default": {
@@ -39,13 +56,13 @@ STORAGES = {
     "default": {"BACKEND": "ledger.storage.DatabaseStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-REDIS_URL = env("REGISTRY_REDIS_URL", "")
+REDIS_URL = checked("REGISTRY_REDIS_URL", r"rediss?://.+", "redis://HOST:PORT/NUMBER")
 
 # Sources
 
-SOURCES_URL = env("REGISTRY_SOURCES_URL", "").rstrip("/")
+SOURCES_URL = checked("REGISTRY_SOURCES_URL", r"https?://\S+", "an http or https address").rstrip("/")
 # The live services' limits are not ours to scale.
-SOURCES_SPEED = float(env("REGISTRY_SOURCES_SPEED") or 1) if SOURCES_URL else 1.0
+SOURCES_SPEED = float((SOURCES_URL and checked("REGISTRY_SOURCES_SPEED", r"(?=.*[1-9])\d*\.?\d+", "above 0")) or 1)
 CONTACT_EMAIL = env("REGISTRY_CONTACT_EMAIL", "")
 OPENALEX_API_KEY = env("OPENALEX_API_KEY", "")
 SEMANTIC_SCHOLAR_API_KEY = env("SEMANTIC_SCHOLAR_API_KEY", "")
@@ -54,19 +71,20 @@ EXA_API_KEY = env("EXA_API_KEY", "")
 # Telling members
 
 EMAIL_HOST = env("REGISTRY_EMAIL_HOST", "")  # no mail is sent without it
-EMAIL_PORT = int(env("REGISTRY_EMAIL_PORT") or 587)
 EMAIL_HOST_USER = env("REGISTRY_EMAIL_USER", "")
 EMAIL_HOST_PASSWORD = env("REGISTRY_EMAIL_PASSWORD", "")
-EMAIL_SECURITY = env("REGISTRY_EMAIL_SECURITY") or "starttls"
-EMAIL_USE_SSL, EMAIL_USE_TLS = EMAIL_SECURITY == "tls", EMAIL_SECURITY not in ("tls", "none")
+EMAIL_SECURITY = checked("REGISTRY_EMAIL_SECURITY", "starttls|tls|none", "starttls, tls or none") or "starttls"
+USUAL_PORT = {"starttls": 587, "tls": 465, "none": 25}[EMAIL_SECURITY]
+EMAIL_PORT = int(checked("REGISTRY_EMAIL_PORT", r"[0-9]{1,5}", "a port's number") or USUAL_PORT)
+EMAIL_USE_SSL, EMAIL_USE_TLS = EMAIL_SECURITY == "tls", EMAIL_SECURITY == "starttls"
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env("REGISTRY_EMAIL_FROM") or "research-registry@localhost"
-PRIVATE_WEBHOOKS = env("REGISTRY_PRIVATE_WEBHOOKS") == "1"
+PRIVATE_WEBHOOKS = checked("REGISTRY_PRIVATE_WEBHOOKS", "0|1", "0 or 1") == "1"
 
 # Serving
 
-PUBLIC_URL = env("REGISTRY_PUBLIC_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, env("REGISTRY_ALLOWED_HOSTS", "").split(","))]
+PUBLIC_URL = checked("REGISTRY_PUBLIC_URL", r"https?://[^/\s]+/?", "https://HOST, with no path").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env("REGISTRY_ALLOWED_HOSTS", "").replace(",", " ").split()]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -127,6 +145,11 @@ INSTALLED_APPS = [
     *["retrieval.index"] * (PACKAGE.parent / "retrieval/index/__init__.py").exists(),
     "ledger",
     "registry",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
 ]
 USE_TZ = True
 TIME_ZONE = "UTC"

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from multiprocessing.util import Finalize
 from typing import Any
 
 from granian import Granian
@@ -54,7 +55,12 @@ def _load(background: bool) -> Any:
     from registry.web.wsgi import application
 
     if background:
-        start_background()
+        from registry.background import background_start, leave
+
+        background_start("worker")
+        background_start("beat")
+        # It runs once the requests have ended, and before Python would begin to wait for the worker's threads.
+        Finalize(None, leave, args=(0,), exitpriority=0)
     return application
 
 
@@ -63,20 +69,3 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def start_background() -> None:
-    from celery.beat import Service
-
-    from registry.celery import app
-
-    app.loader.import_default_modules()
-    worker = app.WorkController(
-        hostname=f"embedded-{os.getpid()}@{socket.gethostname()}",
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-        use_eventloop=False,
-    )
-    for part in (worker, Service(app, max_interval=1)):
-        threading.Thread(target=part.start, daemon=True).start()

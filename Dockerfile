@@ -1,0 +1,13 @@
+FROM python:3.11-slim AS build
+COPY . /source
+RUN python -m venv /opt/registry \
+    && /opt/registry/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+
+FROM python:3.11-slim
+COPY --from=build /opt/registry /opt/registry
+RUN useradd --create-home --uid 10001 registry
+USER registry
+WORKDIR /home/registry
+ENV PATH=/opt/registry/bin:$PATH PYTHONUNBUFFERED=1
+EXPOSE 8000
+CMD ["research-registry", "--help"]
