@@ -16,6 +16,7 @@ Status = Literal[
     "too_large",
     "boundary_rejected",
 ]
+BUDGET_SPENT = "today's budget is spent"
 
 
 class SourceFailure(Unavailable):

@@ -84,6 +84,11 @@ class Record:
     comment: str = ""  # the authors' own note on an arXiv version
 
     @property
+    def origin(self) -> str:
+        """The service that made it, whether it came in a reply or in a dump ("dblp dump 2026-12-01")."""
+        return self.source.partition(" ")[0]
+
+    @property
     def year(self) -> int | None:
         return self.years[0] if self.years else None
 

@@ -56,7 +56,7 @@ def summary(finding: Finding) -> Json:
         "reason": finding.reason,
         "retracted": bool(finding.retracted_by),
         "complete": not finding.unasked,
-        "notices": sorted({notice.kind for notice in finding.notices}),
+        "notices": sorted({notice.kind for notice in finding.notices} - {"since_published"}),
     }
 
 

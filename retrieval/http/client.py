@@ -11,7 +11,7 @@ from urllib.parse import urljoin, urlsplit
 from django.conf import settings
 
 from retrieval import cache, throttle
-from retrieval.failures import SourceFailure, Status
+from retrieval.failures import BUDGET_SPENT, SourceFailure, Status
 from retrieval.http.messages import Reply, Request
 from retrieval.patience import Patience, current_patience
 from retrieval.services import SERVICES, scaled
@@ -111,7 +111,7 @@ def _check(reply: Reply, request: Request, lease: throttle.Lease) -> None:
     is_page = re.match(rb"\s*<(!doctype html|html)", reply.body[:200], re.I)
     if reply.status == 429:
         spent = b"Insufficient budget" in reply.body
-        raise paused("rate_limited", "today's budget is spent" if spent else "it asked us to slow down (429)", 1)
+        raise paused("rate_limited", BUDGET_SPENT if spent else "it asked us to slow down (429)", 1)
     if is_page and reply.status in (200, 202, 403):
         raise paused("access_denied", "it sent a web page or a bot challenge instead of data", FIRST_CHALLENGE_PAUSE)
     if reply.status == 200 or reply.status in request.answers:

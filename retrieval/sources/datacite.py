@@ -6,7 +6,7 @@ from retrieval.http import Reply, Request, ask
 from retrieval.matching.identifiers import ARXIV_DOI_PREFIX
 from retrieval.records import Json, Record
 from retrieval.sources.arxiv import withdrawal
-from retrieval.sources.text import distinct, doi_and_arxiv, person, plain, printed, years
+from retrieval.sources.text import distinct, doi_and_arxiv, person, plain, printed, search_words, years
 
 NAME = "datacite"
 FIELDS = "doi,titles,creators,publicationYear,publisher,container,dates,types,descriptions,version"
@@ -27,6 +27,14 @@ def by_arxiv_ids(ids: Sequence[str]) -> dict[str, list[Record]]:
     """Only the latest version of each."""
     held = by_dois([ARXIV_DOI_PREFIX + arxiv for arxiv in ids])
     return {arxiv: held[ARXIV_DOI_PREFIX + arxiv] for arxiv in ids}
+
+
+def by_titles(phrases: Sequence[str]) -> list[Record]:
+    """The arXiv papers whose latest title holds one of these."""
+    wanted = " OR ".join(f'"{" ".join(search_words(phrase))}"' for phrase in phrases)
+    params: dict[str, str | int] = {"query": f"titles.title:({wanted})", "prefix": "10.48550", "sort": "relevance"}
+    params |= {"page[size]": 100, "fields[dois]": FIELDS, "disable-facets": "true"}
+    return ask(Request(NAME, "/dois", params), parse)
 
 
 def parse(reply: Reply) -> list[Record]:

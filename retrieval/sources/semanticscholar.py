@@ -19,6 +19,19 @@ def by_phrases(phrases: Sequence[str]) -> list[Record]:
     return ask(Request(NAME, f"{PAPERS}/search/bulk", {"query": query, "fields": BRIEF}), parse_list)
 
 
+def by_arxiv_ids(ids: Sequence[str]) -> dict[str, list[Record]]:
+    """The best link that there is from a preprint to its published version."""
+
+    def parse(reply: Reply) -> list[list[Record]]:
+        if reply.status == 400 and "No valid paper ids" in reply.json()["error"]:
+            return [[] for _ in ids]
+        return [[parse_paper(paper)] if paper else [] for _, paper in zip(ids, reply.json(), strict=True)]
+
+    body = {"ids": [f"ARXIV:{arxiv}" for arxiv in ids]}
+    request = Request(NAME, f"{PAPERS}/batch", {"fields": BRIEF}, json=body, answers=(400,))
+    return dict(zip(ids, ask(request, parse), strict=True))
+
+
 def by_title(title: str) -> list[Record]:
     """The paper with the nearest title, if any is near."""
     params = {"query": " ".join(search_words(title)), "fields": BRIEF}

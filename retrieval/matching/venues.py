@@ -1,0 +1,186 @@
+"""When two names of a journal or a conference are the same venue."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from retrieval.matching.agreement import Agreement
+from retrieval.matching.conferences import PRINTED_IN, VENUES, Venue
+from retrieval.matching.titles import is_latin, words
+
+PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|\bssrn\b|\bpre-?prints?\b|\be-?prints?\b|research square", re.I)
+SERIES = re.compile(
+    r"^\W*(?:lect(?:ure|\.)? notes|ln(?:cs|ai)\b|pmlr\b|proc\w*\.? (?:of )?mach\w*\.? learn\w*\.? res|openreview"
+    r"|jmlr\W+(?:workshop|w ?& ?cp|proc)|ceur|lipics|communications in computer and information|springer proc)",
+    re.I,
+)
+WORKSHOP = re.compile(r"\bworkshops?\b|\bwkshps?\b|@|\b(?:spring|fall) symposi|\b(?:cvpr|iccv|eccv)w\b", re.I)
+BREAK = re.compile(r"[,;:(\[]|\s[-–—]+\s|[–—]|--|\sand the\s")
+NUMBER = re.compile(
+    r"\d+(?:st|nd|rd|th|d)?|[xvi]{2,}|(?:twen|thir|for|fif|six)(?:ty|tieth)"
+    r"|(?:twenty|thirty|forty)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th)"
+)
+SMALL = frozenset("and at de der des die du et for fur in la of on the und".split())  # noqa: SIM905
+DRESSING = frozenset(
+    """acm adv advances annu annual cvf ieee no poster oral pp proc proceedings rsj spotlight usa usenix
+    vol volume""".split()  # noqa: SIM905
+)
+MEETING = frozenset("conf conference congress meet meeting symp symposium".split())  # noqa: SIM905
+SCOPE = frozenset({"int", "intl", "internat", "international", "joint"})
+SPONSORS = re.compile(r"\b(?:computer society|comput soc|(?:united states(?: of)? america|u s a)$|sig[a-z]{2,4}(?= ))")
+
+
+class Name(NamedTuple):
+    core: tuple[str, ...]  # the words that tell it from other venues
+    meets: bool  # it says that it is a conference
+    initials: frozenset[str]
+
+
+def is_preprint_server(venue: str) -> bool:
+    return bool(PREPRINT_SERVER.search(venue))
+
+
+def is_series(venue: str) -> bool:
+    """A series prints the proceedings of many conferences."""
+    return bool(SERIES.search(venue))
+
+
+def is_workshop(venue: str) -> bool:
+    return bool(WORKSHOP.search(venue)) and not is_series(venue)
+
+
+@lru_cache(maxsize=8192)
+def well_known(venue: str) -> frozenset[Venue]:
+    """The listed venues that it names. A joint meeting names two."""
+    spelled = {known for name in _parts(venue) for known, own in _listed_names() if _is_listed_name(name, own)}
+    said = set(words(re.sub(r"(?<=[A-Za-z]{3})(?=\d)|https?://\S+|www\.\S+", " ", venue)))
+    lettered = {known for known in VENUES if not said.isdisjoint(known.acronyms)}
+    # "Findings of the Association for Computational Linguistics: EMNLP" belongs to EMNLP alone.
+    return frozenset(lettered if "findings" in said else spelled or lettered)
+
+
+@lru_cache(maxsize=65536)
+def compare_venues(cited: str, held: str) -> Agreement:
+    if words(cited) == words(held):
+        return Agreement.SAME
+    if is_preprint_server(cited) or is_preprint_server(held):
+        return Agreement.SAME if is_preprint_server(cited) and is_preprint_server(held) else Agreement.DIFFERENT
+    if is_series(cited) or is_series(held):
+        return _beside_a_series(*sorted((cited, held), key=is_series))
+    ours, theirs = well_known(cited), well_known(held)
+    if ours and theirs:
+        same = not ours.isdisjoint(theirs) and is_workshop(cited) == is_workshop(held)
+        return Agreement.SAME if same else Agreement.DIFFERENT
+    if _are_spellings(cited, held) and (not (ours or theirs) or _whole(cited).meets == _whole(held).meets):
+        return Agreement.SAME
+    if ours or theirs:
+        # A listed venue has its names in the table, so only a name that holds all of one can still be it.
+        other = held if ours else cited
+        within = any(_is_within(_whole(name).core, _whole(other).core, 3) for v in ours | theirs for name in v.names)
+        return Agreement.UNSURE if within else Agreement.DIFFERENT
+    return Agreement.UNSURE if _resemble(cited, held) else Agreement.DIFFERENT
+
+
+def _beside_a_series(venue: str, series: str) -> Agreement:
+    """A series agrees with the conferences that it prints. Of most conferences we do not know where they print."""
+    if is_series(venue):
+        return Agreement.SAME if _are_spellings(venue, series) else Agreement.SILENT
+    known = {acronym for listed in well_known(venue) for acronym in listed.acronyms}
+    printed = next((acronyms for name, acronyms in PRINTED_IN.items() if re.search(name, series, re.I)), None)
+    if known and printed:
+        return Agreement.SAME if known & printed else Agreement.DIFFERENT
+    return Agreement.DIFFERENT if re.search(r"\b(?:journal|j\.|trans)", venue, re.I) else Agreement.SILENT
+
+
+def _are_spellings(one: str, other: str) -> bool:
+    """One may add a subtitle, a place or an acronym. Two different subtitles are two journals."""
+    if any(_same(_whole(whole), part) for whole, parted in ((one, other), (other, one)) for part in _starts(parted)):
+        return True
+    if _same(*(_whole(re.split(r"[(,]", venue)[0]) for venue in (one, other))) and "," not in one[:25] + other[:25]:
+        return True
+    first, second = _whole(one), _whole(other)
+    short, long = sorted((first.core, second.core), key=len)
+    if len(short) >= 4 and _aligned(short, long[: len(short)]):
+        return True
+    return not (_acronyms(one) & (_acronyms(other) | _initials(other)) == _acronyms(other) & _initials(one) == set())
+
+
+def _resemble(one: str, other: str) -> bool:
+    first, second = _whole(one).core, _whole(other).core
+    if not first or not second or is_latin(one) != is_latin(other):
+        return True
+    for short, long in ((one, second), (other, first)):
+        # An acronym that is made in some other way than from initials.
+        if len(_whole(short).core) == 1 and _acronyms(short) and len(long) > 1:
+            return True
+    shared = sum(any(_abbreviates(word, theirs) for theirs in second) for word in first)
+    return shared >= 2 and shared >= 0.75 * min(len(first), len(second)) and not _sections_differ(first, second)
+
+
+def _sections_differ(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """Physical Review A is not Physical Review B, nor Physical Review Letters."""
+    lettered = len(first[-1]) == 1 or len(second[-1]) == 1
+    return lettered and len(first) == len(second) and first[-1] != second[-1]
+
+
+def _same(one: Name, other: Name) -> bool:
+    return bool(one.core) and _aligned(one.core, other.core)
+
+
+def _is_listed_name(name: Name, listed: Name) -> bool:
+    """The journal Machine Learning is not the conference. A long name is plain enough without that word."""
+    return _same(name, listed) and (name.meets == listed.meets or (listed.meets and len(listed.core) >= 3))
+
+
+def _aligned(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    return len(first) == len(second) and all(map(_abbreviates, first, second))
+
+
+def _is_within(short: tuple[str, ...], long: tuple[str, ...], least: int) -> bool:
+    return len(short) >= least and any(_aligned(short, long[n : n + len(short)]) for n in range(len(long)))
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    """By cutting a word short, as in "Phys", or by dropping letters, as in "Natl"."""
+    if one[0] != other[0]:
+        return False
+    short, long = sorted((one, other), key=len)
+    letters = iter(long)
+    return long.startswith(short) or (
+        3 <= len(short) <= 5 and short[-1] == long[-1] and all(c in letters for c in short)
+    )
+
+
+@lru_cache(maxsize=8192)
+def _whole(venue: str) -> Name:
+    said = [word for word in SPONSORS.sub("", " ".join(words(venue))).split() if not NUMBER.fullmatch(word)]
+    said = [word for word in said if word not in SMALL]
+    bare = [word for word in said if word not in DRESSING]
+    meets = not MEETING.isdisjoint(bare)
+    core = [word for word in bare if word not in MEETING and not (meets and word in SCOPE)]
+    unscoped = [word for word in bare if word not in SCOPE]
+    initials = {"".join(word[0] for word in chosen) for chosen in (said, bare, unscoped, core)}
+    return Name(tuple(core), meets, frozenset(letters for letters in initials if len(letters) >= 3))
+
+
+def _starts(venue: str) -> list[Name]:
+    return [*(_whole(venue[: found.start()]) for found in BREAK.finditer(venue)), _whole(venue)]
+
+
+def _parts(venue: str) -> list[Name]:
+    return [*_starts(venue), *map(_whole, BREAK.split(venue))]
+
+
+def _initials(venue: str) -> set[str]:
+    return {letters for name in _starts(venue) for letters in name.initials}
+
+
+def _acronyms(venue: str) -> set[str]:
+    """Those that stand alone in the name or in a part of it. "SIAM Review" has none."""
+    capitals = {word.lower() for word in re.findall(r"[A-Za-z]{3,}", venue) if sum(map(str.isupper, word)) >= 2}
+    return {name.core[0] for name in _parts(venue) if len(name.core) == 1} & capitals
+
+
+@cache
+def _listed_names() -> list[tuple[Venue, Name]]:
+    return [(venue, _whole(name)) for venue in VENUES for name in venue.names]

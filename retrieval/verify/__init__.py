@@ -1,0 +1,47 @@
+"""Verifying references against the scholarly sources.
+
+`plan` says what to ask about one reference, `inquiry` asks for many at once, `versions` picks out the cited work among
+the answers, and `verdict` concludes. Nothing here may be called inside a transaction.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+
+from retrieval.failures import SourceFailure
+from retrieval.findings import Finding
+from retrieval.progress import Progress, unwatched
+from retrieval.records import Record, Reference
+from retrieval.refusals import TooLarge
+from retrieval.sources import arxiv, openalex
+from retrieval.verify.case import Case, Evidence
+from retrieval.verify.inquiry import Inquiry
+from retrieval.verify.verdict import conclude
+
+MAX_REFERENCES = 5000
+
+
+def verify(
+    references: Sequence[Reference], *, offline: bool = False, fresh: bool = False, progress: Progress = unwatched
+) -> list[Finding]:
+    """One finding for each, in order. `offline` uses only what is held here, and `fresh` none of it."""
+    if len(references) > MAX_REFERENCES:
+        message = f"{len(references):,} references are over the limit of {MAX_REFERENCES:,} in one check."
+        raise TooLarge("too_many_references", message, "Check the manuscript that cites them, or split the file.")
+    evidence, today = Evidence(), date.today()
+    cases = [Case(reference, evidence, today) for reference in references]
+    dossiers = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)
+    return [conclude(dossiers[case]) for case in cases]
+
+
+def abstract_for(finding: Finding) -> Record | None:
+    """A record of the work that has an abstract. Many publishers give Crossref none, and dblp holds none."""
+    records = [record for record in (finding.record, *finding.other_records) if record]
+    if held := next((record for record in records if record.abstract), None):
+        return held
+    with suppress(SourceFailure):
+        for arxiv_id in [record.arxiv for record in records if record.arxiv][:1]:
+            return arxiv.record_of(arxiv_id)
+    with suppress(SourceFailure):
+        return openalex.with_abstract(records[0])
+    return None

@@ -1,0 +1,53 @@
+"""One reference under examination, and what the sources have said so far."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from retrieval.cache import Question
+from retrieval.failures import SourceFailure
+from retrieval.matching.identifiers import identifiers_of
+from retrieval.records import Record, Reference
+from retrieval.verify.fields import Match, compare
+
+
+@dataclass(slots=True)
+class Evidence:
+    """Shared by the references of one inquiry, so that a question is asked once."""
+
+    answers: dict[Question, list[Record]] = field(default_factory=dict)
+    failures: dict[Question, SourceFailure] = field(default_factory=dict)
+
+    def has(self, question: Question) -> bool:
+        return question in self.answers or question in self.failures
+
+
+class Case:
+    def __init__(self, reference: Reference, evidence: Evidence, today: date) -> None:
+        self.reference, self.evidence, self.today = reference, evidence, today
+        self.ids = identifiers_of(reference)
+        self._matches: dict[Record, Match] = {}
+
+    def match(self, record: Record) -> Match:
+        if record not in self._matches:
+            self._matches[record] = compare(self.reference, record)
+        return self._matches[record]
+
+
+class Asking:
+    """Reads answers from the evidence, and notes those that are still to come and those that will not."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.open: list[Question] = []
+        self.failed: list[SourceFailure] = []
+
+    def __call__(self, name: str, about: str) -> list[Record] | None:
+        """None when there is no answer. An empty list is an answer."""
+        question = (name, about)
+        if question in self.evidence.answers:
+            return self.evidence.answers[question]
+        if question in self.evidence.failures:
+            self.failed.append(self.evidence.failures[question])
+        else:
+            self.open.append(question)
+        return None

@@ -1,0 +1,189 @@
+"""Putting many references' questions to the sources: cache first, in batches, and all sources side by side."""
+
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from django.db import connection
+
+from retrieval import cache
+from retrieval.cache import Question
+from retrieval.failures import SourceFailure
+from retrieval.patience import Patience, with_patience
+from retrieval.progress import Progress
+from retrieval.services import SERVICES, label, scaled
+from retrieval.verify.case import Case, Evidence
+from retrieval.verify.plan import Dossier, examine, likely_questions
+from retrieval.verify.questions import LOOKUPS, Answers, Lookup
+
+BULK_FROM = 20  # references
+OPTIONAL_WAIT = 6.0  # seconds
+REPORT_EVERY = 0.25
+FAILURES_IN_A_ROW = 2  # after which a source is left alone for the rest of the inquiry
+REFUSED_AS_A_BATCH = (400, 413, 414, 431)
+NEVER = float("inf")
+
+Outcome = tuple[str, list[str], Answers, Exception | None]  # the look-up, what it asked, and what came of it
+
+
+class Inquiry:
+    def __init__(self, cases: Sequence[Case], evidence: Evidence, *, offline: bool, fresh: bool) -> None:
+        self.cases, self.evidence, self.offline, self.fresh = cases, evidence, offline, fresh
+        self.dossiers: dict[Case, Dossier] = {}
+        self.waiting: dict[Case, list[Question]] = {}
+        self.sought: set[Question] = set()  # in the cache
+        self.in_flight: set[Question] = set()
+        self.patience = Patience(bulk=len(cases) >= BULK_FROM)
+        self.outcomes: SimpleQueue[Outcome] = SimpleQueue()
+        self.threads: list[threading.Thread] = []
+        # For each of a source's places: when it is free again, and the look-up that used it last.
+        self.places: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
+        self.failures: Counter[str] = Counter()
+        self.down: dict[str, SourceFailure] = {}
+
+    def run(self, progress: Progress) -> dict[Case, Dossier]:
+        try:
+            self._advance(list(self.cases))
+            while self.waiting:
+                self._dispatch()
+                asked = sorted({label(LOOKUPS[name].source) for own in self.waiting.values() for name, _ in own})
+                progress(len(self.cases) - len(self.waiting), len(self.cases), f"asking {', '.join(asked)}")
+                self._collect()
+        finally:
+            self.patience.abandoned.set()
+            for thread in self.threads:
+                thread.join()
+        return self.dossiers
+
+    def _advance(self, cases: list[Case]) -> None:
+        """Takes each case as far as it goes without a request."""
+        while cases:
+            for case in cases:
+                self.dossiers[case] = examine(case)
+                self.waiting[case] = self.dossiers[case].open
+            questions = {question for case in cases for question in self.waiting[case]}
+            if not self.fresh:
+                self.evidence.answers |= cache.answers(questions - self.sought)
+                self.sought |= questions
+            # Only when the cache has no more to give, or a reference that it settles would count as unasked.
+            stuck = [case for case in cases if not any(map(self.evidence.has, self.waiting[case]))]
+            for question in {question for case in stuck for question in self.waiting[case]} - self.in_flight:
+                if failure := self._known_failure(LOOKUPS[question[0]].source):
+                    self.evidence.failures[question] = failure
+            self.waiting = {case: questions for case, questions in self.waiting.items() if questions}
+            cases = [case for case in cases if any(map(self.evidence.has, self.waiting.get(case, ())))]
+
+    def _known_failure(self, source: str) -> SourceFailure | None:
+        return SourceFailure(source, "network_error", "the check is offline") if self.offline else self.down.get(source)
+
+    def _dispatch(self) -> None:
+        """A batch is made up only once its source is free, so that it holds all that is wanted by then, and no more."""
+        wanted: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for questions in self.waiting.values():
+            for name, about in set(questions) - self.in_flight:
+                wanted[name][about] = None
+        now = time.monotonic()
+        for name, lookup in LOOKUPS.items():
+            places = self.places[lookup.source] = [place for place in self.places[lookup.source] if place[0] > now]
+            queue = list(wanted[name])
+            while queue and len(places) < SERVICES[lookup.source].limit.at_once:
+                batch = _first_batch(queue, lookup)
+                is_full = len(batch) == lookup.most or len(batch) < len(queue)
+                if not is_full and any(used_by == name for _, used_by in places) and self.evidence.answers:
+                    break  # more may come while the last batch is out
+                queue = queue[len(batch) :]
+                self._start(name, batch if is_full else self._topped_up(name, batch))
+                places.append((NEVER, name))
+
+    def _topped_up(self, name: str, batch: list[str]) -> list[str]:
+        likely = [question for case in self.waiting for question in likely_questions(case) if question[0] == name]
+        unasked = [about for _, about in likely if (name, about) not in self.in_flight]
+        return _first_batch(list(dict.fromkeys([*batch, *unasked])), LOOKUPS[name])
+
+    def _start(self, name: str, batch: list[str]) -> None:
+        lookup = LOOKUPS[name]
+
+        def ask() -> None:
+            answers: Answers = {}
+            error = None
+            try:
+                with with_patience(self.patience.within(OPTIONAL_WAIT) if lookup.optional else self.patience):
+                    _fetch(lookup, batch, answers)
+            except Exception as caught:
+                error = caught
+            finally:
+                connection.close()
+                self.outcomes.put((name, batch, answers, error))
+
+        self.in_flight |= {(name, about) for about in batch}
+        self.threads = [*filter(threading.Thread.is_alive, self.threads), threading.Thread(target=ask, daemon=True)]
+        self.threads[-1].start()
+
+    def _collect(self) -> None:
+        now = time.monotonic()
+        freed = min((at for places in self.places.values() for at, _ in places), default=NEVER)
+        outcomes = []
+        with suppress(Empty):
+            outcomes.append(self.outcomes.get(timeout=max(0, min(freed - now, REPORT_EVERY))))
+            while True:
+                outcomes.append(self.outcomes.get_nowait())
+        for outcome in outcomes:
+            self._take(*outcome)
+
+        def has_news(question: Question) -> bool:
+            return self.evidence.has(question) or LOOKUPS[question[0]].source in self.down
+
+        if outcomes:
+            self._advance([case for case, questions in self.waiting.items() if any(map(has_news, questions))])
+
+    def _take(self, name: str, batch: list[str], answers: Answers, error: Exception | None) -> None:
+        source = LOOKUPS[name].source
+        self.places[source].remove((NEVER, name))
+        self.places[source].append((time.monotonic() + scaled(SERVICES[source].limit.gap), name))
+        self.in_flight -= {(name, about) for about in batch}
+        found = {(name, about): records for about, records in answers.items()}
+        self.evidence.answers |= found
+        cache.keep_answers(found)
+        if error is None:
+            self.failures[source] = 0
+        elif isinstance(error, SourceFailure):
+            self.evidence.failures |= {(name, about): error for about in batch if about not in answers}
+            self.failures[source] += not _is_about_the_batch(error)
+            if error.kind == "timeout" or self.failures[source] >= FAILURES_IN_A_ROW:
+                self.down[source] = error
+        else:
+            raise error
+
+
+def _first_batch(queue: list[str], lookup: Lookup) -> list[str]:
+    room = lookup.room
+    for count, about in enumerate(queue[: lookup.most]):
+        room -= len(about.encode(errors="replace")) * (1 if about.isascii() else 3) + 4
+        if room < 0 and count:
+            return queue[:count]
+    return queue[: lookup.most]
+
+
+def _is_about_the_batch(failure: SourceFailure) -> bool:
+    return failure.kind == "too_large" or failure.http_status in REFUSED_AS_A_BATCH
+
+
+def _fetch(lookup: Lookup, batch: list[str], answers: Answers) -> None:
+    """A refused batch is halved, so that one question that a source cannot take does not cost the others."""
+    pending, refusals = [batch], list[SourceFailure]()
+    while pending:
+        part = pending.pop()
+        try:
+            answers |= lookup.fetch(part)
+        except SourceFailure as failure:
+            if not _is_about_the_batch(failure) or len(refusals) >= FAILURES_IN_A_ROW:
+                raise
+            if len(part) > 1:
+                pending += [part[len(part) // 2 :], part[: len(part) // 2]]
+            else:
+                refusals.append(failure)
+    if refusals:
+        raise refusals[0]

@@ -1,0 +1,183 @@
+"""Picking out the cited work among the records in hand, and the version of it that comes closest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from retrieval.matching.agreement import Agreement
+from retrieval.matching.titles import is_main_title, keywords, same_title
+from retrieval.matching.venues import compare_venues, is_preprint_server, is_series
+from retrieval.records import Record
+from retrieval.verify.case import Case
+from retrieval.verify.fields import Match
+from retrieval.verify.registries import Named
+
+SAME, SILENT, UNSURE, DIFFERENT = Agreement
+REGISTRIES = ("crossref", "arxiv", "datacite", "doi.org", "europepmc")
+# These gather records by machine or from the crowd. They can confirm a reference, but one alone cannot accuse it.
+WEAK = ("semanticscholar", "openalex", "openlibrary")
+RANK = {source: rank for rank, source in enumerate((*REGISTRIES, "dblp", *WEAK))}
+COPYCAT_PREFIXES = ("10.65215/",)  # copies of famous papers, with their true authors and a later year
+# These pick candidates. Whether a candidate agrees is decided field by field.
+KIN, NEAR_TITLE, RELATED_TITLE = 0.5, 0.55, 0.3
+DISTINCTIVE = 4  # keywords, from which two works seldom share a title
+
+
+@dataclass(frozen=True, slots=True)
+class Weighing:
+    versions: list[Match]  # of the cited work, the closest first
+    foreign: list[Named]  # identifiers that name something else
+
+    @property
+    def best(self) -> Match | None:
+        return self.versions[0] if self.versions else None
+
+    @property
+    def agrees(self) -> bool:
+        return self.best is not None and agrees(self.best)
+
+
+def agrees(match: Match) -> bool:
+    return all(agreement <= SILENT for agreement in match.fields.values())
+
+
+def is_weak(record: Record) -> bool:
+    return record.origin in WEAK
+
+
+def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> Weighing:
+    own = [record for identifier in named for record in identifier.records]
+    records = _checked_against_each_other([*own, *(r for r in found if not r.doi.startswith(COPYCAT_PREFIXES))])
+    matches = [case.match(record) for record in records]
+    titled = [match for match in matches if match.of("title") == SAME and (_is_kin(match) or match.record in own)]
+    if not case.reference.title:
+        titled = [match for match in titled if match.cited.title or match.record in own]
+    foreign = [one for one in named if one.records and not _names_the_work(case, one, titled)]
+    ours = [case.match(record) for one in named if one not in foreign for record in one.records]
+    versions = list({match.record: match for match in [*ours, *titled]}.values())
+    if not versions and not foreign:
+        versions = _look_alikes(matches)
+    versions = [_beside_the_others(match, versions, named, is_own=match.record in own) for match in versions]
+    return Weighing(sorted(versions, key=_distance), foreign)
+
+
+def _is_kin(match: Match) -> bool:
+    return match.kinship >= KIN or (match.of("authors") != DIFFERENT and _same_occasion(match))
+
+
+def _same_occasion(match: Match) -> bool:
+    return match.fields.get("venue") == match.fields.get("year") == SAME
+
+
+def _checked_against_each_other(records: Sequence[Record]) -> list[Record]:
+    """Where a better source describes the same version, a weak record keeps only its names for people and venue."""
+    firm = [record for record in dict.fromkeys(records) if not is_weak(record)]
+    kept = []
+    for record in filter(is_weak, dict.fromkeys(records)):
+        twin = next((other for other in firm if _same_version(record, other)), None)
+        if twin and (same_title(record.title, twin.title) or is_main_title(twin.title, record.title)):
+            kept.append(replace(record, years=twin.years or record.years, notices=()))
+        elif not twin and not (
+            record.origin == "openalex" and (record.doi or (record.kind == "preprint" and record.arxiv))
+        ):
+            kept.append(record)  # OpenAlex's wrong titles sit on records that have an identifier to check them by
+    return [*firm, *kept]
+
+
+def _same_version(weak: Record, firm: Record) -> bool:
+    if "preprint" in (weak.kind, firm.kind) and weak.arxiv:
+        return weak.kind == firm.kind and weak.arxiv == firm.arxiv
+    if weak.doi and firm.doi:
+        return weak.doi == firm.doi
+    same_venue = bool(weak.venue and firm.venue) and compare_venues(weak.venue, firm.venue) == SAME
+    return same_venue and same_title(weak.title, firm.title)
+
+
+def _names_the_work(case: Case, named: Named, titled: Sequence[Match]) -> bool:
+    matches = [case.match(record) for record in named.records]
+    if any(match.of("title") == SAME or (match.of("title") == UNSURE and not titled) for match in matches):
+        return True
+    if not titled:
+        return any(match.kinship >= KIN and _has_near_title(match) for match in matches)
+    if any(named.value in (match.record.doi, match.record.arxiv, match.record.pmid) for match in titled):
+        return True
+    # A preprint is often renamed when it is published.
+    rivals = named.field == "arxiv" and any(match.record.arxiv for match in titled)
+    kinds = {match.record.kind == "preprint" for match in (*matches, *titled)}
+    renamed = any(match.kinship > KIN and match.likeness >= RELATED_TITLE for match in matches)
+    return renamed and not rivals and len(kinds) == 2
+
+
+def _has_near_title(match: Match) -> bool:
+    return match.likeness >= NEAR_TITLE or is_main_title(match.record.title, match.cited.title)
+
+
+def _look_alikes(matches: Sequence[Match]) -> list[Match]:
+    """With no record of this title by these authors: the title by others, or else nearly the title by them."""
+    distinctive = [
+        match
+        for match in matches
+        if "title" in match.fields
+        and same_title(match.cited.title, match.record.title)
+        and (len(keywords(match.record.title)) >= DISTINCTIVE or _same_occasion(match))
+    ]
+    near = [match for match in matches if "authors" in match.fields and match.kinship >= KIN and _has_near_title(match)]
+    nearest = max(near, key=lambda match: (match.likeness + match.kinship, -RANK[match.record.origin]), default=None)
+    return distinctive or [match for match in near if nearest and same_title(match.record.title, nearest.record.title)]
+
+
+def _beside_the_others(match: Match, versions: Sequence[Match], named: Sequence[Named], *, is_own: bool) -> Match:
+    record, fields = match.record, dict(match.fields)
+    # Titles and bylines change between versions, and some records are incomplete.
+    for name in {"title", "authors"} & fields.keys():
+        if any(other.fields.get(name) == SAME for other in versions):
+            fields[name] = SAME
+    if fields.get("year") == DIFFERENT and _is_dated_by_its_preprint(record) and match.cited.year:
+        fields["year"] = UNSURE if 0 < match.cited.year - record.years[0] <= 2 else DIFFERENT
+    for name, agreement in fields.items():
+        if agreement == SILENT:
+            fields[name] = _silence(name, match, versions, is_own=is_own)
+    published = [one for one in named if one.field == "doi" and one.records and one.records[0].kind != "preprint"]
+    if published and not is_own and record.kind != "preprint" and not _is_that_version(record, published[0]):
+        fields["doi"] = DIFFERENT
+    return replace(match, fields=fields)
+
+
+def _is_dated_by_its_preprint(record: Record) -> bool:
+    return record.origin == "semanticscholar" and bool(record.arxiv) and record.kind != "preprint"
+
+
+def _silence(name: str, match: Match, versions: Sequence[Match], *, is_own: bool) -> Agreement:
+    """A field that the record lacks is let pass only where the rest leaves no doubt which work it is."""
+    record = match.record
+    told = [other.of(name) for other in versions if record.doi and other.record.doi == record.doi]
+    if told := [agreement for agreement in told if agreement != SILENT]:
+        return min(told)
+    if name == "venue" and (is_series(record.venue) or is_series(match.cited.venue)) and record.venue:
+        return SILENT
+    stands_in = name == "authors" and bool(record.authors)  # a group, for its many members
+    return SILENT if is_own or stands_in or (record.kind == "book" and name == "venue") else UNSURE
+
+
+def _is_that_version(record: Record, named: Named) -> bool:
+    own = named.records[0]
+    if record.doi:
+        return record.doi in (own.doi, named.value)
+    return (
+        not (record.venue and own.venue) or min(compare_venues(record.venue, name) for name in own.venues) < DIFFERENT
+    )
+
+
+def _distance(match: Match) -> tuple[object, ...]:
+    record, venue = match.record, match.of("venue")
+    wants_preprint = is_preprint_server(match.cited.venue)
+    return (
+        not agrees(match),
+        "doi" in match.fields,
+        venue > SILENT,
+        (record.kind == "preprint") != wants_preprint and not agrees(match),
+        is_weak(record),
+        sum(match.fields.values()) if not agrees(match) else 0,
+        RANK[record.origin],
+        -(record.arxiv_version or 0),
+        record.source_id,
+    )
