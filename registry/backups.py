@@ -21,7 +21,6 @@ from ledger.rules.chain import first_break
 from retrieval.refusals import Conflict, Refusal
 
 DATABASE, BACKUP = "registry.sqlite3", "backup"
-LEFT_BEHIND = ("index",)  # apps whose tables differ between the engines
 
 
 def backup_write(file: Path) -> None:
@@ -41,6 +40,8 @@ def backup_write(file: Path) -> None:
 
 def backup_restore(file: Path) -> None:
     """Into an unused instance only. Either all of it arrives, with every chain verified, or nothing changes."""
+    if not guards.are_ours():
+        raise Refusal("owner_required", "A restore must run as the tables' owner, as `migrate` does.")
     _require_unused()
     with _opened(file) as copy:
         for project in Project.objects.using(BACKUP):
@@ -100,8 +101,7 @@ def _opened(file: Path) -> Iterator[Path]:
 
 @transaction.atomic
 def _move() -> None:
-    models = [m for m in apps.get_models(include_auto_created=True) if m._meta.app_label not in LEFT_BEHIND]
-    models = [model for model in models if model._meta.managed and not model._meta.proxy]
+    models = [model for model in apps.get_models(include_auto_created=True) if model._meta.managed and not model._meta.proxy]
     guards.drop()  # which also locks the ledger's tables until the end
     _require_unused()
     with connection.cursor() as cursor:

@@ -11,6 +11,7 @@ from django.core.mail import get_connection
 from django.db import connection
 from redis import Redis, RedisError
 
+from ledger import guards
 from registry.status import instance_status
 from retrieval.failures import SourceFailure
 from retrieval.patience import Patience, with_patience
@@ -69,11 +70,8 @@ def everything_else() -> Iterator[Line]:
 
 
 def _database() -> Line:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_has_role(relowner, 'MEMBER') FROM pg_class WHERE oid = 'ledger_claim'::regclass")
-            if cursor.fetchone()[0]:
-                return Line("warn", "database", f"{database_name()}, a role that can switch the guards off")
+    if connection.vendor == "postgresql" and guards.are_ours():
+        return Line("warn", "database", f"{database_name()}, a role that can switch the guards off")
     return Line("ok", "database", f"{database_name()}; migrated, and its guards stand")
 
 

@@ -51,6 +51,15 @@ def install() -> None:
                 cursor.execute(statement)
 
 
+def are_ours() -> bool:
+    """Whether this connection could drop them. On SQLite, whoever can write the file can."""
+    if _on_sqlite():
+        return True
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_has_role(relowner, 'MEMBER') FROM pg_class WHERE oid = 'ledger_claim'::regclass")
+        return bool(cursor.fetchone()[0])
+
+
 def require() -> None:
     """Refuses to go on over a database that would not defend itself, such as one left by a failed migration."""
     if missing := sorted({trigger.name for trigger in _expected()} - _standing()):

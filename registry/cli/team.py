@@ -18,14 +18,14 @@ def run_part(role: Literal["worker", "beat"], options: Namespace) -> int:
     if not os.environ.get("REGISTRY_REDIS_URL"):
         raise Refusal("redis_required", f"A separate {role} needs REGISTRY_REDIS_URL.", "`serve` runs its own.")
     start_django()
-    if options.check:
-        from registry.pulses import pulses_alive
+    if not options.check:
+        from registry.background import background_run
 
-        if not pulses_alive(role).filter(host=socket.gethostname()).exists():
-            raise Unavailable("not_alive", f"No {role} on this host has been heard from lately.")
-        say(f"A {role} is alive on this host.")
-        return Exit.CLEAN
-    from registry.background import background_run
+        say(f"Running a {role}. Ctrl-C stops it.")
+        background_run(role)
+    from registry.pulses import pulses_alive
 
-    say(f"Running a {role}. Ctrl-C stops it.")
-    background_run(role)
+    if not pulses_alive(role).filter(host=socket.gethostname()).exists():
+        raise Unavailable("not_alive", f"No {role} on this host has been heard from lately.")
+    say(f"A {role} is alive on this host.")
+    return Exit.CLEAN
