@@ -12,7 +12,7 @@ from django.db import connection
 from retrieval import cache
 from retrieval.cache import Question
 from retrieval.failures import SourceFailure
-from retrieval.patience import Patience, with_patience
+from retrieval.patience import Patience, current_patience, with_patience
 from retrieval.progress import Progress
 from retrieval.services import SERVICES, label, scaled
 from retrieval.verify.case import Case, Evidence
@@ -36,7 +36,7 @@ class Inquiry:
         self.waiting: dict[Case, list[Question]] = {}
         self.sought: set[Question] = set()  # in the cache
         self.in_flight: set[Question] = set()
-        self.patience = Patience(bulk=len(cases) >= BULK_FROM)
+        self.patience = Patience(bulk=len(cases) >= BULK_FROM or current_patience().bulk)
         self.outcomes: SimpleQueue[Outcome] = SimpleQueue()
         self.threads: list[threading.Thread] = []
         # For each of a source's places: when it is free again, and the look-up that used it last.
