@@ -183,7 +183,7 @@ def _strings(setting: Any) -> list[str]:
 
 
 def _blanked(found: re.Match[str]) -> str:
-    """Code and comments keep only their line ends. A chunk leaves its caption, or the child that it runs as an include."""
+    """Code and comments keep only their line ends. A chunk leaves its caption, or an include of its child."""
     if found["span"]:
         return found[0]
     lines = "\n" * found[0].count("\n")

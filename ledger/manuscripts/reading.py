@@ -10,6 +10,7 @@ from ledger.manuscripts.draft import Draft
 from ledger.manuscripts.mains import MANUSCRIPT_READERS, choose_main, make_draft
 from ledger.manuscripts.parts import Reading, Submission
 from retrieval.formats.bibliography import BIBLIOGRAPHY_SUFFIXES, Bibliography, suffix_of
+from retrieval.formats.entries import Entry
 from retrieval.records import Problem
 from retrieval.refusals import Refusal, TooLarge
 
@@ -77,6 +78,8 @@ def _open_bibliography(draft: Draft) -> Bibliography:
         try:
             if written := draft.folder.written.get(path):
                 bibliography.add_bibtex(*written)
+            elif suffix_of(path) == ".pdf":
+                bibliography.add(_pdf_entries(path, draft.folder.data(path)))
             else:
                 bibliography.add_file(path, draft.folder.data(path))
         except Refusal as refusal:
@@ -84,6 +87,15 @@ def _open_bibliography(draft: Draft) -> Bibliography:
                 raise
             draft.problems.append(Problem("unreadable_bibliography", refusal.message, refusal.hint, path))
     return bibliography
+
+
+def _pdf_entries(name: str, data: bytes) -> list[Entry]:
+    from retrieval.extraction import extract_text  # kept off the start-up of every other check
+    from retrieval.formats.typed.printed import printed_entries
+
+    if entries := printed_entries(name, extract_text(data).pages):
+        return entries
+    raise Refusal("no_references", f"No reference section is found in {name}.", "Paste the list into a .txt file.")
 
 
 def _nothing_read(name: str, faults: list[Problem]) -> Refusal:

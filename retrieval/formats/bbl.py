@@ -16,7 +16,7 @@ from retrieval.matching.identifiers import clean_doi
 BIBER_ENTRY = re.compile(r"\\entry\{([^{}]*+)\}\{(\w*+)\}")
 BIBER_FIELD = re.compile(r"\\field\{(\w+)\}\{(.*)\}$|\\verb\{(\w+)\}\n((?:[ \t]*\\verb .*\n)+)", re.M)
 BIBER_NAME_PART = re.compile(r"\b(family|given|prefix)=\{(.*)\},?%?$", re.M)
-STYLE_MACROS = {  # of REVTeX and apacite
+STYLE_MACROS = {  # of REVTeX, apacite and harvard
     r"\href@noop": Macro("m", []),
     r"\Eprint": Macro("m", []),
     r"\BibitemShut": Macro("m", []),
@@ -24,6 +24,12 @@ STYLE_MACROS = {  # of REVTeX and apacite
     r"\APACrefatitle": Macro("mm", tokenize("#2")),
     r"\APACrefbtitle": Macro("mm", tokenize("#2")),
     r"\APACjournalVolNumPages": Macro("mmmm", tokenize("#1, #2(#3), #4")),
+    r"\APACinsertmetastar": Macro("m", []),
+    r"\BOthers": Macro("m", tokenize("et al.")),
+    r"\harvarditem": Macro("ommm", tokenize(r"\bibitem{#4}")),
+    r"\harvardand": Macro("", tokenize(r"\&")),
+    r"\harvardyearleft": Macro("", tokenize("(")),
+    r"\harvardyearright": Macro("", tokenize(")")),
     r"\BPBI": Macro("", tokenize(". ")),
     r"\BBA": Macro("", tokenize(r"\&")),
 }

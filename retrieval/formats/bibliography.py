@@ -32,7 +32,7 @@ SIGNS = {  # for a file whose name does not tell, as when an export is saved as 
     "csl": re.compile(r'\A\s*+(?:\[\s*+)?\{\s*+"'),
     "ris": re.compile(r"^[ \t]*+TY[ \t]{1,3}- ", re.M),
     "bibtex": re.compile(r"^[ \t]*+@\w++\s*+[{(]", re.M),
-    "bbl": re.compile(r"\\bibitem\b"),
+    "bbl": re.compile(r"\\(?:bibitem|harvarditem)\b"),
 }
 NOT_READ = {  # these would otherwise be taken for a typed list
     "PubMed's format": re.compile(r"^PMID- \d", re.M),

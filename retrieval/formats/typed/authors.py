@@ -15,21 +15,26 @@ BARE_INITIALS = rf"{CAPITAL}{{1,4}}(?:[ -]{CAPITAL}\b|-[a-z]\b){{0,3}}"
 JUNIOR = r"(?:,? (?:[JS]r\b\.?|II+\b|3rd))?"
 TRAILING = rf"(?: {PARTICLE}){{0,2}}{JUNIOR}"
 INITIALS_FIRST = rf"{INITIALS}(?: {PARTICLE} {INITIALS})? ?{FAMILY}{JUNIOR}"
-GIVEN_FIRST = rf"{WORD}(?: {WORD})?(?: {INITIALS}| {BARE_INITIALS})? {FAMILY}{JUNIOR}"
+BARE_INITIALS_FIRST = rf"{CAPITAL}{{1,3}} {FAMILY}"
+GIVEN_FIRST = rf"{WORD}(?: {WORD})?(?: {INITIALS}| {BARE_INITIALS})? (?![A-Z]-?[A-Z]{{1,2}}\b){FAMILY}{JUNIOR}"
 FAMILY_FIRST = rf"{FAMILY}{JUNIOR}, {INITIALS}{TRAILING}"
 CHINESE = "[一-鿿]{2,4}"
-FULL_NAME = rf"{GIVEN_FIRST}|{INITIALS_FIRST}"
+FULL_NAME = rf"{GIVEN_FIRST}|{INITIALS_FIRST}|{BARE_INITIALS_FIRST}"
+GIVEN = rf"(?:{INITIALS} )?{WORD}(?: {WORD})?(?: {INITIALS})?"
 INITIALS_LAST = rf"{FAMILY}{JUNIOR} {BARE_INITIALS}{TRAILING}"
-ODD_NAMES = (
-    r"(?:, (?:[^,.:(]|\b\w{1,2}\.){1,30}?){0,2}?"  # a group or an unusual name, passed over when the list goes on
-)
-FORMS = (  # of the first name, of the others, and of what may come between them
+# A group or an unusual name is passed over when the list goes on.
+ODD_NAME = r"(?:[^,.:(“\"]|\b\w{1,2}\.){1,30}?"
+ODD_NAMES = rf"(?:, {ODD_NAME}){{0,2}}?"
+# Where a comma may also end the list, only the "and" of its last name shows that it goes on.
+ODD_BEFORE_AND = rf"(?:, {ODD_NAME}(?=(?:, {ODD_NAME}){{0,30}}?,? (?:and|&) (?:{FULL_NAME})[.,]))??"
+FORMS = (  # of the first name, of the others, and of what may come between them. Of equals the first wins.
     (INITIALS_FIRST, INITIALS_FIRST, ""),  # A. B. Smith, C. Jones
     (FAMILY_FIRST, FAMILY_FIRST, ODD_NAMES),  # Smith, A. B., Jones, C.
-    (FAMILY_FIRST, INITIALS_FIRST, ""),  # Smith, A. B., and C. Jones
+    (FAMILY_FIRST, FULL_NAME, ""),  # Smith, A. B., and C. Jones
     (INITIALS_LAST, INITIALS_LAST, ODD_NAMES),  # Smith AB, Jones C
-    (rf"{FAMILY}, {WORD}(?: {WORD})?(?: {INITIALS})?{TRAILING}", FULL_NAME, ""),  # Smith, Ann B., and Carl Jones
-    (GIVEN_FIRST, FULL_NAME, ""),  # Ann B. Smith and Carl Jones
+    (rf"{FAMILY} {INITIALS}", rf"{FAMILY} {INITIALS}", ODD_NAMES),  # Smith A. B., Jones C.
+    (FULL_NAME, FULL_NAME, ODD_BEFORE_AND),  # Ann B. Smith and Carl Jones
+    (rf"{FAMILY}, {GIVEN}{TRAILING}", FULL_NAME, ODD_BEFORE_AND),  # Smith, Ann B., and Carl Jones
     (CHINESE, CHINESE, ""),
 )
 SEPARATOR = r"(?:[,;] (?:and |& |… ?|\. ?\. ?\. )?| and | & |[,，、])"
@@ -54,7 +59,10 @@ def _forms() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
 
 def leading_authors(text: str) -> Authors:
     """The reading that explains the most of the text. It has no names when the text begins in another way."""
-    return max((_read(text, *form) for form in _forms()), key=lambda authors: authors.end)
+    readings = [_read(text, *form) for form in _forms()]
+    # In "Smith J. Review: A Book" the word before the colon is no family name.
+    doubtful = [reading for reading in readings if re.match(r"\S+ \w\. [^,]+:$", text[: reading.end + 1])]
+    return max(readings, key=lambda reading: (bool(reading.names), reading not in doubtful, reading.end))
 
 
 def _read(text: str, first: re.Pattern[str], other: re.Pattern[str]) -> Authors:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -18,7 +18,7 @@ from retrieval.formats.typed.guessing import (
     opens_with_names,
     split_parts,
 )
-from retrieval.matching.identifiers import clean_doi
+from retrieval.matching.identifiers import Identifiers, clean_doi, identifiers_of, identify
 from retrieval.matching.names import family_name
 from retrieval.records import Problem, Reference
 
@@ -37,8 +37,9 @@ NUMBERED = re.compile(
 )
 LABELLED = re.compile(r"\s*(?:\[([A-Za-z][\w+ ]{1,15}\d\d[a-z]?)\]|[-*•–])\s+")
 DATED_BYLINE = re.compile(r"(?:[A-Z]\.?|et al\.) \((?:19|20)\d\d[a-z]?\)|[a-z]\. (?:19|20)\d\d[a-z]?\. [A-Z“]")
+IDENTIFIED = re.compile(r"\b10\.\d{4,9}/|arxiv|https?://|\bpmid\b|^\d{4}\.\d{4,5}\b", re.I)
 UNDATED = re.compile(r"\b(?:n\.d\.|in press|forthcoming|to appear)", re.I)
-CLOSED = re.compile(r"(?:[.。)\]\d]|\.[”\"]|(?:https?://|doi:)\S+)$")
+CLOSED = re.compile(r"(?:[.。)\]\d]|\.[”\"]|(?:https?:|doi:|www\.)\S*\n?\S++)$")
 OPEN_ADDRESS = re.compile(r"(?:https?:|doi\.org|\bdoi: ?10\.|\b10\.\d{4,9}/|arXiv:)\S*$|\b(?:DOI|doi):? ?10\.\S*$")
 
 
@@ -56,48 +57,67 @@ def reference_section(lines: Sequence[Line]) -> Sequence[Line] | None:
     for start, limit in pairwise([*starts, len(lines) + 1]):
         ends = (index for index in range(start, limit - 1) if LATER_HEADING.fullmatch(lines[index].text.strip()))
         section = lines[start : next(ends, limit - 1)]
-        if any(_is_dated(line.text) for line in [line for line in section if line.text.strip()][:8]):
+        if any(is_dated(line.text) for line in [line for line in section if line.text.strip()][:8]):
             sections += section  # a table of contents has the heading too, and no references under it
     return sections
 
 
-def typed_entries(file: str, lines: Sequence[Line], key_uses: Counter[str]) -> list[Entry]:
+def typed_entries(
+    file: str, lines: Sequence[Line], key_uses: Counter[str], words: Set[str] = frozenset()
+) -> list[Entry]:
+    """`words` are those of the whole document, if there is more to it than these lines."""
     filled = [line for line in lines if line.text.strip()]
     groups = _numbered(filled) or _labelled(filled) or [("", group) for group in _unlabelled(lines)]
     check_count(file, len(groups))
-    words = {word.lower() for line in filled for word in re.findall(r"\w+(?:-\w+)?", line.text)}
-    entries = []
+    words = words or vocabulary(filled)
+    entries: list[Entry] = []
     for label, group in groups:
         reference = guess_reference(_joined(group, words), key="", file=file, line=group[0].number)
-        if reference.raw:
+        if reference.raw or identifiers_of(reference) != Identifiers():
             reference = replace(reference, key=unique_key(label, reference, key_uses))
-            entries.append(Entry(reference.key, file, reference.line, partial(_with_doubts, reference)))
+            read = partial(_with_doubts, reference, entries[-1].key if entries else "")
+            entries.append(Entry(reference.key, file, reference.line, read))
     return entries
 
 
-def _with_doubts(reference: Reference) -> Outcome:
-    """If two entries were taken for one, the second would pass unchecked."""
+def vocabulary(lines: Sequence[Line]) -> set[str]:
+    """The words and compounds that no line end breaks."""
+    text = re.sub(r"\b\w++-\n\w++", "", "\n".join(line.text.strip() for line in lines).lower())
+    return {*re.findall(r"\w+", text), *re.findall(r"\b\w++-\w+", text)}
+
+
+def _with_doubts(reference: Reference, previous: str) -> Outcome:
+    """An entry that was passed over, or taken for a part of another, would go unchecked."""
+    doubts = []
+    if previous.isdecimal() and reference.key.isdecimal() and int(reference.key) > int(previous) + 1:
+        message = f"The list goes from {previous} to {reference.key}, so any entry between them is not checked."
+        doubts.append(("missing_numbers", message, "Look at the list there."))
     dois = {clean_doi(word) for word in reference.raw.split()} - {""}
-    if len(dois) < 2 and len(DATED_BYLINE.findall(reference.raw)) < 2:
-        return reference, []
-    message = f"“{reference.key}” may be several references run together, and is checked as one."
-    remedy = "Number the references, or put a blank line between them."
-    return reference, [Problem("joined_entries", message, remedy, reference.file, reference.line, "warning")]
+    if len(dois) > 1 or len(DATED_BYLINE.findall(reference.raw)) > 1:
+        message = f"“{reference.key}” may be several references run together, and is checked as one."
+        doubts.append(("joined_entries", message, "Number the references, or put a blank line between them."))
+    return reference, [Problem(*doubt, reference.file, reference.line, "warning") for doubt in doubts]
 
 
 def looks_like_references(lines: Sequence[Line]) -> bool:
-    return any(_is_dated(line.text) or re.search(r"\b10\.\d{4,9}/|arxiv|https?://", line.text, re.I) for line in lines)
+    return any(is_dated(line.text) or IDENTIFIED.search(line.text) for line in lines)
 
 
 def unique_key(label: str, reference: Reference, uses: Counter[str]) -> str:
     """The entry's own label, or else its first author and year. A repeat is numbered."""
     name = family_name(reference.authors[0] if reference.authors else reference.title[:40])[:40]
-    key = label or f"{name or 'entry'}{reference.year or ''}"
+    identifier = "" if name else reference.doi or reference.arxiv or reference.pmid
+    key = label or identifier or f"{name or 'entry'}{reference.year or ''}"
     uses[key] += 1
     return key if uses[key] == 1 else f"{key}-{uses[key]}"
 
 
-def _is_dated(text: str) -> bool:
+def is_closed(lines: Sequence[Line]) -> bool:
+    """Whether an entry could end here. An address has no full stop after it, and may have begun a line earlier."""
+    return bool(CLOSED.search("\n".join(line.text[-200:].strip() for line in lines[-2:])))
+
+
+def is_dated(text: str) -> bool:
     return bool(ANY_YEAR.search(text) or UNDATED.search(text))
 
 
@@ -111,14 +131,15 @@ def _numbered(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
     for line in lines:
         found = NUMBERED.match(line.text)
         number = int(found[1] or found[2]) if found and re.sub(r"[\d\s]", "", found[0]) == form else -1
-        follows_entry = groups and CLOSED.search(groups[-1][1][-1].text[-200:].rstrip())
+        follows_entry = groups and is_closed(groups[-1][1])
         out_of_turn = found and number > 0 and follows_entry and opens_with_names(line.text[found.end() :])
-        if found and number >= 0 and (not groups or number == count + 1 or "[" in form or out_of_turn):
+        bracketed = "[" in form and number < count + 1000  # "[1993] Proceedings" is how IEEE names old conferences
+        if found and number >= 0 and (not groups or number == count + 1 or bracketed or out_of_turn):
             groups.append((str(number), [Line(line.number, line.text[found.end() :])]))
             count = number
         elif groups:
             groups[-1][1].append(line)
-        elif _is_dated(line.text):  # the list began before this number, which is then no label
+        elif is_dated(line.text):  # the list began before this number, which is then no label
             return []
     return groups
 
@@ -137,7 +158,8 @@ def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
     filled = [line.text for line in lines if line.text.strip()]
     indented = sum(text[0].isspace() for text in filled)
     hanging = 0 < indented < len(filled) and not filled[0][0].isspace() and indented * 4 >= len(filled)
-    one_a_line = sum(_is_dated(text) and not text.lstrip()[0].islower() for text in filled) >= 0.85 * len(filled)
+    whole = sum(bool(identify(text)) or (is_dated(text) and not text.lstrip()[0].islower()) for text in filled)
+    one_a_line = whole >= 0.85 * len(filled)
     group: list[Line] = []
     dated = False
     for index, line in enumerate(lines):
@@ -150,7 +172,7 @@ def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
             group, dated = [], False
         if line.text.strip():
             group.append(line)
-            dated = dated or _is_dated(line.text)
+            dated = dated or is_dated(line.text)
     if group:
         yield group
 
@@ -158,7 +180,7 @@ def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
 def _opens(entry: Sequence[Line], lines: Sequence[Line], index: int) -> bool:
     """Whether a line begins a new entry, in a wrapped list that has nothing else to show it."""
     ahead, last = _opening(lines[index : index + 8]), entry[-1].text[-200:].rstrip()
-    if CLOSED.search(last):
+    if is_closed(entry):
         return opens_with_names(ahead) and bool(split_parts(_opening(entry[:8])).title or len(entry) > 8)
     return last[-1].isalpha() and _has_dated_byline(ahead)
 
@@ -174,20 +196,26 @@ def _opening(lines: Sequence[Line]) -> str:
     return " ".join(line.text.strip()[:300] for line in lines) + " "
 
 
-def _joined(lines: Sequence[Line], words: set[str]) -> str:
-    """Undoes line breaks. A hyphen at one is kept when the list has that compound elsewhere."""
+def _joined(lines: Sequence[Line], words: Set[str]) -> str:
+    """Undoes line breaks."""
     pieces: list[str] = []
     for line in lines:
         text, tail = line.text.strip(), "".join(pieces[-4:])[-200:]
         if OPEN_ADDRESS.search(tail) and _continues_address(tail, text):
             pass
         elif (head := re.search(r"(\w+)-$", tail)) and (rest := re.match(r"\w+", text)):
-            if rest[0][0].islower() and f"{head[1]}-{rest[0]}".lower() not in words:
+            if rest[0][0].islower() and not _is_compound(head[1].lower(), rest[0].lower(), words):
                 pieces[-1] = pieces[-1][:-1]
         elif not (tail.endswith("–") or re.search("[一-鿿]$", tail)):
             text = " " + text
         pieces.append(text)
     return "".join(pieces)
+
+
+def _is_compound(head: str, rest: str, words: Set[str]) -> bool:
+    """Whether a hyphen at the end of a line is the author's own."""
+    both_are_words = head + rest not in words and all(len(part) > 3 and part in words for part in (head, rest))
+    return both_are_words or f"{head}-{rest}" in words
 
 
 def _continues_address(tail: str, text: str) -> bool:
