@@ -7,6 +7,7 @@ from retrieval.matching.names import family_name, is_group, same_person
 from retrieval.matching.titles import is_latin, keywords
 
 LONG_LIST = 10  # styles and exporters cut a list this long without saying so
+NAMESAKE = 0.4  # what a family name alone counts for
 NEAR = 3  # how far from its own place a name is looked for first
 
 
@@ -35,10 +36,13 @@ def compare_bylines(cited: Sequence[str], held: Sequence[str], *, shortened: boo
 
 
 def shared_authors(cited: Sequence[str], held: Sequence[str]) -> float:
-    """The share of the shorter list that is in the longer one, by family name. It only picks candidates."""
+    """The share of the shorter list that is in the longer one. It only picks candidates."""
     ours, theirs = cited[:20], held[:20]
     families = set(map(family_name, theirs))
-    common = sum(family_name(name) in families or any(same_person(name, other) for other in theirs) for name in ours)
+    common = sum(
+        any(_same_author(name, other) for other in theirs) or NAMESAKE * (family_name(name) in families)
+        for name in ours
+    )
     return min(1, common / (min(len(ours), len(theirs)) or 1))
 
 

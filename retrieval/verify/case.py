@@ -1,12 +1,13 @@
 """One reference under examination, and what the sources have said so far."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from retrieval.cache import Question
 from retrieval.failures import SourceFailure
 from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Record, Reference
+from retrieval.sources.text import plain
 from retrieval.verify.fields import Match, compare
 
 
@@ -23,7 +24,10 @@ class Evidence:
 
 class Case:
     def __init__(self, reference: Reference, evidence: Evidence, today: date) -> None:
-        self.reference, self.evidence, self.today = reference, evidence, today
+        # An entry copied from a source's reply keeps that source's markup and entities.
+        title, venue, authors = plain(reference.title), plain(reference.venue), tuple(map(plain, reference.authors))
+        self.reference = replace(reference, title=title, venue=venue, authors=authors)
+        self.evidence, self.today = evidence, today
         self.ids = identifiers_of(reference)
         self._matches: dict[Record, Match] = {}
 

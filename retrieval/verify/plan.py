@@ -147,7 +147,7 @@ def _search_singly(dossier: Dossier, needed: Asking, optional: Asking) -> None:
     title, answers = reference.title, []
     if title:
         answers += [needed("openalex title", title)]
-        if not weighing.versions:
+        if all(is_weak(match.record) for match in weighing.versions):
             answers += [optional("near titles", title)]
         if coverage.may_be_a_preprint(reference) and not dossier.case.ids.arxiv:
             answers += [(needed if reference.venue else optional)("preprint titles", title)]

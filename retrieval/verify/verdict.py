@@ -115,6 +115,8 @@ def _about_fields(dossier: Dossier) -> Finding:
     failures = _failures(dossier)
     if failures and not _is_beyond_doubt(dossier, best):
         return replace(_could_not_ask(failures), record=best.record)
+    if "title" in differing and _stands_alone(dossier, best, differing):
+        return _absence(dossier)  # it only resembles the cited work
     if doubt := _doubt(dossier, best, differing):
         return _beside(dossier, best, doubt)
     if best.record.kind == "preprint" and "venue" in differing:
@@ -162,14 +164,13 @@ def _is_beyond_doubt(dossier: Dossier, best: Match) -> bool:
 
 def _doubt(dossier: Dossier, best: Match, differing: Sequence[str]) -> Finding | None:
     """Why a difference is no ground for an accusation, if it is not."""
-    record, cited, versions = best.record, best.cited, dossier.weighing.versions
+    record, cited = best.record, best.cited
     if not differing:
         unsure = _listed([name for name, agreement in best.fields.items() if agreement == UNSURE])
         return _inconclusive(
             "unsure", f"The work was found, but the record neither confirms nor rules out its {unsure}."
         )
-    concurring = {match.record.origin for match in versions if all(match.of(name) == DIFFERENT for name in differing)}
-    if is_weak(record) and len(concurring) < 2:
+    if _stands_alone(dossier, best, differing):
         return _inconclusive(
             "unconfirmed", f"Only {label(record.source)} has such a work, and its records can be wrong."
         )
@@ -189,6 +190,14 @@ def _doubt(dossier: Dossier, best: Match, differing: Sequence[str]) -> Finding |
     if is_workshop(cited.venue) and record.kind != "preprint" and not well_known(cited.venue):
         return None
     return _inconclusive("other_version", f"Another version was found, and the indexes are incomplete for {what}.")
+
+
+def _stands_alone(dossier: Dossier, best: Match, differing: Sequence[str]) -> bool:
+    """Whether these differences rest on one source that is known to hold wrong records."""
+    concurring = [
+        match for match in dossier.weighing.versions if all(match.of(name) == DIFFERENT for name in differing)
+    ]
+    return is_weak(best.record) and len({match.record.origin for match in concurring}) < 2
 
 
 def _may_be_incomplete(best: Match) -> bool:
