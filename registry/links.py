@@ -1,6 +1,6 @@
 """Addresses of the admin's pages, for results and messages that send a person there."""
 
-from ledger.models import Claim, Document, Gate
+from ledger.models import Claim, Document, Gate, Search
 from registry.accounts import public_url
 
 
@@ -19,3 +19,7 @@ def document_link(document_id: int) -> str:
 def document_address(document: Document) -> str:
     """Where a member's token downloads the PDF."""
     return f"{public_url()}/api/v1/projects/{document.project.slug}/documents/{document.public_id}"
+
+
+def search_address(search: Search, file: str) -> str:
+    return f"{public_url()}/api/v1/projects/{search.project.slug}/searches/{search.uid}/{file}"

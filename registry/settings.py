@@ -67,6 +67,8 @@ CONTACT_EMAIL = env("REGISTRY_CONTACT_EMAIL", "")
 OPENALEX_API_KEY = env("OPENALEX_API_KEY", "")
 SEMANTIC_SCHOLAR_API_KEY = env("SEMANTIC_SCHOLAR_API_KEY", "")
 EXA_API_KEY = env("EXA_API_KEY", "")
+EXA = {name.removeprefix("REGISTRY_EXA_"): env(name, "") for name in os.environ if name.startswith("REGISTRY_EXA_")}
+SEARCH_SECONDS = float(env("REGISTRY_SEARCH_SECONDS") or 7)  # after which a search answers with what it has
 
 # Telling members
 
@@ -142,7 +144,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "retrieval",
-    *["retrieval.index"] * (PACKAGE.parent / "retrieval/index/__init__.py").exists(),
+    "retrieval.index",
     "ledger",
     "registry",
 ]

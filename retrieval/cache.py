@@ -4,11 +4,10 @@ import hashlib
 import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from typing import Any
 
 from retrieval.models import CachedAnswer
-from retrieval.records import Json, Record
+from retrieval.records import Json, Record, stated_fields
 
 FOUND_FOR, MISSING_FOR = 24 * 3600, 3600  # seconds
 KEYS_IN_A_QUERY = 900
@@ -24,7 +23,10 @@ def answers(questions: Iterable[Question]) -> dict[Question, list[Record]]:
 
 
 def keep_answers(found: Mapping[Question, Sequence[Record]]) -> None:
-    _write([(_key(*question), list(map(_as_json, records)), bool(records)) for question, records in found.items()])
+    _write([(_key(*question), list(map(stated_fields, records)), bool(records)) for question, records in found.items()])
+    from retrieval.index import store  # a warm run keeps nothing, and is spared the import
+
+    store.add(record for records in found.values() for record in records)
 
 
 def remember(records: Iterable[Record]) -> None:
@@ -62,12 +64,6 @@ def _key(kind: str, name: str) -> str:
     return hashlib.sha256(f"{kind} {name}".encode(errors="replace")).hexdigest()
 
 
-def _as_json(item: Any) -> Json:
-    """A record or a notice, without the fields that it leaves empty."""
-    values = {field.name: (getattr(item, field.name), field.default) for field in fields(item)}
-    return {name: value for name, (value, default) in values.items() if value != default}
-
-
 def _read(keys: list[str]) -> dict[str, Any]:
     live = CachedAnswer.objects.filter(expires__gt=time.time())
     return {
@@ -80,7 +76,7 @@ def _read(keys: list[str]) -> dict[str, Any]:
 def _write(entries: list[tuple[str, object, bool]]) -> None:
     now = time.time()
     rows = [
-        CachedAnswer(key, json.dumps(body, default=_as_json), now + (FOUND_FOR if found else MISSING_FOR))
+        CachedAnswer(key, json.dumps(body, default=stated_fields), now + (FOUND_FOR if found else MISSING_FOR))
         for key, body, found in entries
     ]
     rows.sort(key=lambda row: row.key)  # two writers then lock rows in the same order

@@ -1,6 +1,7 @@
 """The two sides of a comparison: what an author cites, and what a source holds."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
 Json = dict[str, Any]
@@ -10,6 +11,12 @@ NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reins
 def with_tuples(stored: Json) -> Json:
     """JSON has only lists, and the frozen types hold tuples."""
     return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+
+
+def stated_fields(item: Any) -> Json:
+    """A record or a notice, without the fields that it leaves empty."""
+    values = {field.name: (getattr(item, field.name), field.default) for field in fields(item)}
+    return {name: value for name, (value, default) in values.items() if value != default}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +102,9 @@ class Record:
     @property
     def venue(self) -> str:
         return self.venues[0] if self.venues else ""
+
+    def as_compact_json(self) -> str:
+        return json.dumps(self, default=stated_fields, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:

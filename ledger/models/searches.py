@@ -11,6 +11,7 @@ class Search(ProjectRow):
     uid = models.UUIDField(default=uuid.uuid4, unique=True)
     tool = models.CharField(max_length=30)
     result = json_field()
+    citations = json_field(list)  # for each of its papers, the record to cite
 
     class Meta:
         verbose_name_plural = "searches"

@@ -44,6 +44,9 @@ class RemoteClient:
         reply = self._send("POST", path, content=json.dumps(arguments), headers=headers)
         return self._follow(reply.json()["job_id"], progress) if reply.status_code == 202 else dict(reply.json())
 
+    def download(self, path: str) -> bytes:
+        return self._send("GET", f"{self.prefix}/{path}", is_file=True).content
+
     def _follow(self, job_id: str, progress: Progress) -> Json:
         path = f"{self.prefix}/jobs/{job_id}"
         try:
@@ -56,14 +59,13 @@ class RemoteClient:
             raise
         if job["status"] == "done":
             return dict(job["result"])
-        cancelled = {"code": "job_cancelled", "message": "The job was cancelled."}
-        raise _refusal(job["error"] or cancelled, job["error_status"] or 409)
+        raise _refusal(job["error"], job["error_status"])
 
-    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def _send(self, method: str, path: str, *, is_file: bool = False, **options: Any) -> httpx.Response:
         for pause in (*self.pauses, None):
             try:
                 reply = self.http.request(method, path, **options)
-                body = reply.json()
+                body = None if is_file and reply.is_success else reply.json()
             except (httpx.HTTPError, httpx.InvalidURL, ValueError) as problem:
                 why = "its reply is not the registry's" if isinstance(problem, ValueError) else type(problem).__name__
                 message = f"The server at {self.http.base_url.netloc.decode()} cannot be reached: {why}."

@@ -73,6 +73,7 @@ class Operation:
     writes: bool
     listed: bool  # offered to agents as a tool; the others serve our own clients
     invalid_code: str
+    cancelled_code: str
 
     @property
     def queued(self) -> bool:
@@ -117,6 +118,7 @@ def operation(
     writes: bool = False,
     listed: bool = True,
     invalid_code: str = "invalid_arguments",
+    cancelled_code: str = "job_cancelled",
 ) -> Callable[[Handler], Handler]:
     """Defines an operation from its handler's name, docstring and annotations: `(call, args[, answer]) -> Output`."""
 
@@ -124,7 +126,16 @@ def operation(
         types, name = get_type_hints(handler), handler.__name__
         description = " ".join((getdoc(handler) or "").split())
         DEFINED[name] = Operation(
-            name, description, types["args"], types["return"], handler, ask, writes, listed, invalid_code
+            name,
+            description,
+            types["args"],
+            types["return"],
+            handler,
+            ask,
+            writes,
+            listed,
+            invalid_code,
+            cancelled_code,
         )
         return handler
 

@@ -10,7 +10,7 @@ from ledger.models import Project
 from registry.models import Job
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.catalogue import operation_named
-from retrieval.refusals import Missing
+from retrieval.refusals import Missing, Refusal
 
 
 class JobStatusInput(Input):
@@ -59,6 +59,8 @@ def job_named(project: Project, job_id: UUID) -> Job:
 def job_status(call: Call, args: JobStatusInput) -> JobState:
     """Follow a call that answered with a job_id: its progress, then its result. It can also cancel the job."""
     if args.cancel:
+        code = operation_named(job_named(call.project, args.job_id).tool).cancelled_code
+        ending = {"error": Refusal(code, "The job was cancelled.").as_json(), "error_status": 409}
         cancelled = {"status": Job.Status.CANCELLED, "arguments": {}, "idempotency_key": "", "finished_at": Now()}
-        call.project.jobs.filter(pk=args.job_id, status__in=Job.OPEN).update(**cancelled)
+        call.project.jobs.filter(pk=args.job_id, status__in=Job.OPEN).update(**cancelled, **ending)
     return JobState.of(job_named(call.project, args.job_id))

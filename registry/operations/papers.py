@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ledger.models import Paper
 from ledger.rules.works import records_of
@@ -17,6 +17,16 @@ from retrieval.records import Reference
 
 class IngestInput(ReferenceInput):
     key: str = Field("", max_length=200, description="Its citation key in the manuscript.")
+    work_id: str = Field("", max_length=100, description="A hit of a search, in place of all that describes it.")
+
+    @model_validator(mode="after")
+    def _names_a_work(self) -> Self:
+        described = self.identifier.strip() or self.title.strip()
+        if self.work_id and (described or self.authors or self.year or self.venue):
+            raise ValueError("a work_id takes no other argument than key")
+        if not (self.work_id or described):
+            raise ValueError("give an identifier, a title or a work_id")
+        return self
 
     def reference(self) -> Reference:
         return replace(super().reference(), key=self.key)
@@ -68,13 +78,17 @@ class Ingested(PaperRow):
 def look_up(call: Call, args: IngestInput) -> tuple[Reference, Answer]:
     reference = args.reference()
     call.actor.require_network()
+    if args.work_id:
+        from ledger.services.searches import hit_look_up  # the search engine is slow to import
+
+        return hit_look_up(args.work_id, args.key, call.progress)
     return reference, papers.paper_look_up(reference, call.progress)
 
 
 @operation(ask=look_up, writes=True)
 def paper_ingest(call: Call, args: IngestInput, found: tuple[Reference, Answer]) -> Ingested:
-    """Verify a paper and take it into the project, pinning its abstract, so that claims can rest on it. An identifier
-    is enough. The same work twice gives the same paper_id.
+    """Verify a paper and take it into the project, pinning its abstract, so that claims can rest on it. An identifier,
+    or a search hit's work_id, is enough. The same work twice gives the same paper_id.
     """
     reference, answer = found
     paper, created = papers.paper_ingest(call.actor, reference, answer)

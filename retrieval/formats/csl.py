@@ -129,6 +129,11 @@ def _name(person: Any) -> str:
     return named or plain(person.get("literal")) or plain(person.get("name"))
 
 
+def csl_name(name: str) -> Json:
+    family, given = family_and_given(name)
+    return {"family": family, "given": given} if given else {"literal": family}
+
+
 def _date(date: Any) -> str:
     if isinstance(date, list) and date:
         date = date[0]
@@ -154,10 +159,7 @@ def _new_values(fields: Json, correction: Correction) -> Json:
     if correction.title:
         values |= {"title": correction.title, "subtitle": ""}
     if correction.authors:
-        names = map(family_and_given, [*correction.authors, *["others"] * correction.et_al])
-        values["author"] = [
-            {"family": family, "given": given} if given else {"literal": family} for family, given in names
-        ]
+        values["author"] = list(map(csl_name, [*correction.authors, *["others"] * correction.et_al]))
     if correction.year:
         values["issued"] = {"date-parts": [[int(correction.year)]]}
     if correction.venue:

@@ -45,6 +45,10 @@ def is_series(venue: str) -> bool:
     return bool(SERIES.search(venue))
 
 
+def is_conference(venue: str) -> bool:
+    return _whole(venue).meets or is_workshop(venue) or any(known.month for known in well_known(venue))
+
+
 def is_workshop(venue: str) -> bool:
     return bool(WORKSHOP.search(venue)) and not is_series(venue)
 

@@ -97,7 +97,7 @@ def _record(entry: Any) -> Record:
     return Record(
         source=NAME,
         source_id=f"{arxiv}v{version}",
-        title=printed(entry["title"]),
+        title=printed(entry.get("title")),
         kind="preprint",
         authors=tuple(
             printed(author.get("name")) for author in entry.get("authors", []) if plain(author.get("name")).strip(":")

@@ -7,12 +7,16 @@ from pathlib import Path
 
 from registry.cli.clients import connect, files_argument
 from registry.cli.console import Exit, progress_line, say_json
+from registry.cli.downloads import with_files_saved
+from registry.home import data_folder
 from retrieval.refusals import Refusal
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("tool", metavar="TOOL", help="`research-registry tools` lists them")
     parser.add_argument("--json", default="{}", metavar="ARGS", help="its arguments; - reads them from standard input")
+    where = "where to save the files that the result names; by default, downloads/ in the data folder"
+    parser.add_argument("--save-in", type=Path, metavar="FOLDER", help=where)
 
 
 def _arguments(tool: str, text: str) -> object:
@@ -29,10 +33,14 @@ def _arguments(tool: str, text: str) -> object:
 
 def run(options: Namespace) -> int:
     try:
+        client = connect()
         with progress_line() as progress:
-            result = connect().call(options.tool, _arguments(options.tool, options.json), progress)
+            result = client.call(options.tool, _arguments(options.tool, options.json), progress)
     except Refusal as refusal:
         say_json({"error": refusal.as_json()})
         raise
-    say_json(result)
+    try:
+        result = with_files_saved(client, result, options.save_in or data_folder() / "downloads")
+    finally:  # the call itself has succeeded, so its result is shown even if a file cannot be saved
+        say_json(result)
     return Exit.CLEAN

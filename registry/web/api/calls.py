@@ -85,10 +85,8 @@ def call_reply(request: HttpRequest, actor: Actor, operation: Operation, argumen
         assert job.result is not None
         text = wants_text(request)
         return json_reply({"result": job.result, "text": operation.text(job.result)} if text else job.result)
-    if job.status == Job.Status.FAILED:
+    if job.status not in Job.OPEN:
         return json_reply({"error": job.error}, job.error_status or 500)
-    if job.status == Job.Status.CANCELLED:
-        return error_reply(Refusal("job_cancelled", "The job was cancelled."), 409)
     reply = json_reply({"job_id": job.pk}, 202)
     reply["Location"] = f"/api/v1/projects/{actor.project.slug}/jobs/{job.pk}"
     return reply

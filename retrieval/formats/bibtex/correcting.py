@@ -3,28 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from retrieval.formats.bibtex.escaping import escaped, escaped_name, escaped_title
 from retrieval.formats.bibtex.fields import PROCEEDINGS, venue_field
 from retrieval.formats.bibtex.syntax import NOT_ENTRIES, Block, Field, blocks, parse
 from retrieval.formats.edits import Correction, Edit, margin_before, take_correction
-from retrieval.matching.names import is_group
 
 IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "isbn", "url", "note", "howpublished"}
 IDENTIFYING_FIELDS |= {"journal", "journaltitle", "volume", "pages"}
 OWN_FIELDS = {"doi": "doi", "arxiv": "eprint", "pmid": "pmid", "isbn": "isbn"}
-SPECIALS = {character: "\\" + character for character in "&%#_$"} | {
-    "\\": r"\textbackslash{}",
-    "{": r"\textbraceleft{}",
-    "}": r"\textbraceright{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-}
-# Sources keep some titles' mathematics as TeX. Only harmless commands are passed on, since a paper will run them.
-SAFE_COMMANDS = (
-    "alpha|beta|gamma|delta|(?:var)?epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega"
-    "|Gamma|Delta|Theta|Lambda|Pi|Sigma|Phi|Psi|Omega|ell|infty|times|sqrt|log|math(?:cal|bb|rm|bf)|text(?:tt|bf|it)?"
-)
-_SAFE = rf"(?:[\w +\-*/=<>(),.|]|\^(?!\^)|\\(?:{SAFE_COMMANDS})(?![a-zA-Z]))"
-MATHEMATICS = re.compile(rf"(\$(?! )(?:{_SAFE}|\{{(?:{_SAFE}|\{{{_SAFE}*+\}})*+\}})++(?<! )\$)")
 
 
 def correct_bibtex(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
@@ -63,34 +49,15 @@ def _new_identifiers(typed: Mapping[str, str], correction: Correction) -> dict[s
 def _new_wording(typed: Mapping[str, str], kind: str, correction: Correction) -> dict[str, str]:
     values: dict[str, str] = {}
     if correction.title:
-        values |= {"title": _title(correction.title)} | ({"subtitle": ""} if "subtitle" in typed else {})
+        values |= {"title": escaped_title(correction.title)} | ({"subtitle": ""} if "subtitle" in typed else {})
     if correction.authors:
-        values["author"] = " and ".join([*map(_name, correction.authors), *["others"] * correction.et_al])
+        values["author"] = " and ".join([*map(escaped_name, correction.authors), *["others"] * correction.et_al])
     if correction.year:
         values |= dict.fromkeys([name for name in ("year", "date") if name in typed] or ["year"], correction.year)
     if correction.venue:
         name = venue_field(typed, kind) or ("booktitle" if kind in PROCEEDINGS else "journal")
-        values[name] = _escaped(correction.venue)
+        values[name] = escaped(correction.venue)
     return values
-
-
-def _escaped(text: str) -> str:
-    return " ".join("".join(SPECIALS.get(character, character) for character in text).split())
-
-
-def _title(title: str) -> str:
-    """Braces keep a style from turning "BERT" into "bert"."""
-    return "".join(
-        f"{{{piece}}}"
-        if index % 2
-        else re.sub(r"(?<![\\\w])\w+?[A-Z]\w*", r"{\g<0>}", "".join(SPECIALS.get(letter, letter) for letter in piece))
-        for index, piece in enumerate(MATHEMATICS.split(" ".join(title.split())))
-    )
-
-
-def _name(name: str) -> str:
-    is_one_word = is_group(name) or re.search(r"\band\b|,.*,", name, re.I)
-    return f"{{{_escaped(name)}}}" if is_one_word else _escaped(name)
 
 
 def _in_charset(tex: str, charset: str) -> str:

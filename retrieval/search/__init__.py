@@ -1,0 +1,1 @@
+"""Finding works: by query over several sources, by identifier, and along citations."""

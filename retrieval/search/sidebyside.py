@@ -1,0 +1,55 @@
+"""Waiting for several sources at once, while the caller stays free to report progress and to give up."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from typing import TypeVar
+
+from django.db import connection
+
+from retrieval.patience import Patience, current_patience, with_patience
+
+Result = TypeVar("Result")
+LOOK_EVERY = 0.05  # seconds
+
+
+def side_by_side(
+    tasks: Sequence[Callable[[], Result]], keep_waiting: Callable[[], bool], seconds: float = float("inf")
+) -> list[Result]:
+    """Once the time is up, or `keep_waiting` says no or raises, whatever a task asks of a source times out at once."""
+    patience = replace(current_patience().within(seconds), abandoned=threading.Event())
+    futures = [_start(task, patience) for task in tasks]
+    try:
+        while wait(futures, LOOK_EVERY).not_done and keep_waiting():
+            pass
+    finally:
+        patience.abandoned.set()
+        wait(futures)
+    return [future.result() for future in futures]
+
+
+def watched(task: Callable[[], Result], report: Callable[[], None]) -> Result:
+    def keep_waiting() -> bool:
+        report()
+        return True
+
+    return side_by_side([task], keep_waiting)[0]
+
+
+def _start(task: Callable[[], Result], patience: Patience) -> Future[Result]:
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            with with_patience(patience):
+                result = task()
+        except BaseException as error:
+            connection.close()
+            future.set_exception(error)
+        else:
+            connection.close()
+            future.set_result(result)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
