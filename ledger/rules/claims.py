@@ -7,6 +7,7 @@ from ledger.rules.anchors import NO_QUOTE, NO_TEXT, Anchoring, Gap, Held, anchor
 from ledger.rules.figures import missing_figures, parse_figure, rounds_to
 from ledger.rules.policy import Policy
 from ledger.rules.quotes import Anchor, is_whole_sentence, wording
+from ledger.rules.tokens import letters
 from retrieval.findings import Finding, Verdict
 
 
@@ -152,7 +153,7 @@ def _on_passage(claim: Assertion, found: Anchoring, policy: Policy) -> Assessmen
         message = f"The statement gives {', '.join(missing)}, and the quotation does not."
         return _unverified(Gap("figure_not_in_quote", message, "Supersede it, quoting the passage with the figure."))
     around = f"{found.anchor.before}{found.anchor.passage}{found.anchor.after}"
-    verbatim = wording(claim.statement) in wording(around) and is_whole_sentence(found.held.text, claim.statement)
+    verbatim = letters(claim.statement) in letters(around) and is_whole_sentence(found.held.text, claim.statement)
     return _support(claim, policy, self_evident="verbatim" if verbatim else "")
 
 
@@ -176,13 +177,20 @@ def run_conflict(run: RunEvidence, metric: str, value: str) -> str:
     """How a sound run's metric differs from the stated figure, or nothing if it does not."""
     if run_gap(run, metric) or rounds_to(run.metrics[metric], parse_figure(value)):
         return ""
-    return f"The run's {metric} is {run.metrics[metric]}, which does not round to {value}."
+    message = f"The run's {metric} is {run.metrics[metric]}, which does not round to {value}."
+    return f"{message} If that is a percentage, give `value` as {value}%." if _lacks_percent(run, metric, value) else message
+
+
+def _lacks_percent(run: RunEvidence, metric: str, value: str) -> bool:
+    return rounds_to(run.metrics[metric], replace(parse_figure(value), percent=True))
 
 
 def _on_run(claim: Assertion, run: RunEvidence, policy: Policy) -> Assessment:
     if gap := run_gap(run, claim.metric):
         return _unverified(gap)
     if conflict := run_conflict(run, claim.metric, claim.value):
+        if _lacks_percent(run, claim.metric, claim.value):  # 92.4 against 0.924 is no evidence against it
+            return _unverified(Gap("metric_scale_unclear", conflict, "Supersede the claim with that `value`."))
         return _contradicted("metric_differs", conflict)
     states_the_figure = not missing_figures(claim.value, claim.statement)
     return _support(claim, policy, self_evident="run" if states_the_figure else "")

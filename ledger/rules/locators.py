@@ -1,56 +1,141 @@
 """Places in a paper, as people name them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from ledger.rules.texts import Text
+from ledger.rules.outline import USUAL, sections
+from ledger.rules.texts import Span, Text
+from ledger.rules.tokens import letters
 from retrieval.refusals import Refusal
 
-PAGES = re.compile(r"(?:pp?|pages?)\.?\s*(\d{1,7})(?:\s*[-–]+\s*(\d{1,7}))?", re.IGNORECASE)
-SECTION = re.compile(r"(?:§|section|sec\.?|appendix)\s*(\w+(?:\.\d+)*)\.?", re.IGNORECASE)
-FLOAT = re.compile(r"(table|figure)\s*(\w+)", re.IGNORECASE)
+PAGE = r"[A-Za-z]?\d{1,7}|[ivxlc]{1,8}\b"
+PARTS = re.compile(
+    rf"(?:(?:pp?|pg|pages?)(?:\.\s*|\s+|(?=\d))|第\s*|^(?=\d+(?:\s*-+\s*\d+)?$))"
+    rf"(?P<first>{PAGE})(?:\s*(?:-+|to)\s*(?P<last>{PAGE}))?(?:\s*页)?"
+    r"|(?:§\s*|(?:section|sect?|appendix|app|chapter|ch)(?:\.\s*|\s+))"
+    r"(?P<section>(?:\d{1,3}|[IVX]{1,4}|[A-Z])(?:\.\d{1,3})*)\b\.?"
+    r"|(?P<kind>table|tab|figure|fig|algorithm|listing|box|theorem|lemma|proposition|corollary|definition|[图表])"
+    r"\.?\s*(?P<label>[A-Z]?\.?\d{1,3}(?:\.\d{1,3})?|[IVX]{1,5}\b)(?:\(?[a-z]\b\)?)?"
+    r"|(?:§\s*|section\s+)(?P<title>[^\W\d_][^,;]*)"
+    r"|(?P<usual>[^\W\d_][^,;\d]*)",
+    re.IGNORECASE,
+)
+SEPARATOR = re.compile(r"[\s,;()\[\].]*")
+CAPTION_WORDS = {"tab": r"tab(?:le|\.)", "fig": r"fig(?:ure|\.)?"}
+ABSTRACT_OPENS = re.compile(r"^(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|S(?i:ummary)$|摘\s*要)(?![a-z])", re.MULTILINE)
+LONGEST_ABSTRACT = 4000  # characters
+OPENING_PAGES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    kind: Literal["pages", "section", "caption", "abstract"]
+    name: str = ""  # the first page, the section's number or title, or the caption's word
+    number: str = ""  # the last page, or the caption's number
 
 
 @dataclass(frozen=True, slots=True)
 class Locator:
-    kind: Literal["pages", "section", "float", "abstract"]
-    name: str = ""
-    last: str = ""
+    """The place that all of its parts name, as in `p. 7, §3.2`."""
+
+    parts: tuple[Part, ...]
 
 
 def parse_locator(typed: str) -> Locator:
-    typed = typed.strip()
-    if typed.lower() == "abstract":
-        return Locator("abstract")
-    if found := PAGES.fullmatch(typed):
-        return Locator("pages", found[1], found[2] or found[1])
-    if found := SECTION.fullmatch(typed):
-        return Locator("section", found[1])
-    if found := FLOAT.fullmatch(typed):
-        return Locator("float", f"{found[1]} {found[2]}")
-    hint = "Write it as `p. 7`, `pp. 7-8`, `§3.2`, `Table 2` or `abstract`."
-    raise Refusal("bad_locator", f"The locator {typed[:80]!r} cannot be read.", hint)
+    plain = re.sub("[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", typed)).strip()
+    parts, at = [], _past_separator(plain, 0)
+    while (found := PARTS.match(plain, at)) and (part := _part(found)):
+        parts.append(part)
+        at = _past_separator(plain, found.end())
+    if not parts or at < len(plain):
+        hint = "Write it as `p. 7`, `pp. 7-8`, `§3.2`, `§Methods`, `Table 2` or `abstract`."
+        raise Refusal("bad_locator", f"The locator {typed[:100]!r} cannot be read.", hint)
+    return Locator(tuple(parts))
 
 
-def spans_of(text: Text, locator: Locator) -> list[tuple[int, int]]:
-    """Each stretch of the running text that the locator may mean."""
-    flow = text.flow
-    if locator.kind == "abstract":
-        return [flow.page_span(1, 1)]
+def _past_separator(typed: str, at: int) -> int:
+    return found.end() if (found := SEPARATOR.match(typed, at)) else at
+
+
+def _part(found: re.Match[str]) -> Part | None:
+    if first := found["first"]:
+        last = found["last"] or first
+        if first.isdecimal() and last.isdecimal():
+            first, last = str(int(first)), str(int(first[: max(0, len(first) - len(last))] + last))  # pp. 4971-72
+            return Part("pages", first, last) if 0 < int(first) <= int(last) else None
+        return Part("pages", first.lower(), last.lower())
+    if found["kind"]:
+        return Part("caption", found["kind"].lower(), found["label"])
+    if found["section"]:
+        return Part("section", found["section"].upper())
+    title = letters(found["title"] or found["usual"])
+    if title in ("abstract", "摘要"):
+        return Part("abstract")
+    return Part("section", title) if found["title"] or USUAL.fullmatch(title) else None
+
+
+def spans_of(text: Text, locator: Locator) -> list[Span]:
+    """Each stretch of the text that the locator may mean."""
+    spans = [Span(0, len(text.string))]
+    for part in locator.parts:
+        named = _spans(text, part)
+        spans = [Span(max(a.start, b.start), min(a.end, b.end)) for a in spans for b in named if a.overlaps(b)]
+    return spans
+
+
+def _spans(text: Text, part: Part) -> list[Span]:
     if text.is_abstract:
-        return []
-    if locator.kind == "pages":
-        numberings = ([str(page) for page in range(1, len(text.pages) + 1)], list(text.labels))
-        known = [names for names in numberings if locator.name in names and locator.last in names]
-        return [flow.page_span(names.index(locator.name) + 1, names.index(locator.last) + 1) for names in known]
-    opening = re.compile(rf"^{re.escape(locator.name)}[.:\s]", re.IGNORECASE | re.MULTILINE)
-    pages = [flow.page_at(found.start()) for found in opening.finditer(flow.string)]
-    return [flow.page_span(page, page) for page in pages]
+        return [text.body] if part.kind == "abstract" else []
+    if part.kind == "abstract":
+        return [_abstract(text)]
+    if part.kind == "section":
+        return _section(text, part.name)
+    pages = _caption_pages(text, part) if part.kind == "caption" else [*_counted(text, part), *_printed(text, part)]
+    return [span for page in dict.fromkeys(pages) for span in text.page_spans(page)]
 
 
-def locator_of(text: Text, start: int, end: int) -> str:
+def _counted(text: Text, part: Part) -> range:
+    is_within = part.name.isdecimal() and part.number.isdecimal() and int(part.number) <= len(text.pages)
+    return range(int(part.name), int(part.number) + 1) if is_within else range(0)
+
+
+def _printed(text: Text, part: Part) -> range:
+    labels = [label.lower() for label in text.labels]
+    is_within = part.name in labels and part.number in labels
+    return range(labels.index(part.name) + 1, labels.index(part.number) + 2) if is_within else range(0)
+
+
+def _abstract(text: Text) -> Span:
+    """From its heading to the next, or the first page if it has no heading."""
+    opening = ABSTRACT_OPENS.search(text.string, 0, text.page_spans(min(OPENING_PAGES, len(text.pages)))[0].end)
+    start = opening.start() if opening else 0
+    limit = min(start + LONGEST_ABSTRACT, text.body.end) if opening else text.page_spans(1)[0].end
+    # A structured abstract has headings of its own, and the paper's first heading may come just after its own.
+    ends = (each.span.start for each in sections(text) if each.name or letters(each.title) == "introduction")
+    return Span(start, min(next((end for end in ends if end > start), limit), limit))
+
+
+def _section(text: Text, name: str) -> list[Span]:
+    """With the asides of its pages, since a float or a footnote may belong to any section on its page."""
+    spans = [each.span for each in sections(text) if name in (each.name, letters(each.title))]
+    pages = [page for span in spans for page in range(text.page_at(span.start), text.page_at(span.end - 1) + 1)]
+    return spans + [text.page_spans(page)[1] for page in dict.fromkeys(pages)]
+
+
+def _caption_pages(text: Text, part: Part) -> list[int]:
+    word = CAPTION_WORDS.get(part.name[:3], part.name)
+    caption = rf"(?i:{word}\s*{re.escape(part.number)})(?!\.?\d)(?:\s*[:.|：–—(]|\s+[^\sa-z]|\s*$)"
+    starts = [found.start() for found in re.finditer(f"^{caption}", text.string.replace("\u200b", " "), re.MULTILINE)]
+    # A sentence that ends "see Table 2." may put those words at the start of a line, but not after a blank one.
+    apart = [start for start in starts if text.string[start - 2 : start] == "\n\n"]
+    return [text.page_at(start) for start in apart or starts]
+
+
+def locator_of(text: Text, span: Span) -> str:
+    """In the PDF's own page numbers, which every PDF has."""
     if text.is_abstract:
         return "abstract"
-    first, last = text.flow.page_at(start), text.flow.page_at(end - 1)
-    return f"p. {first}" if first == last else f"pp. {first}-{last}"
+    first, last = text.page_at(span.start), text.page_at(span.end - 1)
+    return f"p. {first}" if first >= last else f"pp. {first}-{last}"

@@ -1,21 +1,30 @@
 """Finding a quotation in a held text. Only the same words, numbers and signs in the same order are accepted."""
 
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import chain
 
-from rapidfuzz import fuzz
-
+from ledger.rules.differences import difference, nearest_span
 from ledger.rules.locators import Locator, locator_of, spans_of
-from ledger.rules.texts import Flow, Text
-from ledger.rules.tokens import letters, tokens
+from ledger.rules.matching import matches
+from ledger.rules.texts import Span, Text
+from ledger.rules.tokens import RAISED, tokens
+
+# What may stand between a sentence's start and its first word: a bullet, or a label of a structured abstract.
+OPENING = re.compile(
+    rf"[\s(•{RAISED}]*(?:(?:abstract|background|methods?|results?|findings|conclusions?)\s*[:.—–]\s*|摘\s*要\s*[:：]?\s*)?",
+    re.IGNORECASE,
+)
+CLOSING = re.compile(rf"[)\]”’\"」』{RAISED}]*(?P<stop>[.!。！]?)[)\s]*")
 
 
 @dataclass(frozen=True, slots=True)
 class Anchor:
+    """`before`, `passage` and `after` are the source's own words, and together its whole sentences."""
+
     found: bool
     at_locator: bool = False
-    page: int | None = None
+    page: int | None = None  # of the PDF; an abstract has none
     locator: str = ""
     before: str = ""
     passage: str = ""
@@ -26,43 +35,50 @@ class Anchor:
 
 def wording(text: str) -> str:
     """Equal for two sentences that differ only in case, punctuation and spacing."""
-    return " ".join(token.text for token in tokens(text))
-
-
-def _matches(flow: Flow, quote: str) -> Iterator[tuple[int, int]]:
-    wanted, key = [token.text for token in tokens(quote)], letters(quote)
-    for at in flow.occurrences(key) if key else ():
-        start = flow.offset_of(at)
-        near = tokens(flow.string, max(0, start - len(quote) - 40), start + 2 * len(quote) + 40)
-        for index in range(len(near)):
-            if [token.text for token in near[index : index + len(wanted)]] == wanted:
-                yield near[index].start, near[index + len(wanted) - 1].end
+    return " ".join(f"^{word}" if kind == "raised" else word for kind, word, _, _ in tokens(text) if kind != "dash")
 
 
 def find_quote(text: Text, quote: str, locator: Locator | None) -> Anchor:
-    flow = text.flow
-    matches = list(_matches(flow, quote))
-    if not matches:
-        near = fuzz.partial_ratio_alignment(quote, flow.string, score_cutoff=60)
-        nearest = " ".join(flow.string[near.dest_start : near.dest_end].split()) if near else ""
-        return Anchor(False, nearest=nearest, difference=_difference(quote, nearest) if nearest else "")
-    places = spans_of(text, locator) if locator else [(0, len(flow.string))]
-    there = [match for match in matches if any(first < match[1] and match[0] < last for first, last in places)]
-    start, end = (there or matches)[0]
-    around = [span for span in flow.sentences if span[0] < end and start < span[1]]
-    page = None if text.is_abstract else flow.page_at(start)
-    parts = flow.string[around[0][0] : start], flow.string[start:end], flow.string[end : around[-1][1]]
-    return Anchor(True, bool(there), page, locator_of(text, start, end), *parts)
+    there = chain.from_iterable(matches(text, quote, place) for place in spans_of(text, locator)) if locator else None
+    at_locator = next(there, None) if there else None
+    span = at_locator or next(matches(text, quote), None)
+    if span is None:
+        return _nearest(text, quote)
+    around = text.sentences_around(span)
+    return Anchor(
+        found=True,
+        at_locator=locator is None or at_locator is not None,
+        page=None if text.is_abstract else text.page_at(span.start),
+        locator=locator_of(text, span),
+        before=text.readable(around.start, span.start),
+        passage=text.readable(*span),
+        after=text.readable(span.end, around.end),
+    )
+
+
+def _nearest(text: Text, quote: str) -> Anchor:
+    if not (span := nearest_span(text, quote)):
+        return Anchor(found=False)
+    # A changed quotation is longer or shorter than its source, so its ends may lie in the neighbouring sentences.
+    slack = min(12, (span.end - span.start) // 4)
+    around = text.sentences_around(Span(span.start + slack, span.end - slack))
+    nearest = text.readable(*around).strip()
+    if not (marked := difference(quote, nearest)):
+        return Anchor(found=False)
+    return Anchor(found=False, locator=locator_of(text, span), nearest=nearest, difference=marked)
 
 
 def is_whole_sentence(text: Text, statement: str) -> bool:
-    anchor = find_quote(text, statement, None)
-    return anchor.found and not wording(anchor.before + anchor.after)
+    """Whether the text asserts just this, from a capital to a full stop. A question or a heading asserts nothing."""
+    return any(_is_whole(text, span) for span in matches(text, statement))
 
 
-def _difference(quote: str, source: str) -> str:
-    ours, theirs, parts = quote.split(), source.split(), []
-    for tag, a, b, c, d in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        quoted, held = " ".join(ours[a:b]), " ".join(theirs[c:d])
-        parts.append(held if tag == "equal" else (quoted and f"[-{quoted}-]") + (held and f"{{+{held}+}}"))
-    return " ".join(parts)
+def _is_whole(text: Text, span: Span) -> bool:
+    around = text.sentences_around(span)
+    closing = CLOSING.fullmatch(text.string, span.end, around.end)
+    if not closing or not OPENING.fullmatch(text.string, around.start, span.start):
+        return False
+    ends = bool(closing["stop"]) or (text.is_abstract and not text.string[around.end :].strip())
+    sentence = text.string[span.start : span.end]
+    opens_small = sentence[0].islower() and not sentence[1:2].isupper() and span.start > 0
+    return ends and not opens_small and not re.search("[?？]", sentence)

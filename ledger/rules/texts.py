@@ -1,56 +1,112 @@
-"""A held text: its pages as extracted, and the same pages as one running text."""
+"""A held text: its pages as extracted, and the same pages as one string."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
-from ledger.rules.tokens import letters
+from ledger.rules.tokens import LETTERS, LETTERS_AND_DIGITS, RAISED, UNSPACED, Sieve
 from ledger.sentences import sentence_spans
+from retrieval.formats.layout import ASIDE, SEAM
 
-STRIDE = 64
+STRIDE = 48
+LONGEST_SENTENCE = 1200  # characters; a longer one is a table or a list, and is cut
+BROKEN_WORD = re.compile(r"(?<![^\W\d_])(-?)([^\W\d_]++)[-‐\u00ad]\n([^\W\d_]+)")
+IDLE_BREAK = re.compile(rf"(?<=[-‐–—/])(?<!\s.)\n|(?<=[{UNSPACED}，。、；：])\n(?=[{UNSPACED}])")
+NOTE_MARK = re.compile(rf"(?<=[.!?”)])[{RAISED}∗*†‡][{RAISED}⁻,∗*†‡]*")
+WALL = f"\n\n{ASIDE}\n\n"  # no quotation and no sentence crosses it
 
 
-class Flow:
-    """Pages run together, and indexed by their letters."""
+class Span(NamedTuple):
+    start: int
+    end: int
 
-    def __init__(self, pages: Sequence[str]) -> None:
-        self.string = "\n".join(pages)
-        self.page_starts = [0, *accumulate(len(page) + 1 for page in pages)]
-        strides = [letters(self.string[at : at + STRIDE]) for at in range(0, len(self.string), STRIDE)]
-        self.letters = "".join(strides)
-        self._letters_before = [0, *accumulate(map(len, strides))]
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
 
-    def page_at(self, offset: int) -> int:
-        return bisect_right(self.page_starts, offset)
 
-    def page_span(self, first: int, last: int) -> tuple[int, int]:
-        return self.page_starts[first - 1], self.page_starts[last] - 1
+class Index:
+    """What a sieve leaves of a string, and the way back."""
 
-    def offset_of(self, letter: int) -> int:
-        """Where the letter with this index stands in the string."""
-        stride = bisect_right(self._letters_before, letter) - 1
-        offset, seen = stride * STRIDE, self._letters_before[stride]
-        while (seen := seen + len(letters(self.string[offset]))) <= letter:
+    def __init__(self, string: str, sieve: Sieve) -> None:
+        self.string, self.sieve = string, sieve
+        strides = [string[at : at + STRIDE].translate(sieve) for at in range(0, len(string), STRIDE)]
+        self.key = "".join(strides)
+        self._before = [0, *accumulate(map(len, strides))]
+
+    def offset(self, position: int) -> int:
+        """Where in the string the key's character at this position comes from."""
+        stride = bisect_right(self._before, position) - 1
+        offset, seen = stride * STRIDE, self._before[stride]
+        while (seen := seen + len(self.sieve[ord(self.string[offset])])) <= position:
             offset += 1
         return offset
 
-    def occurrences(self, key: str) -> Iterator[int]:
-        at = -1
-        while (at := self.letters.find(key, at + 1)) >= 0:
+    def positions(self, key: str, within: Span | None = None) -> Iterator[int]:
+        """Where the key occurs; at least wherever it reaches into `within`."""
+        first, last = within or (0, len(self.string))
+        at = max(0, self._before[first // STRIDE] - len(key)) - 1
+        end = self._before[min(last // STRIDE + 1, len(self._before) - 1)] + len(key)
+        while key and (at := self.key.find(key, at + 1, end)) >= 0:
             yield at
-
-    @cached_property
-    def sentences(self) -> list[tuple[int, int]]:
-        return sentence_spans(self.string)
 
 
 class Text:
-    """`labels` holds the page numbers that the PDF declares, if it declares any."""
+    """`labels` holds each page's printed number. `string` is the running text, and after it each page's asides."""
 
     def __init__(self, pages: Sequence[str], labels: Sequence[str] = (), is_abstract: bool = False) -> None:
         self.pages, self.labels, self.is_abstract = pages, labels, is_abstract
+        parted = [page.partition(ASIDE) for page in pages]
+        parts = [f"{body}\n" for body, _, _ in parted] + [aside and WALL + aside for _, _, aside in parted]
+        self.string = "".join(parts)
+        self._starts = [0, *accumulate(map(len, parts))]
+        self.body = Span(0, self._starts[len(pages)])
 
     @cached_property
-    def flow(self) -> Flow:
-        return Flow(self.pages)
+    def by_letters(self) -> Index:
+        return Index(self.string, LETTERS)
+
+    @cached_property
+    def by_letters_and_digits(self) -> Index:
+        return Index(self.string, LETTERS_AND_DIGITS)
+
+    def page_at(self, offset: int) -> int:
+        return (bisect_right(self._starts, offset) - 1) % len(self.pages) + 1
+
+    def page_spans(self, page: int) -> list[Span]:
+        """Its part of the running text, and its asides."""
+        return [Span(self._starts[at], self._starts[at + 1]) for at in (page - 1, page - 1 + len(self.pages))]
+
+    def sentences(self, within: Span) -> list[Span]:
+        plain = NOTE_MARK.sub(lambda mark: " " * len(mark[0]), self.string[within.start : within.end])
+        return [Span(within.start + start, within.start + end) for start, end in sentence_spans(plain)]
+
+    def sentences_around(self, span: Span) -> Span:
+        """From the start of the sentence in which the span starts to the end of the one in which it ends."""
+        near = self.sentences(Span(max(0, span.start - LONGEST_SENTENCE), span.end + LONGEST_SENTENCE))
+        first = bisect_right(near, span.start, key=lambda sentence: sentence.start) - 1
+        last = bisect_left(near, span.end, key=lambda sentence: sentence.start) - 1
+        return Span(min(near[max(first, 0)].start, span.start), max(near[max(last, 0)].end, span.end))
+
+    def readable(self, start: int, end: int) -> str:
+        """On one line, with the words that were broken across lines mended."""
+        piece = self.string[start:end].replace(SEAM, "")
+        if "\n" in piece:
+            piece = IDLE_BREAK.sub("", BROKEN_WORD.sub(self._mended, piece))
+        return re.sub(r"\s+", " ", piece)
+
+    def _mended(self, broken: re.Match[str]) -> str:
+        """Only the rest of the text can tell "meta-data" from "well-known"."""
+        in_compound, head, tail = broken.groups()
+        whole, hyphenated = head + tail, f"{head}-{tail}"
+        if whole.lower() in self._words:
+            return in_compound + whole
+        both_words = min(len(head), len(tail)) > 2 and {head.lower(), tail.lower()} <= self._words
+        return in_compound + (hyphenated if both_words or not (head[-1] + tail[0]).islower() or in_compound else whole)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        chunks = set(BROKEN_WORD.sub(" ", self.string).lower().split())
+        return frozenset(re.findall(r"[^\W\d_]+", " ".join(chunks)))

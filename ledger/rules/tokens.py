@@ -1,29 +1,39 @@
-"""What counts in a piece of text: its words, numbers and signs. Case, punctuation and layout do not."""
+"""What counts in a piece of text: its words, numbers and signs. Case, most punctuation and layout do not."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-Kind = Literal["word", "number", "sign"]
+from retrieval.formats.layout import ASIDE, UNKNOWN
 
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
-UNSPACED += "\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-LOWERED = "₀₁₂₃₄₅₆₇₈₉"
-FRACTIONS = "¼-¾⅐-⅞"
-HYPHENS = "\\-‐‑\u00ad－"
-DASHES = HYPHENS + "‒–"
-MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u3099\u309a"
-LETTER = rf"[^\W\d_{UNSPACED}{RAISED}{LOWERED}{FRACTIONS}]"
-TOKEN = re.compile(
-    rf"(?P<word>{LETTER}++(?:[{MARKS}]++{LETTER}*+)*+|[{UNSPACED}][\u3099\u309a\uff9e\uff9f]?)"
-    rf"|(?P<number>(?:(?<![\w.)\]”])\.)?\d++(?:[.,．·]\d++)*+|[{RAISED}]++|[{LOWERED}]++)"
-    rf"|(?P<minus>[−⁻₋]|[{DASHES}](?=\s*+\.?\d))"
-    rf"|(?P<sign>[<>=]\u0338|[^\w\s.,;:!?'\"()\[\]{{}}{DASHES}]|[{FRACTIONS}])"
+# A "minus" changes the meaning, as in -3, 10-20 and CD4-. A "dash" only joins or parts words.
+Kind = Literal["word", "number", "raised", "sign", "minus", "dash"]
+
+# Scripts that put no spaces between words, in which each character is a token.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc-\u30ff"
+    "\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9d\U00020000-\U0003ffff"
 )
-SAME_SIGN = {"⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "∼": "~", "˜": "~", "⁄": "/", "∕": "/", "◦": "°", "∗": "*"}
-SIGNIFICANT_PUNCTUATION = frozenset("%‰‱/&")
+RAISED, LOWERED, FRACTIONS = "⁰¹²³⁴-⁹", "₀-₉", "¼-¾⅐-⅞"
+HYPHENS = "-‐‑\u00ad－"
+MINUSES = "−⁻₋"
+MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u09e5\u0b82-\u0bd7\u1100-\u11ff"
+LETTER = rf"[^\W\d_ˆˇʼ{UNSPACED}{RAISED}{LOWERED}{FRACTIONS}]"
+TOKEN = re.compile(
+    rf"(?P<unit>(?<=[\d\s])[mM](?:[MmWVJLlgsSAbB]|Pa|Hz|eV)\b)"
+    rf"|(?P<word>{LETTER}++(?:[{MARKS}]++{LETTER}*+)*+|[{UNSPACED}][\u3099\u309a\uff9e\uff9f]?)"
+    rf"|(?P<number>(?:(?<![\w.)\]”’\"%])\.)?\d++(?:[.．·]\d++)*+|[{LOWERED}]++)"
+    rf"|(?P<raised>[⁻⁺]?[{RAISED}]++)"
+    rf"|(?P<dash>[{HYPHENS}‒–—―{MINUSES}]++)"
+    rf"|(?P<sign>[<>!]=|[<>=]\u0338|\+/-|(?<=[\d{RAISED}])[,:](?=\s*+[\d{RAISED}])"
+    rf"|[{FRACTIONS}{ASIDE}]|[^\w\s.,;:!?'\"()\[\]{{}}])"
+)
+SAME_SIGN = {"<=": "≤", "⩽": "≤", "≦": "≤", ">=": "≥", "⩾": "≥", "≧": "≥", "!=": "≠", "+/-": "±", "×": "x"}
+SAME_SIGN |= {"∼": "~", "⁄": "/", "∕": "/", "◦": "°", "∆": "δ", "∗": "", "⋆": "", "©": "", "®": "", "™": ""}
+COUNTED_PUNCTUATION = frozenset(f"%‰‱/&,:{ASIDE}")
+DIGIT_NEXT = re.compile(r"\s{0,3}[$€£]?\.?\d")
+DIGIT_LAST = re.compile(r"[\d%]\s{0,3}\Z")
 
 
 class Token(NamedTuple):
@@ -34,45 +44,62 @@ class Token(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def folded(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).casefold()
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().replace("·", ".").replace("−", "-")
 
 
 @lru_cache(maxsize=1 << 10)
 def _sign(mark: str) -> str:
-    plain = unicodedata.normalize("NFKC", SAME_SIGN.get(mark, mark))
-    counts = unicodedata.category(plain[0]) in ("Sm", "Sc", "So", "No", "Nd") or plain in SIGNIFICANT_PUNCTUATION
-    return plain if counts else ""
+    if mark in SAME_SIGN:
+        return SAME_SIGN[mark]
+    if mark != ASIDE and unicodedata.category(mark[0]) in ("Cc", "Co"):
+        return UNKNOWN
+    plain = unicodedata.normalize("NFKC", mark)
+    counts = unicodedata.category(plain[0]) in ("Sm", "Sc", "So", "Nd") or plain in COUNTED_PUNCTUATION
+    return plain if counts and mark not in "，：" else ""
+
+
+def _is_minus(text: str, start: int, end: int) -> bool:
+    dash, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
+    if dash[-1] in MINUSES:
+        return True
+    if DIGIT_NEXT.match(text, end):
+        if DIGIT_LAST.search(text, max(0, start - 4), start):
+            return True
+        return not before.isalpha() and dash not in ("—", "―", "——", "---")
+    return dash in ("-", "‐") and before.isalnum() and after in (" ", ")", ",", "/", ".", ";")
 
 
 def tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     found = []
     for match in TOKEN.finditer(text, start, len(text) if end is None else end):
         kind, (first, last) = match.lastgroup, match.span()
-        if kind == "word":
-            found.append(Token("word", folded(match[0]), first, last))
-        elif kind == "number":
-            found.append(Token("number", folded(match[0]).replace("·", "."), first, last))
-        elif kind == "minus":
-            # The hyphen of "GPT-3" is no sign.
-            if match[0] in "−⁻₋" or not text[first - 1 : first].isalpha():
-                found.append(Token("sign", "-", first, last))
+        if kind == "word" or kind == "number" or kind == "raised":
+            found.append(Token(kind, _folded(match[0]), first, last))
+        elif kind == "unit":  # mW is not MW
+            is_unit = DIGIT_LAST.search(text, max(0, first - 4), first)
+            found.append(Token("word", match[0] if is_unit else _folded(match[0]), first, last))
+        elif kind == "dash":
+            found.append(Token("minus" if _is_minus(text, first, last) else "dash", "-", first, last))
         elif sign := _sign(match[0]):
             found.append(Token("sign", sign, first, last))
     return found
 
 
-class _Letters(dict[int, str]):
+class Sieve(dict[int, str]):
+    """A table for `str.translate` that keeps bare letters, and digits if asked. It finds candidates and never decides."""
+
+    def __init__(self, *, digits: bool) -> None:
+        self.digits = digits
+
     def __missing__(self, point: int) -> str:
-        is_letter = re.match(rf"{LETTER}|[{UNSPACED}]", chr(point))
-        parts = unicodedata.normalize("NFKD", folded(chr(point))) if is_letter else ""
-        self[point] = "".join(part for part in parts if part.isalpha())
+        parts = unicodedata.normalize("NFKD", "".join(token.text for token in tokens(chr(point))))
+        self[point] = "".join(part for part in parts if part.isalpha() or (self.digits and part.isdigit()))
         return self[point]
 
 
-_LETTERS = _Letters()
+LETTERS, LETTERS_AND_DIGITS = Sieve(digits=False), Sieve(digits=True)
 
 
 def letters(text: str) -> str:
-    """The bare letters: a key that finds candidates quickly, and never decides."""
-    return text.translate(_LETTERS)
+    return text.translate(LETTERS)

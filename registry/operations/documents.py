@@ -2,21 +2,24 @@
 
 import binascii
 from base64 import b64decode
+from itertools import accumulate
 from typing import Any, Self
 
 from pydantic import Field
 
 from ledger.models import Document, Paper
-from ledger.rules.locators import parse_locator
+from ledger.rules.locators import parse_locator, spans_of
+from ledger.rules.outline import sections
 from ledger.rules.passages import Passage, best_passages, read_at
 from ledger.services import documents
 from ledger.services.documents import Download, Pdf
 from registry.links import document_address, document_link
 from registry.operations.base import Call, Input, Output, operation
 from retrieval.records import Json
-from retrieval.refusals import Refusal
+from retrieval.refusals import Missing, Refusal
 
 MOST_CHARACTERS = 30_000  # of text in one reply, which a model must be able to take in
+MOST_HEADINGS = 150
 
 
 class DocumentRow(Output):
@@ -169,18 +172,23 @@ def paper_passages(call: Call, args: PassagesInput) -> Passages:
     """
     paper = Paper.named(call.project, args.paper_id)
     held = documents.text_to_read(paper, args.document_id)
-    passages = (
-        best_passages(held.text, args.statement, args.limit)
-        if args.statement
-        else read_at(held.text, parse_locator(args.locator or "abstract"))
-    )
+    text, statement = held.text, args.statement.strip()
+    locator = parse_locator(args.locator) if args.locator.strip() else None
+    headings = [f"§{each.name} {each.title}" if each.name else f"§{each.title}" for each in sections(text)]
+    if locator and not spans_of(text, locator):
+        hint = "Only its abstract is held." if text.is_abstract else f"It has {len(text.pages)} pages."
+        raise Missing("locator_not_found", f"{args.locator} was not found in {paper.public_id}.", hint)
+    found = best_passages(text, statement, args.limit, locator) if statement else read_at(text, locator)
+    lengths = accumulate(len(passage.text) for passage in found)
+    fitting = max(1, sum(length <= MOST_CHARACTERS for length in lengths))
+    unread = [] if statement else found[fitting:]
     return Passages(
         paper_id=paper.public_id,
         document_id=Document.id_for(held.document_id),
         sha256=paper.documents.values_list("sha256", flat=True).get(pk=held.document_id),
         trusted=held.trusted,
-        pages=len(held.text.pages),
-        passages=passages,
-        next_locator="",
-        sections=[],
+        pages=len(text.pages),
+        passages=found[:fitting],
+        next_locator=f"pp. {unread[0].page}-{unread[-1].page}" if unread else "",
+        sections=[] if statement or locator else headings[:MOST_HEADINGS],
     )

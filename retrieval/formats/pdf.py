@@ -1,4 +1,4 @@
-"""The text of a PDF, and pictures of its pages. PDFium is not thread-safe: call these through `retrieval.extraction`."""
+"""The text of a PDF, and pictures of its pages. PDFium is not thread-safe: go through `retrieval.extraction`."""
 
 import struct
 import zlib
@@ -12,7 +12,7 @@ from retrieval.refusals import Missing, Refusal, TooLarge
 MAX_PDF_BYTES = 50_000_000
 MAX_PAGES = 2000
 MAX_CHARACTERS = 20_000_000
-STAMP_LETTERS = 200  # a library's stamp or a running head on a scanned page is no longer than this
+STAMP_LENGTH = 250  # a library's stamp or a running head on a scanned page is no longer than this
 PICTURE_SIDE = 1600  # pixels
 READ_IT = "A member can also read the page and judge the claim in the admin."
 
@@ -20,22 +20,18 @@ READ_IT = "A member can also read the page and judge the claim in the admin."
 @dataclass(frozen=True, slots=True)
 class PdfText:
     pages: list[str]
-    labels: list[str]  # the page numbers that the PDF declares; empty if it declares none
+    labels: list[str]  # each page's number as printed, or else as declared; empty if there are neither
 
 
 def check_pdf(data: bytes) -> None:
     """What can be refused without opening the file."""
     if len(data) > MAX_PDF_BYTES:
-        raise pdf_too_large()
+        raise TooLarge("pdf_too_large", f"The PDF is over the limit of {MAX_PDF_BYTES // 10**6} MB.")
     if b"%PDF-" not in data[:1024]:
         raise Refusal("not_a_pdf", "The file is not a PDF.", "A publisher's sign-in page is often saved in its place.")
     # PDFium would read what is left of a file that was cut short, and the rest would then seem not to exist.
     if data.rfind(b"%%EOF") <= data.rfind(b"endobj"):
         raise damaged("it ends too early")
-
-
-def pdf_too_large() -> TooLarge:
-    return TooLarge("pdf_too_large", f"The PDF is over the limit of {MAX_PDF_BYTES // 10**6} MB.")
 
 
 def damaged(how: str) -> Refusal:
@@ -59,30 +55,33 @@ def _opened(data: bytes) -> Iterator[Any]:
 
 
 def read_pdf(data: bytes) -> PdfText:
-    pages, scans, size = [], 0, 0
+    from retrieval.formats.layout.blocks import paginated
+    from retrieval.formats.layout.glyphs import runs_of
+    from retrieval.formats.layout.lines import lines_of
+
+    lines, scans, size = [], 0, 0
     with _opened(data) as document:
         for page in document:
             with closing(page):
-                text = page.get_textpage().get_text_range().replace("\ufffe", "-\n").replace("\r\n", "\n")
-                scans += _is_scan(page, text)
-            pages.append(text)
-            if (size := size + len(text)) > MAX_CHARACTERS:
-                raise TooLarge("pdf_too_long", f"The PDF's text is over the limit of {MAX_CHARACTERS:,} characters.")
-        labels = [document.get_page_label(index)[:40] for index in range(len(pages))]
+                textpage = page.get_textpage()
+                if (size := size + textpage.count_chars()) > MAX_CHARACTERS:
+                    raise TooLarge("pdf_too_long", f"The PDF has over {MAX_CHARACTERS:,} characters, the limit.")
+                lines.append(lines_of(runs_of(textpage.raw)))
+                scans += sum(len(line.text) for line in lines[-1]) < STAMP_LENGTH and _is_a_picture(page)
+        declared = [document.get_page_label(index)[:40] for index in range(len(lines))]
+    pages, printed = paginated(lines)
     if scans and scans >= 0.75 * len(pages):  # the rest is a cover sheet
         message = "The PDF is scanned: its pages are pictures, with no text to quote."
         raise Refusal("pdf_scanned", message, f"Run it through OCR and upload the result. {READ_IT}")
     if not any(character.isalpha() for page in pages for character in page):
         message = "The PDF has no text: it is blank or scanned, or its letters are drawn as shapes."
         raise Refusal("pdf_no_text", message, f"Run it through OCR and upload the result. {READ_IT}")
-    return PdfText(pages, labels if any(labels) else [])
+    return PdfText(pages, printed or (declared if any(declared) else []))
 
 
-def _is_scan(page: Any, text: str) -> bool:
+def _is_a_picture(page: Any) -> bool:
     from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
-    if sum(map(str.isalpha, text)) > STAMP_LETTERS:
-        return False
     boxes = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(covered > page.get_width() * page.get_height() / 2)

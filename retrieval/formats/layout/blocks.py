@@ -1,0 +1,135 @@
+"""Lines as paragraphs, with whatever cuts a paragraph in two set aside."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from statistics import median_low
+
+from retrieval.formats.layout import ASIDE
+from retrieval.formats.layout.lines import Line
+from retrieval.formats.layout.margins import running_lines
+
+CAPTION = re.compile(
+    r"(?i:table|tab\.|figure|fig\.?|algorithm|listing|box|scheme|[图表図])\s*[A-Z]?[\dIVX][\d.IVX]*"
+    r"(?:\s*[:.|：–—]|\s+[^\sa-z]|\s*$)"
+)
+ENDED = re.compile(r"[.!?:。！？：][\"'”’)\]」』）]*(?:[⁰-⁹¹²³][⁰-⁹¹²³⁻,]*)?$")
+FURTHEST_PAGES = 3  # whole pages of floats may come between the halves of a sentence
+FURTHEST_BLOCKS = 400
+
+
+@dataclass
+class Block:
+    page: int
+    lines: list[Line]
+    aside: bool = False
+    runs_on: bool = False  # into the next block of the running text
+
+    @property
+    def size(self) -> float:
+        return self.lines[0].size
+
+    @cached_property
+    def width(self) -> float:
+        return max(line.right for line in self.lines) - min(line.left for line in self.lines)
+
+    @property
+    def is_caption(self) -> bool:
+        return bool(CAPTION.match(self.lines[0].text))
+
+    @cached_property
+    def is_prose(self) -> bool:
+        text = "".join(line.text for line in self.lines)
+        is_table = 2 * sum(line.has_cells for line in self.lines) > len(self.lines)
+        return not (is_table or self.is_caption) and 2 * sum(map(str.isalpha, text)) > len(text)
+
+    @property
+    def may_go_on(self) -> bool:
+        """It is prose whose last line fills the column."""
+        unfilled = max(line.right for line in self.lines) - self.lines[-1].right
+        return self.width > 12 * self.size and unfilled < self.width / 4 and self.is_prose
+
+    @property
+    def may_be_a_heading(self) -> bool:
+        text = self.lines[0].text
+        return len(self.lines) == 1 and len(text) < 60 and self.is_unfinished and self.is_prose and "/" not in text
+
+    @property
+    def is_unfinished(self) -> bool:
+        return not ENDED.search(self.lines[-1].text)
+
+
+def paginated(pages: Sequence[Sequence[Line]]) -> tuple[list[str], list[str]]:
+    """The text of each page, and the pages' printed numbers if they have any."""
+    running, printed = running_lines(pages)
+    bodies = [[line for line in lines if line not in margin] for lines, margin in zip(pages, running, strict=True)]
+    by_page = [list(_blocks(page, lines)) for page, lines in enumerate(bodies)]
+    _join([block for blocks in by_page for block in blocks])
+    texts = []
+    for blocks, lines, margin in zip(by_page, pages, running, strict=True):
+        body = "".join(_text(block) + ("\n" if block.runs_on else "\n\n") for block in blocks if not block.aside)
+        asides = [_text(block) for block in blocks if block.aside] + [line.text for line in lines if line in margin]
+        texts.append(body.removesuffix("\n") + (ASIDE + "\n\n".join(asides) if asides else ""))
+    return texts, printed
+
+
+def _text(block: Block) -> str:
+    return "\n".join(line.text for line in block.lines)
+
+
+def _same_size(one: float, other: float) -> bool:
+    return abs(one - other) < 0.05 * max(one, other)
+
+
+def _blocks(page: int, lines: Sequence[Line]) -> Iterator[Block]:
+    drops = [(above.baseline - below.baseline) / below.size for above, below in pairwise(lines)]
+    leading = median_low([drop for drop in drops if 0.9 < drop < 3] or [1.2])
+    start = 0
+    for n, (above, below) in enumerate(pairwise(lines), 1):
+        beneath = 0 < drops[n - 1] < max(1.25 * leading, 1.45) and below.left < above.right and above.left < below.right
+        if not (beneath and _same_size(above.size, below.size)):
+            yield Block(page, list(lines[start:n]))
+            start = n
+    if lines:
+        yield Block(page, list(lines[start:]))
+
+
+def _join(blocks: list[Block]) -> None:
+    for index, block in enumerate(blocks[:-1]):
+        if block.aside:
+            continue
+        between = _interruption(block, blocks[index + 1 : index + FURTHEST_BLOCKS]) if block.may_go_on else None
+        for other in between or ():
+            other.aside = True
+        opens_small = blocks[index + 1 + len(between or ())].lines[0].text[0].islower()
+        block.runs_on = between is not None or (block.is_unfinished and opens_small)
+
+
+def _interruption(block: Block, following: list[Block]) -> list[Block] | None:
+    """What stands between a block and the rest of its paragraph, if it has a rest.
+
+    Leaving out a part of the paragraph itself would let a quotation do the same. So only two things are passed over:
+    smaller type at the turn of a column, and a float, which is known by its caption.
+    """
+    for count, other in enumerate(following):
+        if _could_continue(block, other):
+            between = following[:count]
+            if between and between[-1].may_be_a_heading and not block.is_unfinished:
+                return None
+            turns = other.page > block.page or other.lines[0].baseline > block.lines[-1].baseline
+            floats = {each.page for each in between if each.is_caption}
+            passable = (each.page in floats or (turns and each.size < 0.95 * block.size) for each in between)
+            return between if (turns or floats) and all(passable) else None
+        is_main_text = other.size > 1.05 * block.size and len(other.lines) > 3 and other.is_prose
+        if is_main_text or other.page > block.page + FURTHEST_PAGES:
+            break
+    return None
+
+
+def _could_continue(block: Block, other: Block) -> bool:
+    if not (_same_size(block.size, other.size) and other.is_prose):
+        return False
+    ends_it = len(other.lines) <= 2 and not other.is_unfinished and other.width < 1.15 * block.width
+    return ends_it or 0.8 < other.width / block.width < 1.25
