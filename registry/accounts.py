@@ -33,15 +33,19 @@ def public_url() -> str:
     return settings.PUBLIC_URL or last_address(settings.REGISTRY_HOME)
 
 
-def user_for(email: str = "") -> User:
-    """The user with this address, made if need be and with no password. With no address, the local owner."""
+def username_for(email: str) -> str:
     email = email.strip().lower()
     try:
-        if email:
-            validate_email(email)
-            User._meta.get_field("username").run_validators(email)
+        validate_email(email)
+        User._meta.get_field("username").run_validators(email)
     except ValidationError:
         raise Refusal("invalid_email", f"{email!r} is not an e-mail address that can name a user.") from None
+    return email
+
+
+def user_for(email: str = "") -> User:
+    """The user with this address, made if need be and with no password. With no address, the local owner."""
+    email = username_for(email) if email.strip() else ""
     defaults = {"email": email, "password": make_password(None)}
     return User.objects.get_or_create(username=email or LOCAL_OWNER, defaults=defaults)[0]
 

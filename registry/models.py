@@ -32,6 +32,30 @@ class SignInLink(models.Model):
         return f"Sign-in link for {self.user}"
 
 
+class SignInAttempt(models.Model):
+    """A password that was tried and has not proved right. In the database, so that every web process counts it."""
+
+    account = models.CharField(max_length=64, db_index=True)  # a hash: people type passwords into the wrong box
+    address = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Sign-in attempt from {self.address}"
+
+
+class Invitation(models.Model):
+    """It ends with its sender's membership."""
+
+    sender = models.ForeignKey(Member, models.CASCADE, related_name="invitations")
+    email = models.CharField(max_length=150)
+    role = models.CharField(max_length=7, choices=Member.Role)
+    sha256 = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.email
+
+
 class Job(models.Model):
     """A call of an operation. This row is the truth about it; a Celery message only wakes a worker."""
 

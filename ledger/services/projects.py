@@ -8,7 +8,7 @@ from django.db import transaction
 
 from ledger.models import Member, Project
 from ledger.rules.policy import moves_back
-from ledger.services.actors import OWNERS, Actor
+from ledger.services.actors import OWNERS, Actor, Via
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
 from retrieval.refusals import Conflict, Refusal
@@ -33,14 +33,14 @@ def _validate(project: Project) -> None:
 
 
 @transaction.atomic
-def project_create(slug: str, owner: User) -> Project:
+def project_create(slug: str, owner: User, via: Via = "command") -> Project:
     project = Project(slug=slug)
     _validate(project)
     if Project.objects.filter(slug=slug).exists():
         raise Conflict("project_exists", f"There is already a project {slug}.")
     project.save()
     member = Member.objects.create(project=project, user=owner, role=Member.Role.OWNER)
-    events_append(Actor.of(member, "command"), Change("project.created", slug, {"owner": str(member)}))
+    events_append(Actor.of(member, via), Change("project.created", slug, {"owner": str(member)}))
     return project
 
 
