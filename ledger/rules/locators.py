@@ -15,7 +15,7 @@ PARTS = re.compile(
     rf"(?:(?:pp?|pg|pages?)(?:\.\s*|\s+|(?=\d))|第\s*|^(?=\d+(?:\s*-+\s*\d+)?$))"
     rf"(?P<first>{PAGE})(?:\s*(?:-+|to)\s*(?P<last>{PAGE}))?(?:\s*页)?"
     r"|(?:§\s*|(?:section|sect?|appendix|app|chapter|ch)(?:\.\s*|\s+))"
-    r"(?P<section>(?:\d{1,3}|[IVX]{1,4}|[A-Z])(?:\.\d{1,3})*)\b\.?"
+    r"(?P<section>(?:\d{1,3}|[IVX]{1,4}|[A-Z])(?:\.\d{1,3})*)(?:[-.][A-Z])?\b"
     r"|(?P<kind>table|tab|figure|fig|algorithm|listing|box|theorem|lemma|proposition|corollary|definition|[图表])"
     r"\.?\s*(?P<label>[A-Z]?\.?\d{1,3}(?:\.\d{1,3})?|[IVX]{1,5}\b)(?:\(?[a-z]\b\)?)?"
     r"|(?:§\s*|section\s+)(?P<title>[^\W\d_][^,;]*)"
@@ -25,6 +25,7 @@ PARTS = re.compile(
 SEPARATOR = re.compile(r"[\s,;()\[\].]*")
 CAPTION_WORDS = {"tab": r"tab(?:le|\.)", "fig": r"fig(?:ure|\.)?"}
 ABSTRACT_OPENS = re.compile(r"^(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|S(?i:ummary)$|摘\s*要)(?![a-z])", re.MULTILINE)
+ABSTRACT_CLOSES = re.compile(r"^(?:K(?i:ey ?words)|Index Terms|CCS C|Contents$|关键词)", re.MULTILINE)
 LONGEST_ABSTRACT = 4000  # characters
 OPENING_PAGES = 3
 
@@ -112,9 +113,15 @@ def _abstract(text: Text) -> Span:
     opening = ABSTRACT_OPENS.search(text.string, 0, text.page_spans(min(OPENING_PAGES, len(text.pages)))[0].end)
     start = opening.start() if opening else 0
     limit = min(start + LONGEST_ABSTRACT, text.body.end) if opening else text.page_spans(1)[0].end
-    # A structured abstract has headings of its own, and the paper's first heading may come just after its own.
-    ends = (each.span.start for each in sections(text) if each.name or letters(each.title) == "introduction")
-    return Span(start, min(next((end for end in ends if end > start), limit), limit))
+    ends = [found.start() for found in ABSTRACT_CLOSES.finditer(text.string, start + 1, limit)]
+    # A structured abstract may itself open with the heading "Background".
+    ends += [
+        each.span.start
+        for each in sections(text)
+        if each.span.start > start + (0 if each.name else 30)
+        and (each.name or letters(each.title) in ("introduction", "background"))
+    ]
+    return Span(start, min([*ends, limit]))
 
 
 def _section(text: Text, name: str) -> list[Span]:

@@ -13,7 +13,8 @@ MOST_READ = 1_000_000  # characters of candidates, which only a text that repeat
 SOFT_JOINT = re.compile(rf"[{HYPHENS}]\s*\n\s*|[\u00ad{SEAM}]")
 TYPED_SOFT_JOINT = re.compile(rf"[{HYPHENS}]\s+|[\u00ad{SEAM}]")  # a pasted line break often becomes a space
 BEARS_A_NOTE = re.compile(
-    rf"(?:[^\W\d_{RAISED}]{{3}}[)\]]?|[A-Z]{{2}}\d?\)?|[.,;:!?”’\"。，][)\]]?|\b(?:19|20)\d\d\)?|[{RAISED}]|[\u3041-\u9fff]) ?\Z"
+    rf"(?:[^\W\d_{RAISED}]{{3}}[)\]]?|[A-Z]{{2}}\d?\)?|[.,;:!?”’\"。，][)\]]?"
+    rf"|\b(?:19|20)\d\d\)?|[{RAISED}]|[\u3041-\u9fff]) ?\Z"
 )
 POWER_OF = re.compile(r"\b(?:sin|cos|tan|log|chi|eta|sec|mol|inch)\Z", re.IGNORECASE)
 # A quotation cannot begin after the first of these, or end before the second: they are part of its word or number.

@@ -87,18 +87,20 @@ def _numbered(text: Text) -> list[Heading]:
         ):
             continue
         is_lettered = found["name"][0].isalpha() and not (found["word"] or found["stop"] or "." in found["name"])
-        if is_lettered and not (above and below):  # "A Survey of ..."
+        if is_lettered and not (above and below and re.match(r"[^\W\d_]{2}", found["title"])):  # "A Survey of ..."
             continue
         weight = 0.2 + above + 2 * (above and below)
         for number in _readings(found["name"]):
             earlier = [
                 (link[0] - gap, link) for other, link in best.items() if (gap := _gap(other, number)) is not None
             ]
-            score, previous = max([*earlier, (-2.0 * (number[0] > 1), None)], key=lambda option: option[0])
+            score, previous = max(
+                [*earlier, (0.0 if number[0] in (1, APPENDIX + 1) else -4.0, None)], key=lambda option: option[0]
+            )
             if number not in best or score + weight >= best[number][0]:
                 best[number] = (score + weight, Heading(found["name"], found["title"], len(number), start), previous)
     chain, link = [], max(best.values(), key=lambda link: link[0], default=None)
-    while link:
+    while link and (chain or link[0] > 0):
         chain.append(link[1])
         link = link[2]
     return chain[::-1]

@@ -59,7 +59,7 @@ class Text:
     def __init__(self, pages: Sequence[str], labels: Sequence[str] = (), is_abstract: bool = False) -> None:
         self.pages, self.labels, self.is_abstract = pages, labels, is_abstract
         parted = [page.partition(ASIDE) for page in pages]
-        parts = [f"{body}\n" for body, _, _ in parted] + [aside and WALL + aside for _, _, aside in parted]
+        parts = [body and f"{body}\n" for body, _, _ in parted] + [aside and WALL + aside for _, _, aside in parted]
         self.string = "".join(parts)
         self._starts = [0, *accumulate(map(len, parts))]
         self.body = Span(0, self._starts[len(pages)])

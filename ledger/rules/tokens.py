@@ -87,7 +87,7 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 
 class Sieve(dict[int, str]):
-    """A table for `str.translate` that keeps bare letters, and digits if asked. It finds candidates and never decides."""
+    """A table for `str.translate` that keeps bare letters, and digits if asked. It only ever finds candidates."""
 
     def __init__(self, *, digits: bool) -> None:
         self.digits = digits

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from statistics import median_low
+from statistics import median_low, mode, multimode
 
 from retrieval.formats.layout import ASIDE
 from retrieval.formats.layout.lines import Line
 from retrieval.formats.layout.margins import running_lines
 
 CAPTION = re.compile(
-    r"(?i:table|tab\.|figure|fig\.?|algorithm|listing|box|scheme|[图表図])\s*[A-Z]?[\dIVX][\d.IVX]*"
-    r"(?:\s*[:.|：–—]|\s+[^\sa-z]|\s*$)"
+    r"(?i:table|tab\.|figure|fig\.?|algorithm|listing|box|scheme|[图表図])\s*[A-Z]?[\dIVX]++(?:\.\d+)?+"
+    r"(?:\s*(?P<mark>[:.|：–—])|\s+[^\sa-z]|\s*$)"
 )
 ENDED = re.compile(r"[.!?:。！？：][\"'”’)\]」』）]*(?:[⁰-⁹¹²³][⁰-⁹¹²³⁻,]*)?$")
 FURTHEST_PAGES = 3  # whole pages of floats may come between the halves of a sentence
@@ -24,6 +24,7 @@ FURTHEST_BLOCKS = 400
 class Block:
     page: int
     lines: list[Line]
+    is_caption: bool = False
     aside: bool = False
     runs_on: bool = False  # into the next block of the running text
 
@@ -34,10 +35,6 @@ class Block:
     @cached_property
     def width(self) -> float:
         return max(line.right for line in self.lines) - min(line.left for line in self.lines)
-
-    @property
-    def is_caption(self) -> bool:
-        return bool(CAPTION.match(self.lines[0].text))
 
     @cached_property
     def is_prose(self) -> bool:
@@ -96,18 +93,30 @@ def _blocks(page: int, lines: Sequence[Line]) -> Iterator[Block]:
         yield Block(page, list(lines[start:]))
 
 
+def _mark_captions(blocks: list[Block], main_size: float) -> None:
+    """A column may open with the end of "see Table 4." That is told by its not being set as the captions are."""
+    styled = [(block, (found["mark"], block.size)) for block in blocks if (found := CAPTION.match(block.lines[0].text))]
+    usual = multimode(style for _, style in styled)
+    for block, style in styled:
+        block.is_caption = style in usual or style[0] != "." or not _same_size(block.size, main_size)
+
+
 def _join(blocks: list[Block]) -> None:
+    sizes = [line.size for block in blocks for line in block.lines if len(line.text) > 20]
+    main_size = mode(sizes or [0.0])
+    _mark_captions(blocks, main_size)
     for index, block in enumerate(blocks[:-1]):
         if block.aside:
             continue
-        between = _interruption(block, blocks[index + 1 : index + FURTHEST_BLOCKS]) if block.may_go_on else None
+        following = blocks[index + 1 : index + FURTHEST_BLOCKS] if block.may_go_on else []
+        between = _interruption(block, following, main_size)
         for other in between or ():
             other.aside = True
         opens_small = blocks[index + 1 + len(between or ())].lines[0].text[0].islower()
         block.runs_on = between is not None or (block.is_unfinished and opens_small)
 
 
-def _interruption(block: Block, following: list[Block]) -> list[Block] | None:
+def _interruption(block: Block, following: list[Block], main_size: float) -> list[Block] | None:
     """What stands between a block and the rest of its paragraph, if it has a rest.
 
     Leaving out a part of the paragraph itself would let a quotation do the same. So only two things are passed over:
@@ -122,8 +131,10 @@ def _interruption(block: Block, following: list[Block]) -> list[Block] | None:
             floats = {each.page for each in between if each.is_caption}
             passable = (each.page in floats or (turns and each.size < 0.95 * block.size) for each in between)
             return between if (turns or floats) and all(passable) else None
-        is_main_text = other.size > 1.05 * block.size and len(other.lines) > 3 and other.is_prose
-        if is_main_text or other.page > block.page + FURTHEST_PAGES:
+        is_a_paragraph = len(other.lines) > 2 and other.is_prose and other.width > 0.75 * block.width
+        if (
+            is_a_paragraph and other.size > 0.95 * min(main_size, block.size)
+        ) or other.page > block.page + FURTHEST_PAGES:
             break
     return None
 

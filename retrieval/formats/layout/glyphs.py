@@ -15,6 +15,7 @@ ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
 ACCENT_REACH = 100  # PDFium may give an accent as late as the end of its line
+SPACE = 0.17  # the narrowest, as a share of the size of the type
 LINE_END_HYPHEN = "\x02"
 
 
@@ -27,6 +28,7 @@ class Run:
     right: float
     baseline: float
     size: float
+    angle: int  # of the writing, in degrees
     spaced: bool  # a space stands before it
 
 
@@ -75,14 +77,15 @@ class _Glyphs:
                 raw.FPDFText_GetCharOrigin(self.page, index, x, y)
                 was, along = along, x.value * cosine + y.value * sine
                 level = abs(y.value * cosine - x.value * sine - baseline) < size / 10
-                if first >= 0 and level and abs(along - was) < 1.5 * size and not self._may_resize(last, index, size):
+                if first >= 0 and level and self._follows(last, index, abs(along - was), size):
                     last = index
                     continue
             if first >= 0:
                 edges = [
                     a * cosine + b * sine for box in (self._box(first), self._box(last)) for a, b in (box[:2], box[2:])
                 ]
-                yield Run(_clean(self.characters[first : last + 1]), min(edges), max(edges), baseline, size, spaced)
+                text, angle = _clean(self.characters[first : last + 1]), round(math.degrees(math.atan2(sine, cosine)))
+                yield Run(text, min(edges), max(edges), baseline, size, angle, spaced)
                 first, spaced = -1, False
             if is_space:
                 spaced = spaced or character not in "\r\n"
@@ -91,10 +94,14 @@ class _Glyphs:
                 cosine, sine, size = self._setting(index)
                 baseline, along = y.value * cosine - x.value * sine, x.value * cosine + y.value * sine
 
-    def _may_resize(self, last: int, index: int, size: float) -> bool:
-        """Small capitals. Asking the size of every glyph would double the time."""
-        capitals = self.characters[last].isupper() and self.characters[index].isupper()
-        return capitals and abs(self._setting(index)[2] - size) > size / 10
+    def _follows(self, last: int, index: int, advance: float, size: float) -> bool:
+        """Asking the box and the size of every glyph would double the time, so it is done only where in doubt."""
+        pair = self.characters[last] + self.characters[index]
+        if advance > 1.5 * size:
+            return False
+        if advance > 0.55 * size and pair.islower() and pair.isalpha():  # PDFium misses a narrow space
+            return self._box(index)[0] - self._box(last)[2] < SPACE * size
+        return not pair.isupper() or abs(self._setting(index)[2] - size) < size / 10  # small capitals
 
     def _setting(self, index: int) -> tuple[float, float, float]:
         """The cosine and sine of the direction of writing, and the size of the type as drawn."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from retrieval.formats.layout import SEAM
-from retrieval.formats.layout.glyphs import Run
+from retrieval.formats.layout.glyphs import SPACE, Run
 
 RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -24,6 +24,7 @@ class Line:
     right: float
     baseline: float
     size: float
+    angle: int
     has_cells: bool  # it has gaps far wider than a space
 
 
@@ -103,7 +104,7 @@ def _parted(rows: list[list[Run]], gutter: float) -> Iterator[list[Run]]:
     waiting: list[list[Run]] = []
     for row in rows:
         cut = sum(run.left < gutter for run in row)
-        spans = 0 < cut and (row[cut - 1].right > gutter or (cut < len(row) and cut not in _gaps(row)))
+        spans = cut > 0 and (row[cut - 1].right > gutter or (cut < len(row) and cut not in _gaps(row)))
         if spans:
             yield from waiting
             waiting = []
@@ -131,8 +132,8 @@ def _line(row: list[Run]) -> Line:
         if before:
             gap = max(run.left - before.right, before.left - run.right) / size
             resized = abs(run.size - before.size) > size / 10
-            parts.append(" " if gap > 0.17 or (run.spaced and not (resized and gap < 0.1)) else SEAM)
+            parts.append(" " if gap > SPACE or (run.spaced and not (resized and gap < 0.1)) else SEAM)
         parts.append(text)
     text = re.sub(rf"(?<![^\W\d⁰-⁹¹²³₀-₉]){SEAM}|{SEAM}(?![^\W\d⁰-⁹¹²³₀-₉])", "", "".join(parts))
     left, right = min(run.left for run in row), max(run.right for run in row)
-    return Line(text, left, right, baseline, size, bool(_gaps(row)))
+    return Line(text, left, right, baseline, size, row[0].angle, bool(_gaps(row)))

@@ -11,6 +11,15 @@ MOST_LINES = 3  # in a head or a foot
 SET_APART = 1.7  # times the size of the type, from baseline to baseline
 
 
+def _sideways(lines: Sequence[Line]) -> set[Line]:
+    """Those that are turned from the rest of the page, as arXiv's stamp and a watermark are."""
+    weights: Counter[int] = Counter()
+    for line in lines:
+        weights[line.angle] += len(line.text)
+    main = max(weights, key=weights.__getitem__, default=0)
+    return {line for line in lines if 10 < abs(line.angle - main) < 350}
+
+
 def _edges(lines: Sequence[Line]) -> list[Line]:
     """The lines at the very top and bottom, down to a gap."""
     found: list[Line] = []
@@ -37,7 +46,10 @@ def _numbers(line: Line) -> Iterator[re.Match[str]]:
 
 def running_lines(pages: Sequence[Sequence[Line]]) -> tuple[list[set[Line]], list[str]]:
     """Each page's running lines, and the pages' printed numbers if they have any."""
-    edges = [_edges(lines) for lines in pages]
+    sideways = [_sideways(lines) for lines in pages]
+    edges = [
+        _edges([line for line in lines if line not in other]) for lines, other in zip(pages, sideways, strict=True)
+    ]
     offsets = Counter(
         offset
         for index, lines in enumerate(edges)
@@ -58,7 +70,8 @@ def running_lines(pages: Sequence[Sequence[Line]]) -> tuple[list[set[Line]], lis
     numbered = [{line for line in lines if unnumbered(line, n) != line.text} for n, lines in enumerate(edges)]
     heights = Counter(round(line.baseline) for lines in numbered for line in lines)
     running = [
-        {
+        sideways[index]
+        | {
             line
             for line in lines
             if seen[place(line, index)] > 1
