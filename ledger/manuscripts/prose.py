@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ledger.manuscripts.draft import Draft, Place
 from retrieval.formats.entries import Entry
-from retrieval.formats.typed.guessing import YEAR, opens_with_names
+from retrieval.formats.typed.appearance import YEAR
+from retrieval.formats.typed.guessing import opens_with_names
 from retrieval.formats.typed.splitting import (
     HEADING,
     LATER_HEADING,

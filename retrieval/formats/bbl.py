@@ -10,7 +10,7 @@ from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
-from retrieval.formats.typed.guessing import guess_reference
+from retrieval.formats.typed.guessing import guess_reference, with_repeated_names
 from retrieval.matching.identifiers import clean_doi
 
 BIBER_ENTRY = re.compile(r"\\entry\{([^{}]*+)\}\{(\w*+)\}")
@@ -30,6 +30,9 @@ STYLE_MACROS = {  # of REVTeX, apacite and harvard
     r"\harvardand": Macro("", tokenize(r"\&")),
     r"\harvardyearleft": Macro("", tokenize("(")),
     r"\harvardyearright": Macro("", tokenize(")")),
+    r"\bysame": Macro("", tokenize("------")),
+    r"\BHBI": Macro("", tokenize(".-")),
+    r"\BDBL": Macro("", tokenize(", … ")),
     r"\BPBI": Macro("", tokenize(". ")),
     r"\BBA": Macro("", tokenize(r"\&")),
 }
@@ -43,8 +46,8 @@ def read_items(tokens: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator
     printer = _ItemPrinter()
     printer.macros = {**macros, **STYLE_MACROS}
     printer.run(tokens)
-    for key, token, printed in printer.items:
-        yield Entry.of(guess_reference("".join(printed), key=key, file=token.file, line=token.line))
+    guesses = (guess_reference("".join(text), key=key, file=at.file, line=at.line) for key, at, text in printer.items)
+    yield from map(Entry.of, with_repeated_names(guesses))
     yield from printer.described
 
 

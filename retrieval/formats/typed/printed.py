@@ -22,7 +22,9 @@ from retrieval.formats.typed.splitting import (
     vocabulary,
 )
 
-INTRUSION = re.compile(r"(?:Table|TABLE|Figure|FIG\.|Fig\.|Algorithm) [A-Z]?[\dIVX]+[.:]? |[⁰¹²³⁴-⁹∗†‡]+ ?[A-Za-z]{3}")
+INTRUSION = re.compile(
+    r"(?:Table|TABLE|Figure|FIG\.|Fig\.|Algorithm|Box) [A-Z]?[\dIVX]+[.:]? |[⁰¹²³⁴-⁹∗†‡]+ ?[A-Za-z]{3}"
+)
 APPENDIX = re.compile(r"A(?:\.1)?\.? [A-Z][^,.]{2,80}")
 RAISED_LABEL = re.compile(r"^[⁰¹²³⁴-⁹]+")
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {ord(SEAM): ""}
@@ -144,7 +146,9 @@ class Paper:
         text = self.lines[at].text
         if INTRUSION.match(text) or LATER_HEADING.fullmatch(text) or HEADING.fullmatch(text[:60]):
             return True
-        return at in self.gaps and bool(APPENDIX.fullmatch(text)) and at + 1 in self.gaps
+        # "A Proofs" heads an appendix, and "A Survey of Proofs" may be a title.
+        is_apart = at in self.gaps or self.lines[at].number != self.lines[at - 1].number
+        return is_apart and bool(APPENDIX.fullmatch(text)) and self._follows_end(at) and not self._heads_entries(at)
 
     def _first_dated(self, start: int, end: int) -> int:
         return next((at for at in range(start, end) if is_dated(self.lines[at].text)), end)
@@ -170,9 +174,11 @@ class Paper:
                     return at
             elif (self.lines[at].number or 0) > (self.lines[start].number or 0) + NEARBY:
                 break
-            elif LABELLED.match(self.lines[at].text) and self.lines[at].text[0] == "[":
+            elif (LABELLED.match(self.lines[at].text) and self.lines[at].text[0] == "[") or (
+                self._could_resume(at) and (INTRUSION.match(self.lines[start].text) or self._heads_entries(at))
+            ):
                 return at
-            elif (at in self.gaps or self._follows_end(at)) and not self._is_foreign(at) and self._opens_entry(at):
-                if INTRUSION.match(self.lines[start].text) or self._heads_entries(at):
-                    return at
         return limit
+
+    def _could_resume(self, at: int) -> bool:
+        return (at in self.gaps or self._follows_end(at)) and not self._is_foreign(at) and self._opens_entry(at)

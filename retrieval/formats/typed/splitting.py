@@ -17,6 +17,7 @@ from retrieval.formats.typed.guessing import (
     opens_with_byline,
     opens_with_names,
     split_parts,
+    with_repeated_names,
 )
 from retrieval.matching.identifiers import Identifiers, clean_doi, identifiers_of, identify
 from retrieval.matching.names import family_name
@@ -71,10 +72,12 @@ def typed_entries(
     check_count(file, len(groups))
     words = words or vocabulary(filled)
     entries: list[Entry] = []
-    for label, group in groups:
-        reference = guess_reference(_joined(group, words), key="", file=file, line=group[0].number)
+    guesses = (
+        guess_reference(_joined(group, words), key=label, file=file, line=group[0].number) for label, group in groups
+    )
+    for reference in with_repeated_names(guesses):
         if reference.raw or identifiers_of(reference) != Identifiers():
-            reference = replace(reference, key=unique_key(label, reference, key_uses))
+            reference = replace(reference, key=unique_key(reference.key, reference, key_uses))
             read = partial(_with_doubts, reference, entries[-1].key if entries else "")
             entries.append(Entry(reference.key, file, reference.line, read))
     return entries
