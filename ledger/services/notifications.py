@@ -1,11 +1,11 @@
 """Telling a project's members, once, what has happened to a work that they lean on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from django.db.models import QuerySet
 
-from ledger.models import CheckedReference, Citation, Member, Notification, Paper, Project
+from ledger.models import CheckedReference, Citation, Claim, Member, Notification, Paper, Project
 from ledger.rules.news import news_between
 from ledger.rules.quotes import wording
 from ledger.rules.works import Work
@@ -17,7 +17,7 @@ from retrieval.records import Json
 
 def notifications_raise(actor: Actor, checked: Sequence[tuple[CheckedReference, Finding]]) -> None:
     """Takes each row with the finding that it had before. Call it inside the `locked` that stores the new ones."""
-    project, leaning = actor.project, _Leaning(actor.project)
+    project, leaning = actor.project, Leaning(actor.project)
     for row, known in checked:
         for news in news_between(known, row.finding):
             if project.notifications.filter(fingerprint=news.fingerprint).exists():
@@ -46,7 +46,7 @@ def notification_mark_read(actor: Actor, notification: Notification) -> None:
     actor.project.notifications.get(pk=notification.pk).read_by.add(actor.member)
 
 
-class _Leaning:
+class Leaning:
     """What in a project leans on a work. News is rare, so nothing is read until there is some."""
 
     def __init__(self, project: Project) -> None:
@@ -72,12 +72,14 @@ class _Leaning:
         """The sentences that cite the work or are covered by a claim on it, and the ids of those claims."""
         papers = [paper for work, paper in self.papers if any(map(work.same_as, views))]
         claims = list(self.project.claims.live().filter(paper__in=papers).order_by("pk"))
+        return self.sentences_on(views, claims), [claim.public_id for claim in claims]
+
+    def sentences_on(self, views: Sequence[Work], claims: Iterable[Claim]) -> list[Json]:
         covered = {wording(claim.sentence or claim.statement) for claim in claims}
         cited = {(row.version_id, row.key) for work, row in self.citations if any(map(work.same_as, views))}
-        sentences = [
+        return [
             {"manuscript": name, "file": sentence["file"], "line": sentence["line"], "text": sentence["text"]}
             for version, name, sentence in self.sentences
             if any((version, key) in cited for key in sentence["keys"])
             or (covered and wording(sentence["text"]) in covered)
         ]
-        return sentences, [claim.public_id for claim in claims]

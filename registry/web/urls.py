@@ -1,5 +1,4 @@
-from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import RedirectView
 
 from registry.web.api import api, no_such_route
@@ -8,7 +7,7 @@ from registry.web.mcp import mcp
 
 urlpatterns = [
     path("", RedirectView.as_view(url="/admin/")),
-    path("admin/", admin.site.urls),
+    path("admin/", include("registry.web.admin.urls")),
     path("api/v1/", api.urls),
     path("api/v1/<path:rest>", no_such_route),
     path("mcp", mcp),

@@ -1,0 +1,64 @@
+"""A paper's pinned texts: adding a PDF, looking at its pages, and confirming that it is the paper."""
+
+from base64 import b64encode
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST
+
+from ledger.models import Document, Paper
+from ledger.services.documents import document_bytes, document_confirm
+from registry.operations.papers import PaperRow
+from registry.web.admin.access import held
+from registry.web.admin.jobs import perform
+from registry.web.admin.pages import address_of, done, onward, page, paged
+from retrieval.extraction import render_page
+from retrieval.formats.pdf import MAX_PDF_BYTES, check_pdf
+from retrieval.refusals import Refusal
+
+WITHOUT_TEXT = Document.objects.defer("pages", "labels")
+
+
+def document_page(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, document = held(request, Document.objects.select_related("paper"), pk)
+    shown = paged(request, document.pages, size=1)
+    return page(request, actor, "document", document=document, page=shown, known=PaperRow.of(document.paper))
+
+
+@cache_control(private=True, max_age=3600)  # a document never changes, and drawing a page takes a process
+def picture(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    _actor, document = held(request, WITHOUT_TEXT, pk)
+    return HttpResponse(render_page(document_bytes(document), number), content_type="image/png")
+
+
+def pdf(request: HttpRequest, pk: int) -> HttpResponse:
+    _actor, document = held(request, WITHOUT_TEXT, pk)
+    named = {"Content-Disposition": f'attachment; filename="{document.public_id}.pdf"'}
+    return HttpResponse(document_bytes(document), content_type="application/pdf", headers=named)
+
+
+@require_POST
+def upload(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, paper = held(request, Paper.objects, pk)
+    files = request.FILES.getlist("file")
+    if not files:
+        raise Refusal("files_required", _("Choose at least one file."))
+    data = files[0].read(MAX_PDF_BYTES + 1)
+    check_pdf(data)
+    arguments = {"paper_id": paper.public_id, "name": files[0].name, "base64": b64encode(data).decode()}
+    return perform(actor, "document_upload", then=onward(request, address_of(paper)), **arguments)
+
+
+@require_POST
+def fetch(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, paper = held(request, Paper.objects, pk)
+    identifier = f"arXiv:{PaperRow.of(paper).arxiv}"
+    return perform(actor, "academic_fetch", then=onward(request, ""), identifier=identifier)
+
+
+@require_POST
+def confirm(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, document = held(request, WITHOUT_TEXT, pk)
+    document_confirm(actor, document)
+    return done(request, _("You have confirmed that this PDF is the paper."), address_of(document))

@@ -1,0 +1,63 @@
+"""What the views share: drawing a page, reading a form, and going on after an action."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from ledger.services.actors import OWNERS, REVIEWERS, Actor
+from registry.web.admin.access import LAST_PROJECT, actors
+
+ROWS_ON_A_PAGE = 50
+
+
+def frame(request: HttpRequest, actor: Actor | None) -> dict[str, Any]:
+    """What the navigation needs, and what decides which buttons to draw. The services decide what is allowed."""
+    if actor is None:
+        return {}
+    if request.session.get(LAST_PROJECT) != actor.project.pk:
+        request.session[LAST_PROJECT] = actor.project.pk
+    return {
+        "project": actor.project,
+        "member": actor.member,
+        "slugs": sorted(each.project.slug for each in actors(request).values()),
+        "is_owner": actor.may(OWNERS),
+        "is_reviewer": actor.may(REVIEWERS),
+    }
+
+
+def page(request: HttpRequest, actor: Actor | None, name: str, /, status: int = 200, **context: Any) -> HttpResponse:
+    return render(request, f"admin/{name}.html", frame(request, actor) | context, status=status)
+
+
+def paged(request: HttpRequest, rows: Any, size: int = ROWS_ON_A_PAGE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("p"))
+
+
+def address_of(row: Model) -> str:
+    return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+
+
+def posted(request: HttpRequest, name: str) -> str:
+    """A short text of the form. One that cannot be stored raises a ValidationError, which the site shows."""
+    return str(forms.CharField(max_length=2000, required=False).clean(request.POST.get(name)))
+
+
+def local(address: str | None) -> str:
+    return address if address and url_has_allowed_host_and_scheme(address, allowed_hosts=None) else ""
+
+
+def onward(request: HttpRequest, otherwise: str) -> str:
+    """Where the form asks to go next: the queue's forms name its next item."""
+    return local(request.POST.get("next")) or otherwise
+
+
+def done(request: HttpRequest, message: str, otherwise: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect(onward(request, otherwise))

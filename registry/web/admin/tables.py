@@ -1,0 +1,272 @@
+"""The columns, filters and searches of each list."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext_lazy as _
+
+from ledger.models import (
+    Claim,
+    Event,
+    Gate,
+    Manuscript,
+    Notification,
+    Paper,
+    ReproPlan,
+    ReviewComment,
+    ReviewRound,
+    Run,
+    Waiver,
+)
+from ledger.services.gates import with_signatures
+from registry.models import Job
+from registry.templatetags.registry_admin import badge, moment, run_badge, who
+from registry.web.admin.labels import label
+from registry.web.admin.lists import ProjectList, choice, column
+from registry.web.admin.site import site
+from retrieval.findings import Verdict
+
+ID = column(_("Id"), lambda row: row.public_id)
+BY = column(_("By"), lambda row: who(row.created_by))
+WHEN = column(_("When"), lambda row: moment(row.created_at))
+STATUS = column(_("Status"), lambda row: badge(row.status))
+SUPERSEDED = Q(Exists(Claim.objects.filter(supersedes=OuterRef("pk"))))
+
+
+def _short(text: str, most: int = 220) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def text(heading: Any, field: str) -> Any:
+    return column(heading, lambda row: format_html('<span class="cell">{}</span>', _short(getattr(row, field)) or "—"))
+
+
+def badges(*codes: Any) -> str:
+    return format_html_join(" ", "{}", ([badge(code)] for code in codes if code))
+
+
+def _claim_status(claim: Any) -> str:
+    return badges(claim.status, "retired" if claim.is_retired else claim.is_superseded and "superseded")
+
+
+@admin.register(Claim, site=site)
+class Claims(ProjectList):
+    title, empty = _("Claims"), _("No claim has been made yet. Open a manuscript, and add one to a citing sentence.")
+    tools = "admin/parts/claim_tools.html"
+    list_display = [
+        ID,
+        text(_("Statement"), "statement"),
+        column(_("Status"), _claim_status),
+        column(_("Why"), lambda claim: label(claim.basis or claim.reason)),
+        column(_("Evidence"), lambda claim: claim.metric or f"{Paper.id_for(claim.paper_id)} {claim.locator}"),
+    ]
+    list_display_links = list_display[:2]
+    list_filter = [
+        choice("status", _("Status"), Claim.Status.values),
+        choice("on", _("Evidence"), {"paper": Q(run=None), "run": Q(run__isnull=False)}),
+        choice(
+            "life",
+            _("Standing"),
+            {
+                "live": Q(retirement=None) & (Q(status=Claim.Status.CONTRADICTED) | ~SUPERSEDED),
+                "retired": Q(retirement__isnull=False),
+                "superseded": Q(pk__in=Claim.objects.exclude(supersedes=None).values("supersedes")),
+            },
+        ),
+    ]
+    search_fields = ["statement", "quote"]
+    csv_fields = (
+        *("id", "statement", "sentence", "status", "reason", "basis", "paper__title", "locator", "quote", "run__uid"),
+        *("metric", "value", "supersedes", "retirement__reason", "checked_at", "checker", "created_by", "created_at"),
+    )
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.annotate(is_superseded=SUPERSEDED, is_retired=Q(retirement__isnull=False))
+
+
+@admin.register(Paper, site=site)
+class Papers(ProjectList):
+    title, empty = _("Papers"), _("No paper has been taken in yet.")
+    tools = "admin/parts/paper_tools.html"
+    list_display = [
+        ID,
+        text(_("Title"), "title"),
+        column(_("Key"), lambda paper: paper.key),
+        column(_("Verdict"), lambda paper: badges(paper.verdict, paper.retracted and "retracted")),
+        column(_("Text held"), lambda paper: label(paper.evidence_level)),
+    ]
+    list_display_links = list_display[:2]
+    list_filter = [
+        choice("verdict", _("Verdict"), {**{v.value: Q(verdict=v) for v in Verdict}, "retracted": Q(retracted=True)}),
+        choice("evidence_level", _("Text held"), Paper.Level.values),
+    ]
+    search_fields = ["title", "key"]
+    csv_fields = ("id", "key", "title", "verdict", "retracted", "evidence_level", "checked_at", "created_by")
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.defer("reference_json", "finding_json")
+
+
+@admin.register(Manuscript, site=site)
+class Manuscripts(ProjectList):
+    title, empty = _("Manuscripts"), _("No manuscript has been handed in yet.")
+    tools = "admin/parts/manuscript_tools.html"
+    ordering = ["-handed_in_at", "-pk"]
+    list_display = [
+        text(_("Name"), "name"),
+        column(_("Title"), lambda manuscript: manuscript.latest.title),
+        column(_("Version"), lambda manuscript: manuscript.latest.number),
+        column(_("Handed in"), lambda manuscript: moment(manuscript.handed_in_at)),
+    ]
+    search_fields = ["name", "latest__title"]
+    csv_fields = ("name", "latest__title", "latest__number", "latest__sha256", "handed_in_at")
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.select_related("latest").defer("latest__sentences")
+
+
+@admin.register(Gate, site=site)
+class Gates(ProjectList):
+    title, empty = _("Gates"), _("The gate has not been run yet.")
+    list_display = [
+        ID,
+        column(_("Manuscript"), lambda gate: gate.version or _("The claims alone")),
+        column(_("Status"), lambda gate: badges(gate.status, gate.stale and "stale")),
+        column(_("Signed by"), lambda gate: who(gate.signed_by)),
+        BY,
+        WHEN,
+    ]
+    list_display_links = list_display[:2]
+    list_filter = [choice("status", _("Status"), Gate.Status.values)]
+    search_fields = ["version__manuscript__name"]
+    csv_fields = ("id", "version__manuscript__name", "version__number", "status", "signed_by", "judged", "created_at")
+
+    def prepared(self, rows: Any) -> Any:
+        return with_signatures(rows).defer("report", "receipt")
+
+
+def _metrics(run: Run) -> str:
+    return _short(", ".join(f"{name} = {value}" for name, value in list(run.metrics.items())[:6]), 120)
+
+
+@admin.register(Run, site=site)
+class Runs(ProjectList):
+    title, empty = _("Runs"), _("No run has been reported yet. The command “research-registry run” records one.")
+    list_display = [
+        text(_("Command"), "command"),
+        column(_("Status"), run_badge),
+        column(_("Metrics"), _metrics),
+        BY,
+        column(_("Started"), lambda run: moment(run.started_at)),
+    ]
+    list_filter = [choice("status", _("Status"), Run.Status.values)]
+    search_fields = ["command", "^commit"]
+    csv_fields = ("uid", "command", "status", "exit_code", "metrics", "commit", "dirty", "started_at", "finished_at")
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.defer("log_tail", "inputs", "outputs", "env_keys")
+
+
+@admin.register(Waiver, site=site)
+class Waivers(ProjectList):
+    title, empty = _("Waivers"), _("Nothing has been waived.")
+    list_display = [
+        text(_("Covers"), "label"),
+        text(_("Reason"), "reason"),
+        column(_("Status"), lambda waiver: badge("withdrawn" if waiver.withdrawn else "standing")),
+        BY,
+        WHEN,
+    ]
+    list_filter = [choice("kind", _("Covers"), Waiver.Kind.values)]
+    search_fields = ["label", "reason"]
+    csv_fields = ("kind", "label", "reason", "withdrawn", "created_by", "created_at")
+
+
+@admin.register(Notification, site=site)
+class Notifications(ProjectList):
+    title, empty = _("Notifications"), _("No cited work has been retracted, corrected or put in doubt.")
+    list_display = [text(_("Title"), "title"), column(_("Notice"), lambda row: badge(row.kind)), WHEN]
+    search_fields = ["title"]
+    csv_fields = ("kind", "title", "message", "claims", "created_at")
+
+
+@admin.register(ReviewComment, site=site)
+class Comments(ProjectList):
+    title, empty = _("Reviewers' comments"), _("No review has been taken in yet.")
+    ordering = ["pk"]
+    list_display = [ID, text(_("Comment"), "text"), STATUS, text(_("Response"), "response")]
+    list_display_links = list_display[:2]
+    list_filter = [choice("status", _("Status"), ReviewComment.Status.values)]
+    search_fields = ["text", "response"]
+    csv_fields = ("reviewer", "number", "text", "status", "response", "location", "claim_ids", "run_ids")
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.exclude(number=None)
+
+
+@admin.register(ReviewRound, site=site)
+class Rounds(ProjectList):
+    title, empty = _("Review rounds"), _("No round of review has been run yet.")
+    list_display = [
+        column(_("Round"), lambda row: str(row.number)),
+        column(_("Manuscript"), lambda row: row.version or _("The claims alone")),
+        BY,
+        WHEN,
+    ]
+    list_display_links = list_display[:2]
+    csv_fields = ("number", "version__main", "version__number", "created_by", "created_at")
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.select_related("version").defer("report", "version__sentences")
+
+
+@admin.register(ReproPlan, site=site)
+class Plans(ProjectList):
+    title, empty = _("Reproduction plans"), _("No reproduction has been planned yet.")
+    list_display = [column(_("Title"), str), BY, WHEN]
+    csv_fields = ("report__title", "created_by", "created_at")
+
+
+@admin.register(Event, site=site)
+class Events(ProjectList):
+    title, empty = _("History"), _("Nothing has happened yet.")
+    ordering = ["-seq"]
+    list_display = [
+        column("#", lambda event: str(event.seq)),
+        column(_("Event"), lambda event: format_html("<code>{}</code>", event.kind)),
+        column(_("Subject"), lambda event: _short(event.subject, 14)),
+        column(_("By"), lambda event: who(event.actor)),
+        column(_("When"), lambda event: moment(event.at)),
+    ]
+    list_display_links = list_display[:2]
+    search_fields = ["subject"]
+    search_help_text = _("An id, such as C12, or an event's number")
+    csv_fields = ("seq", "at", "actor", "kind", "subject", "data", "previous", "hash")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
+        """Whole values only, which the indexes find at once however long the chain is."""
+        term = search_term.strip()
+        if term.isdecimal() and len(term) < 19:
+            return queryset.filter(seq=int(term)), False
+        subject = term.upper() if term[1:].isdecimal() else term
+        return (queryset.filter(subject=subject) if term else queryset), False
+
+
+@admin.register(Job, site=site)
+class Jobs(ProjectList):
+    title, empty = _("Jobs"), _("No job has run in the last week.")
+    ordering = ["-created_at", "pk"]
+    list_display = [text(_("Tool"), "tool"), STATUS, column(_("By"), lambda job: str(job.member)), WHEN]
+    list_filter = [choice("status", _("Status"), Job.Status.values)]
+    search_fields = ["tool"]
+    csv_fields = ("id", "tool", "status", "member__user__username", "via", "created_at", "finished_at")
+
+    def prepared(self, rows: Any) -> Any:
+        return rows.select_related("member__user").defer("arguments", "result")
+
+
+MODELS = (Claim, Event, Gate, Job, Manuscript, Notification, Paper, ReproPlan, ReviewComment, ReviewRound, Run, Waiver)
+LISTS: list[Any] = [site.get_model_admin(model) for model in MODELS]
