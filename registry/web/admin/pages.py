@@ -9,7 +9,6 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from ledger.services.actors import OWNERS, REVIEWERS, Actor
 from registry.web.admin.access import LAST_PROJECT, actors
@@ -49,13 +48,14 @@ def posted(request: HttpRequest, name: str) -> str:
     return str(forms.CharField(max_length=2000, required=False).clean(request.POST.get(name)))
 
 
-def local(address: str | None) -> str:
-    return address if address and url_has_allowed_host_and_scheme(address, allowed_hosts=None) else ""
+def local(address: str) -> str:
+    """The address if it is one of the admin's own, and otherwise nothing."""
+    return address if address.startswith("/admin/") and address.isprintable() and len(address) < 2000 else ""
 
 
 def onward(request: HttpRequest, otherwise: str) -> str:
     """Where the form asks to go next: the queue's forms name its next item."""
-    return local(request.POST.get("next")) or otherwise
+    return local(request.POST.get("next", "")) or otherwise
 
 
 def done(request: HttpRequest, message: str, otherwise: str) -> HttpResponse:
