@@ -1,17 +1,41 @@
 // Fetched PDFs and exported searches, checked against their hashes and kept under `dataRoot`.
 
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 
 import { contentOf, inside, located, replaceFile, sha256, writable } from './disk.js'
 import { Refusal } from './refusal.js'
 
-export async function checkedDownload(server, address, hash) {
-  const content = await server.download(address)
-  if (sha256(content) !== hash) {
-    throw new Refusal('hash_mismatch', 'A download differs from its SHA-256, and was not saved.', 'Try again.')
+export async function savePdf(result, call) {
+  const stem = `papers/${result.sha256.slice(0, 16)}`
+  const source = await save(call, result.source, `${stem}.pdf`, result.sha256)
+  const manifest = await keep(call, `${stem}.json`, (await call.server.download(result.manifest_path)).content)
+  // dsh-paper-reader's paper_import takes an absolute path, and refuses any other argument.
+  const next = { tool: 'paper_import', arguments: { source } }
+  return {
+    fields: { source, manifest_path: manifest, reader_next: next },
+    note: `Saved, with its hash checked. If you have that tool, reader_next: ${JSON.stringify(next)}`,
   }
-  return content
+}
+
+export async function saveSearch(result, call) {
+  return { fields: { run_path: await saveSearchFile(call, result.run_id, result.run_path) } }
+}
+
+export async function saveExport({ run_id, ...addresses }, call) {
+  const fields = {}
+  for (const [format, address] of Object.entries(addresses)) fields[format] = await saveSearchFile(call, run_id, address)
+  return { fields, text: Object.entries(fields).map(([format, path]) => `${format}: ${path}`).join('\n') }
+}
+
+const saveSearchFile = (call, runId, address) => save(call, address, `searches/${runId}/${basename(address)}`)
+
+async function save(call, address, name, pinnedHash) {
+  const { content, statedHash } = await call.server.download(address)
+  if (sha256(content) !== (pinnedHash ?? statedHash)) {
+    throw new Refusal('hash_mismatch', 'The download differs from its SHA-256.', 'Try again.')
+  }
+  return keep(call, name, content)
 }
 
 /** Gives the file's absolute path. A name that holds something else is passed over, never overwritten. */

@@ -3,7 +3,7 @@
 import { basename } from 'node:path'
 
 import { located, readToSend, writable } from './disk.js'
-import { checkedDownload, keep } from './downloads.js'
+import { saveExport, savePdf, saveSearch } from './downloads.js'
 import { refreshEvidence } from './evidence.js'
 import { manuscriptFiles } from './manuscripts.js'
 import { Refusal } from './refusal.js'
@@ -15,8 +15,14 @@ const IN_PLACE_OF_A_CALL = {
   repro_run: (args, call) => (call.config.allowShell === true ? runHere(args, call) : call.server.call('repro_run', args)),
 }
 const AFTER_A_RESULT = {
+  academic_search: saveSearch,
+  academic_expand: saveSearch,
+  academic_read: saveSearch,
+  paper_search: saveSearch,
+  academic_export: saveExport,
   academic_fetch: savePdf,
   gate_check: saveEvidence,
+  repro_plan: saveEvidence,
   review_panel: saveEvidence,
   review_response: saveEvidence,
 }
@@ -47,8 +53,8 @@ export async function perform(tool, args, call) {
 async function finished(tool, reply, call) {
   if (!AFTER_A_RESULT[tool]) return reply
   try {
-    const { fields, note } = await AFTER_A_RESULT[tool](reply.result, call)
-    return { result: { ...reply.result, ...fields }, text: `${reply.text}\n${note}` }
+    const { fields, text = reply.text, note } = await AFTER_A_RESULT[tool](reply.result, call)
+    return { result: { ...reply.result, ...fields }, text: note ? `${text}\n${note}` : text }
   } catch (error) {
     call.exec.signal?.throwIfAborted()
     return { ...reply, text: `${reply.text}\nNot saved on this machine. ${error.message}` }
@@ -72,18 +78,6 @@ async function ingestWithPdf({ pdf, ...args }, { server, cwd, catalogue }) {
   return {
     result: { ...paper.result, evidence_level: document.evidence_level, document },
     text: `${paper.text}\n${text}`,
-  }
-}
-
-async function savePdf(result, call) {
-  const stem = `papers/${result.sha256.slice(0, 16)}`
-  const source = await keep(call, `${stem}.pdf`, await checkedDownload(call.server, result.source, result.sha256))
-  const manifest = await keep(call, `${stem}.json`, await call.server.download(result.manifest_path))
-  // dsh-paper-reader's paper_import takes an absolute path, and refuses any other argument.
-  const next = { tool: 'paper_import', arguments: { source } }
-  return {
-    fields: { source, manifest_path: manifest, reader_next: next },
-    note: `Saved, with its hash checked. If you have that tool, reader_next: ${JSON.stringify(next)}`,
   }
 }
 
