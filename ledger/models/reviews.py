@@ -27,6 +27,8 @@ class ReviewComment(ProjectRow):
         IN_PROGRESS = "IN_PROGRESS", _("In progress")
         ADDRESSED = "ADDRESSED", _("Addressed")
         DECLINED = "DECLINED", _("Declined")
+        NO_RESPONSE_NEEDED = "NO_RESPONSE_NEEDED", _("No response needed")
+        WITHDRAWN = "WITHDRAWN", _("Withdrawn")
 
     reviewer = models.CharField(max_length=8)  # R1, or E1 for an editor
     reviewer_name = models.TextField(blank=True)

@@ -5,20 +5,19 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 MARK = "REGISTRY_METRIC"
 MOST_METRICS = 10_000
 LONGEST_NAME = 200
 LONGEST_LIST = 20  # folds and seeds are results; anything longer is a curve
-NUMBER = re.compile(r"([-+]?(?:\d{1,40}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,3})?)(%?)", re.ASCII)
+NUMBER = re.compile(r"([-+]?(?:\d{1,40}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,3})?)%?", re.ASCII)
 SPACED = re.compile(r"(?<=\S) {0,3}= {0,3}| (?=%)")
 
 
 def _number(value: object) -> float | None:
     if isinstance(value, str) and (match := NUMBER.fullmatch(value.strip())):
-        is_whole = match[0].lstrip("+-").isdecimal()
-        value = int(match[0]) if is_whole else float(Decimal(match[1]) / (100 if match[2] else 1))
+        is_whole = match[1].lstrip("+-").isdecimal()
+        value = int(match[1]) if is_whole else float(match[1])
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return value if abs(value) < 1e308 and math.isfinite(value) else None

@@ -47,7 +47,7 @@ def stated_figure(statement: str, value: str) -> str:
     given = parse_figure(value)
     for figure in figures:
         if figure.value == given.value or (figure.percent and figure.value == given.value * 100):
-            return figure.text
+            return value if given.percent and not figure.percent else figure.text  # a table has its % in the heading
     if figures and missing_figures(value, statement):
         stated = ", ".join(figure.text for figure in figures)
         raise Conflict("value_not_stated", f"The statement gives {stated}, and `value` is {value}.", "Make them agree.")

@@ -1,9 +1,61 @@
-"""Plans to reproduce a paper's results."""
+"""Plans to reproduce a paper's results, or the team's own."""
 
-from ledger.models import Project
+from dataclasses import asdict
+
+from ledger.models import Paper, Project, ReproPlan
+from ledger.rules.chain import digest
+from ledger.rules.repro.delta import Target, Tolerance, delta
+from ledger.rules.repro.pages import delta_page, plan_page
+from ledger.rules.repro.risks import Fact, risks
+from ledger.services.actors import Actor
+from ledger.services.events import Change, events_append, locked
+from ledger.services.runs import run_named
+from ledger.services.texts import texts_held
+from retrieval.records import Json
+
+BLANK: Json = {
+    "facts": [],
+    "figures": [],
+    "run_ids": [],
+    "tolerance": Tolerance.amount,
+    "tolerance_kind": Tolerance.kind,
+}
+
+
+def repro_plan(actor: Actor, paper: Paper | None, stated: Json) -> ReproPlan:
+    """`stated` is laid over the paper's last plan: facts topic by topic, and the other parts of BLANK whole."""
+    project = actor.project
+    with locked(project):
+        earlier = project.reproplans.filter(paper=paper).order_by("pk").last()
+        before = earlier.brief if earlier else BLANK
+        facts = {fact["topic"]: fact for fact in (*before["facts"], *stated.get("facts", ()))}
+        brief = before | stated | {"facts": [fact for _, fact in sorted(facts.items()) if fact["value"].strip()]}
+        report = _report(project, paper, brief)
+        if earlier and (earlier.brief, earlier.report) == (brief, report):
+            return earlier
+        events_append(actor, Change("plan.written", paper.public_id if paper else "", {"report": digest(report)}))
+        return project.reproplans.create(paper=paper, brief=brief, report=report, created_by=actor.name)
+
+
+def _report(project: Project, paper: Paper | None, brief: Json) -> Json:
+    targets = [Target(**figure) for figure in brief["figures"]]
+    run_ids = dict.fromkeys([*brief["run_ids"], *(target.run_id for target in targets if target.run_id)])
+    runs = [run_named(project, run_id).as_json() for run_id in run_ids]
+    facts = {fact["topic"]: Fact(**fact) for fact in brief["facts"]}
+    texts = texts_held([paper.pk])[paper.pk] if paper else []
+    sound = [run for run in runs if run["exit_code"] == 0]
+    tolerance = Tolerance(brief["tolerance"], brief["tolerance_kind"])
+    return {
+        "title": paper.title if paper else f"the results of project {project.slug}",
+        "paper_id": paper.public_id if paper else "",
+        "risks": [asdict(risk) for risk in risks(facts, sound, texts, is_own_work=paper is None)],
+        "delta": [asdict(row) for row in delta(targets, runs, tolerance)],
+        "tolerance": str(tolerance),
+    }
 
 
 def repro_files(project: Project) -> dict[str, str]:
     """The latest plan for each paper, for the evidence folder."""
     latest = {plan.paper_id: plan.report for plan in project.reproplans.order_by("pk")}.values()
-    return {f"repro/{part}.md": "\n".join(report[part] for report in latest) for part in ("plan", "delta") if latest}
+    pages = {"repro/plan.md": plan_page, "repro/delta.md": delta_page}
+    return {path: "\n".join(map(page, latest)) for path, page in pages.items() if latest}

@@ -1,7 +1,43 @@
-"""Rounds of our own review."""
+"""Rounds of the review panel."""
 
-from ledger.models import Project
+from dataclasses import asdict
+
+from ledger.models import Project, ReviewRound
+from ledger.rules.chain import digest
+from ledger.rules.review.checks import Case, Concern
+from ledger.rules.review.letter import letter, tracker
+from ledger.rules.review.panel import review, round_page
+from ledger.services.actors import Actor
+from ledger.services.events import Change, events_append, locked
+from ledger.services.gate_state import stored_state
+from ledger.services.manuscripts import manuscript_named
+from ledger.services.responses import tracker_items
+
+
+def review_panel(actor: Actor, manuscript: str = "") -> ReviewRound:
+    """Reviews a manuscript's latest version, or the claims alone if there is none. It makes no gate stale."""
+    project = actor.project
+    with locked(project):
+        named = manuscript_named(project, manuscript)
+        version = named.latest if named else None
+        dirty = frozenset(map(str, project.runs.filter(dirty=True).values_list("uid", flat=True)))
+        case = Case(stored_state(project, version), version.title if version else "", dirty)
+        earlier = project.reviewrounds.filter(version__manuscript=named).order_by("number").last()
+        outcome = review(case, [Concern(**found) for found in earlier.report["findings"]] if earlier else ())
+        number = project.reviewrounds.count() + 1
+        report = asdict(outcome) | {
+            "round": number,
+            "previous_round": earlier and earlier.number,
+            "manuscript": named.name if named else "",
+            "version": version and version.number,
+        }
+        events_append(actor, Change("review.round", str(number), {"report": digest(report)}))
+        return project.reviewrounds.create(number=number, version=version, report=report, created_by=actor.name)
 
 
 def review_files(project: Project) -> dict[str, str]:
-    return {f"review/round-{row.number}.md": row.report["text"] for row in project.reviewrounds.order_by("number")}
+    """For the evidence folder."""
+    files = {f"review/round-{row.number}.md": round_page(row.report) for row in project.reviewrounds.order_by("number")}
+    if items := tracker_items(project):
+        files |= {"review/tracker.md": tracker(items), "review/letter.md": letter(items)}
+    return files

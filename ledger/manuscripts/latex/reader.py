@@ -219,6 +219,8 @@ class Reader(Printer):
             self.paragraph(token)
             if name in known.TABLES:
                 self.tables = max(0, self.tables + step)
+            elif opening and f"\\{name}" in known.PLACEHOLDERS:
+                self.write("TODO: ", token)
             elif name == "abstract":
                 self.in_abstract, self.draft.section = opening, "abstract" if opening else ""
             elif name == "document":

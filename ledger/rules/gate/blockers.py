@@ -1,18 +1,14 @@
 """Every reason for which a gate blocks. A new rule is a function here, and a line in RULES."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-
-from rapidfuzz import fuzz, process
 
 from ledger.manuscripts.parts import Sentence
 from ledger.rules.chain import digest
 from ledger.rules.figures import has_direct_quotation, measured_figures, missing_figures
-from ledger.rules.gate.state import Blocker, ClaimState, State
+from ledger.rules.gate.state import Blocker, ClaimState, State, without_figures
 from retrieval.findings import Verdict
 
 OR_WAIVE = "A person can waive it in the admin, with a reason."
-LOOKS_EDITED = 80  # only ever adds a blocker or points at a line; no score lets anything pass
 
 
 def unreadable_input(state: State) -> Iterator[Blocker]:
@@ -58,13 +54,11 @@ def unsettled_claims(state: State) -> Iterator[Blocker]:
 def changed_sentences(state: State) -> Iterator[Blocker]:
     if not state.manuscript:
         return
-    unclaimed = [key for key in state.by_wording if key not in state.claims_on]
     for claim in state.live:
         covered = state.covers[claim.id]
         if not claim.sentence or covered in state.by_wording:
             continue
-        nearest = process.extractOne(covered, unclaimed, scorer=fuzz.ratio, score_cutoff=LOOKS_EDITED)
-        place = state.by_wording[nearest[0]] if nearest else None
+        place = state.edited_forms[claim.id]
         if place is None and covered in state.elsewhere:
             continue  # it belongs to another manuscript of the project
         message = f"The sentence that {claim.id} covers is not in the manuscript."
@@ -125,20 +119,16 @@ def _is_borne_out(sentence: Sentence, quotes: bool, verified: Sequence[ClaimStat
     return (any(claimed) or not quotes) and not missing_figures(sentence.text, vouched) and bool(verified)
 
 
-def _without_figures(key: str) -> str:
-    return re.sub(r"[\d.,]+", "", key)
-
-
 def abandoned_sentences(state: State) -> Iterator[Blocker]:
     """An agent cannot clear a claim by ending it while its sentence stands, even with another number in it."""
     ended = {
-        _without_figures(state.covers[claim.id]): claim
+        without_figures(state.covers[claim.id]): claim
         for claim in state.claims
         if claim.ending and not claim.ending.by_person
     }
     cleared = {state.covers[claim.id] for claim in state.claims if claim.ending and claim.ending.by_person}
     for key, sentence in state.worded if ended else ():
-        claim = ended.get(_without_figures(key))
+        claim = ended.get(without_figures(key))
         if claim and claim.ending and key not in state.claims_on and key not in cleared:
             message = f"This sentence still stands, and its claim {claim.id} was {claim.ending.how} by an agent."
             remedy = "Remove the sentence, or add a claim that covers it."

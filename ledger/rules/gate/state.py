@@ -1,8 +1,11 @@
 """What a gate is given, and what it finds."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from rapidfuzz import fuzz, process
 
 from ledger.manuscripts.parts import Sentence
 from ledger.rules.chain import digest
@@ -11,6 +14,12 @@ from ledger.rules.quotes import wording
 from ledger.rules.works import Work
 from retrieval.findings import Finding
 from retrieval.records import Problem, Reference
+
+LOOKS_EDITED = 80  # only ever adds a blocker or points at a line; no score lets anything pass
+
+
+def without_figures(key: str) -> str:
+    return re.sub(r"[\d.,]+", "", key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +105,23 @@ class State:
         for claim in self.live:
             found.setdefault(self.covers[claim.id], []).append(claim)
         return found
+
+    @cached_property
+    def edited_forms(self) -> dict[str, Sentence | None]:
+        """For each live claim whose sentence is gone, the one that it seems to have become, by the claim's id."""
+        gone = {claim.id: key for claim in self.live if (key := self.covers[claim.id]) not in self.by_wording}
+        unclaimed = [key for key in self.by_wording if key not in self.claims_on] if gone else []
+        alike: dict[str, list[str]] = {}
+        for key in unclaimed:
+            alike.setdefault(without_figures(key), []).append(key)
+
+        def nearest(key: str) -> Sentence | None:
+            renumbered = alike.get(without_figures(key))  # a short row of a table is mostly its figures
+            cutoff = 0 if renumbered else LOOKS_EDITED
+            found = process.extractOne(key, renumbered or unclaimed, scorer=fuzz.ratio, score_cutoff=cutoff)
+            return self.by_wording[found[0]] if found else None
+
+        return {claim_id: nearest(key) for claim_id, key in gone.items()}
 
     @cached_property
     def works(self) -> dict[str, Work]:

@@ -1,0 +1,1 @@
+"""Reproducing a result: what could make it come out differently, and whether it did."""

@@ -1,0 +1,1 @@
+"""Review: our own panel before submission, and the answer to other people's afterwards."""
