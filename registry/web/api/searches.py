@@ -1,5 +1,7 @@
 """A saved search's files."""
 
+from base64 import b64encode
+from hashlib import sha256
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -22,4 +24,5 @@ CONTENT = {media_type: {"schema": {}} for _, media_type in FILES.values()}
 def download_search(request: HttpRequest, slug: str, run_id: UUID, name: str) -> HttpResponse:
     content, media_type = search_file(search_named(actor_in(request, slug).project, run_id), name)
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "private"}
+    headers["Repr-Digest"] = f"sha-256=:{b64encode(sha256(content).digest()).decode()}:"  # RFC 9530
     return HttpResponse(content, content_type=media_type, headers=headers)
