@@ -7,6 +7,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from retrieval.formats.marking import letters
 from retrieval.formats.pdf import PdfText, check_pdf, damaged, draw_page, read_pdf
 from retrieval.refusals import Missing, Refusal, TooLarge
 
@@ -22,12 +23,12 @@ def extract_text(data: bytes) -> PdfText:
     return PdfText(**json.loads(_in_child(data, TEXT_SECONDS)))
 
 
-def render_page(data: bytes, page: int) -> bytes:
-    """A page, counted from 1, as a PNG."""
-    return _in_child(data, PICTURE_SECONDS, page)
+def render_page(data: bytes, page: int, marked: str = "") -> bytes:
+    """A page, counted from 1, as a PNG, with a passage marked if it stands there."""
+    return _in_child(data, PICTURE_SECONDS, page, letters(marked)[:10_000])
 
 
-def _in_child(data: bytes, seconds: int, *page: int) -> bytes:
+def _in_child(data: bytes, seconds: int, *page: int | str) -> bytes:
     check_pdf(data)
     try:
         child = subprocess.run(
@@ -55,7 +56,7 @@ def _overwhelmed() -> Refusal:
     return damaged(f"it crashed the reader, or needs over {MEMORY_BYTES // 10**6:,} MB of memory")
 
 
-def _child(seconds: int, memory: int, page: int | None = None) -> int:
+def _child(seconds: int, memory: int, page: int | None = None, *, marked: str) -> int:
     import pypdfium2  # noqa: F401  Loaded first, so that a limit can only be the file's doing.
 
     if sys.platform == "linux":
@@ -68,7 +69,7 @@ def _child(seconds: int, memory: int, page: int | None = None) -> int:
                 resource.setrlimit(kind, (most, most))
     try:
         data = sys.stdin.buffer.read()
-        output = json.dumps(asdict(read_pdf(data))).encode() if page is None else draw_page(data, page)
+        output = json.dumps(asdict(read_pdf(data))).encode() if page is None else draw_page(data, page, marked)
     except (Refusal, MemoryError) as problem:
         refusal = problem if isinstance(problem, Refusal) else _overwhelmed()
         print(json.dumps([refusal.status, refusal.as_json()]))
@@ -78,4 +79,4 @@ def _child(seconds: int, memory: int, page: int | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(_child(*map(int, sys.argv[1:])))
+    sys.exit(_child(*map(int, sys.argv[1:4]), marked="".join(sys.argv[4:])))

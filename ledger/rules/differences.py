@@ -7,7 +7,7 @@ from itertools import islice
 from rapidfuzz.distance import Levenshtein
 
 from ledger.rules.texts import Span, Text
-from ledger.rules.tokens import UNSPACED, tokens
+from ledger.rules.tokens import LETTERS_AND_DIGITS, UNSPACED, tokens
 
 WORD = re.compile(rf"(?:[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]+)\s*")
 PIECE, UNSPACED_PIECE = 8, 3  # letters
@@ -18,7 +18,7 @@ FEWEST_ALIKE = 0.3  # share of the quotation's words
 
 def nearest_span(text: Text, quote: str) -> Span | None:
     """Pieces of the quotation vote for the place at which it would begin."""
-    index = text.by_letters_and_digits
+    index = text.index(LETTERS_AND_DIGITS)
     key = quote.translate(index.sieve)
     size = UNSPACED_PIECE if re.search(f"[{UNSPACED}]", key) or len(key) < 3 * PIECE else PIECE
     starts = [

@@ -8,6 +8,7 @@ from typing import Literal
 from ledger.rules.outline import USUAL, sections
 from ledger.rules.texts import Span, Text
 from ledger.rules.tokens import letters
+from retrieval.formats.layout import SEAM
 from retrieval.refusals import Refusal
 
 PAGE = r"[A-Za-z]?\d{1,7}|[ivxlc]{1,8}\b"
@@ -77,23 +78,27 @@ def _part(found: re.Match[str]) -> Part | None:
     return Part("section", title) if found["title"] or USUAL.fullmatch(title) else None
 
 
-def spans_of(text: Text, locator: Locator) -> list[Span]:
-    """Each stretch of the text that the locator may mean."""
+def spans_of(text: Text, locator: Locator, *, either_page: bool = True) -> list[Span]:
+    """Each stretch that the locator may mean. Without `either_page`, the PDF's page goes before the printed one."""
     spans = [Span(0, len(text.string))]
     for part in locator.parts:
-        named = _spans(text, part)
+        named = _spans(text, part, either_page)
         spans = [Span(max(a.start, b.start), min(a.end, b.end)) for a in spans for b in named if a.overlaps(b)]
     return spans
 
 
-def _spans(text: Text, part: Part) -> list[Span]:
+def _spans(text: Text, part: Part, either_page: bool) -> list[Span]:
     if text.is_abstract:
         return [text.body] if part.kind == "abstract" else []
     if part.kind == "abstract":
         return [_abstract(text)]
     if part.kind == "section":
         return _section(text, part.name)
-    pages = _caption_pages(text, part) if part.kind == "caption" else [*_counted(text, part), *_printed(text, part)]
+    if part.kind == "caption":
+        pages = _caption_pages(text, part)
+    else:
+        pages = [*_counted(text, part)]
+        pages += _printed(text, part) if either_page or not pages else ()
     return [span for page in dict.fromkeys(pages) for span in text.page_spans(page)]
 
 
@@ -127,14 +132,14 @@ def _abstract(text: Text) -> Span:
 def _section(text: Text, name: str) -> list[Span]:
     """With the asides of its pages, since a float or a footnote may belong to any section on its page."""
     spans = [each.span for each in sections(text) if name in (each.name, letters(each.title))]
-    pages = [page for span in spans for page in range(text.page_at(span.start), text.page_at(span.end - 1) + 1)]
+    pages = [page for span in spans for page in text.pages_of(span)]
     return spans + [text.page_spans(page)[1] for page in dict.fromkeys(pages)]
 
 
 def _caption_pages(text: Text, part: Part) -> list[int]:
     word = CAPTION_WORDS.get(part.name[:3], part.name)
     caption = rf"(?i:{word}\s*{re.escape(part.number)})(?!\.?\d)(?:\s*[:.|：–—(]|\s+[^\sa-z]|\s*$)"
-    starts = [found.start() for found in re.finditer(f"^{caption}", text.string.replace("\u200b", " "), re.MULTILINE)]
+    starts = [found.start() for found in re.finditer(f"^{caption}", text.string.replace(SEAM, " "), re.MULTILINE)]
     # A sentence that ends "see Table 2." may put those words at the start of a line, but not after a blank one.
     apart = [start for start in starts if text.string[start - 2 : start] == "\n\n"]
     return [text.page_at(start) for start in apart or starts]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ledger.rules.texts import Span, Text
-from ledger.rules.tokens import HYPHENS, RAISED, Token, letters, tokens
+from ledger.rules.tokens import HYPHENS, LETTER, LETTERS, LETTERS_AND_DIGITS, RAISED, UNSPACED, Token, letters, tokens
 from retrieval.formats.layout import ASIDE, SEAM, UNKNOWN
 
 MARGIN = 40  # characters read on either side of a candidate
@@ -18,11 +18,9 @@ BEARS_A_NOTE = re.compile(
 )
 POWER_OF = re.compile(r"\b(?:sin|cos|tan|log|chi|eta|sec|mol|inch)\Z", re.IGNORECASE)
 # A quotation cannot begin after the first of these, or end before the second: they are part of its word or number.
-BOUND_BEFORE = re.compile(
-    rf"(?:[^\W_][{HYPHENS}](?:\n|{SEAM})?|[^\W\d_][{SEAM}'’])\Z(?<![\u3041-\u9fff]{SEAM})",
-)
-BOUND_AFTER = re.compile(rf"[{HYPHENS}]\n?[^\W_]|{SEAM}[^\W\d_\u3041-\u9fff]|['’]t\b")
-NUMBER_BEFORE = re.compile(rf"(?:\d[,:/–]|[A-Za-z]|[−±]\s?|(?<![^\W\d_])[-–+{UNKNOWN}])\Z")
+BOUND_BEFORE = re.compile(rf"(?:[^\W_{UNSPACED}][{HYPHENS}]\n?|{LETTER}[{SEAM}'’])\Z")
+BOUND_AFTER = re.compile(rf"[{HYPHENS}]\n?[^\W_{UNSPACED}]|{SEAM}{LETTER}|['’]t\b|[+⁺−⁻](?![\w])|-[ ),.]")
+NUMBER_BEFORE = re.compile(rf"(?:\d[,:/–]|[A-Za-z]|[−±<>≤≥]\s?|[{HYPHENS}–+{UNKNOWN}])\Z")
 NUMBER_AFTER = re.compile(rf"[,:/–]\d|\s?[%％‰]|[A-Za-z+]|[eE][-−]\d|\s?[×x]\s?10[⁻{RAISED}^−]")
 
 
@@ -30,12 +28,11 @@ def matches(text: Text, quote: str, within: Span | None = None) -> Iterator[Span
     quote = quote.replace(ASIDE, "\n")
     wanted = _trimmed(tokens(quote))
     # The second index finds a quotation that leaves out a footnote's mark.
-    for name in ("by_letters_and_digits", "by_letters"):
-        index = getattr(text, name)
-        key = quote.translate(index.sieve)
+    for sieve in (LETTERS_AND_DIGITS, LETTERS):
+        index, key = text.index(sieve), quote.translate(sieve)
         if not key:
             return
-        lead = next(n for n, token in enumerate(wanted) if token.text.translate(index.sieve))
+        lead = next(n for n, token in enumerate(wanted) if token.text.translate(sieve))
         for position in islice(index.positions(key, within), MOST_READ // (len(quote) + 2 * MARGIN)):
             first, last = index.offset(position), index.offset(position + len(key) - 1)
             reach = MARGIN + 2 * (len(quote) - len(key))
@@ -76,7 +73,7 @@ def _aligned(quote: str, wanted: Sequence[Token], source: str, held: Sequence[To
 
 
 def _changes_sign(quote: str, ours: Token, source: str, theirs: Token) -> bool:
-    """ "Rose—3" is not "rose -3", though "x-3" is how "x−3" is typed."""
+    """So that "rose—3" is not "rose -3", though "x-3" is how "x−3" is typed."""
     if {ours.kind, theirs.kind} != {"minus", "dash"}:
         return False
     string, minus = (quote, ours) if ours.kind == "minus" else (source, theirs)

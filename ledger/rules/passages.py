@@ -92,7 +92,7 @@ def best_passages(text: Text, statement: str, limit: int = 3, within: Locator | 
     sentences = _sentences(text)
     scores, coverage = sentences.relevance(set(_terms(statement)))
     if within:
-        places = spans_of(text, within)
+        places = spans_of(text, within, either_page=False)
         scores = {n: score for n, score in scores.items() if any(map(sentences.spans[n].overlaps, places))}
     cited = [each.span for each in sections(text) if each.title.lower() in BIBLIOGRAPHY]
     best = max(scores.values(), default=1)
@@ -113,19 +113,14 @@ def best_passages(text: Text, statement: str, limit: int = 3, within: Locator | 
 
 def read_at(text: Text, locator: Locator | None) -> list[Passage]:
     """What stands there, or in the whole text: one passage a page."""
-    places = spans_of(text, locator) if locator else [Span(0, len(text.string))]
+    places = spans_of(text, locator, either_page=False) if locator else [Span(0, len(text.string))]
     by_page: defaultdict[int, list[Span]] = defaultdict(list)
     for place in places:
-        pages = range(1, len(text.pages) + 1) if not locator else _pages_of(text, place)
-        for page in pages:
+        for page in text.pages_of(place) if locator else range(1, len(text.pages) + 1):
             for part in filter(place.overlaps, text.page_spans(page)):
                 by_page[page].append(Span(max(place.start, part.start), min(place.end, part.end)))
     read = [(spans[0], _paragraphs(text, spans)) for _, spans in sorted(by_page.items())]
     return [_passage(text, span, words) for span, words in read if words]
-
-
-def _pages_of(text: Text, place: Span) -> range:
-    return range(text.page_at(place.start), text.page_at(place.end - 1) + 1)
 
 
 def _paragraphs(text: Text, spans: Sequence[Span]) -> str:

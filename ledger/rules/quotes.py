@@ -9,6 +9,7 @@ from ledger.rules.locators import Locator, locator_of, spans_of
 from ledger.rules.matching import matches
 from ledger.rules.texts import Span, Text
 from ledger.rules.tokens import RAISED, tokens
+from retrieval.matching.terms import COMMON_WORDS
 
 # What may stand between a sentence's start and its first word: a bullet, or a label of a structured abstract.
 OPENING = re.compile(
@@ -81,4 +82,7 @@ def _is_whole(text: Text, span: Span) -> bool:
     ends = bool(closing["stop"]) or (text.is_abstract and not text.string[around.end :].strip())
     sentence = text.string[span.start : span.end]
     opens_small = sentence[0].islower() and not sentence[1:2].isupper() and span.start > 0
-    return ends and not opens_small and not re.search("[?？]", sentence)
+    # A blank line ends a sentence, but the page may have put one in the middle of "there is no sign that Tidal helps".
+    previous = text.string[max(0, around.start - 30) : around.start].split()[-1:]
+    is_led_in = any(word in COMMON_WORDS or word[-1] in ",，" for word in previous)
+    return ends and not (opens_small or is_led_in) and not re.search("[?？]", sentence)

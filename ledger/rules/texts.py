@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ledger.rules.tokens import LETTERS, LETTERS_AND_DIGITS, RAISED, UNSPACED, Sieve
+from ledger.rules.tokens import RAISED, UNSPACED, Sieve
 from ledger.sentences import sentence_spans
 from retrieval.formats.layout import ASIDE, SEAM
 
@@ -59,21 +59,24 @@ class Text:
     def __init__(self, pages: Sequence[str], labels: Sequence[str] = (), is_abstract: bool = False) -> None:
         self.pages, self.labels, self.is_abstract = pages, labels, is_abstract
         parted = [page.partition(ASIDE) for page in pages]
-        parts = [body and f"{body}\n" for body, _, _ in parted] + [aside and WALL + aside for _, _, aside in parted]
+        parts = [body and f"{body}\n" for body, _, _ in parted] + [
+            aside and WALL + aside.lstrip() for _, _, aside in parted
+        ]
         self.string = "".join(parts)
         self._starts = [0, *accumulate(map(len, parts))]
         self.body = Span(0, self._starts[len(pages)])
+        self._indexes: dict[bool, Index] = {}
 
-    @cached_property
-    def by_letters(self) -> Index:
-        return Index(self.string, LETTERS)
-
-    @cached_property
-    def by_letters_and_digits(self) -> Index:
-        return Index(self.string, LETTERS_AND_DIGITS)
+    def index(self, sieve: Sieve) -> Index:
+        if sieve.digits not in self._indexes:
+            self._indexes[sieve.digits] = Index(self.string, sieve)
+        return self._indexes[sieve.digits]
 
     def page_at(self, offset: int) -> int:
         return (bisect_right(self._starts, offset) - 1) % len(self.pages) + 1
+
+    def pages_of(self, span: Span) -> range:
+        return range(self.page_at(span.start), self.page_at(span.end - 1) + 1)
 
     def page_spans(self, page: int) -> list[Span]:
         """Its part of the running text, and its asides."""

@@ -66,7 +66,8 @@ def _is_minus(text: str, start: int, end: int) -> bool:
     if DIGIT_NEXT.match(text, end):
         if DIGIT_LAST.search(text, max(0, start - 4), start):
             return True
-        return not before.isalpha() and dash not in ("—", "―", "——", "---")
+        in_a_name = dash in HYPHENS and re.match(LETTER, before)  # GPT-3
+        return not in_a_name and dash not in ("—", "―", "——", "---")
     return dash in ("-", "‐") and before.isalnum() and after in (" ", ")", ",", "/", ".", ";")
 
 

@@ -1,6 +1,7 @@
 """Pinning a paper's PDF: fetched from arXiv or uploaded, and confirmed by a person where it is in doubt."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -8,6 +9,7 @@ from django.core.files.base import ContentFile
 
 from ledger.models import Document, Paper, Project
 from ledger.rules.anchors import Held
+from ledger.rules.tokens import RAISED
 from ledger.rules.works import records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
@@ -22,6 +24,8 @@ from retrieval.matching.titles import main_titles, same_title, title_key
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Json, Record, Reference
 from retrieval.refusals import Conflict, Missing, Refusal
+from retrieval.search.resolving import WORK_ID
+from retrieval.search.works import work_named
 from retrieval.sources import arxiv
 from retrieval.version import VERSION
 
@@ -78,9 +82,10 @@ def arxiv_download(project: Project, identifier: str, expected_title: str, progr
 
 
 def _arxiv_record(identifier: str) -> Record:
-    if not (named := identify(identifier).get("arxiv")):
+    searched = WORK_ID.fullmatch(identifier.strip())
+    if not (named := work_named(identifier).citation.arxiv if searched else identify(identifier).get("arxiv")):
         hint = "Only arXiv's PDFs are fetched. Give any other paper's to `research-registry upload`."
-        raise Refusal("invalid_identifier", f"{identifier!r} is not an arXiv id or link.", hint)
+        raise Refusal("invalid_identifier", f"{identifier!r} names no paper on arXiv.", hint)
     if not (record := arxiv.record_of(*split_arxiv(named))):
         raise Missing("not_found", f"arXiv has no paper {named}.", "Check the id and its version.")
     return record
@@ -126,20 +131,19 @@ def text_to_read(paper: Paper, document_id: str = "") -> Held:
     if not texts:
         message = f"The project holds no {f'document {document_id}' if document_id else 'text'} of {paper.public_id}."
         raise Missing("no_text", message, "Fetch the paper with `academic_fetch`, or upload its PDF.")
-    return min(texts, key=lambda held: (held.text.is_abstract, not held.trusted))
+    return texts[0]
 
 
 def _shows_title(text: PdfText, paper: Paper) -> bool:
     records = records_of(paper.finding)
     titles = [title for record in records for title in (record.title, *record.other_titles)] or [paper.title]
     titles += [main for title in titles for main in main_titles(title) if len(main.split()) > 3]
-    # Margin line numbers and footnote marks come between the lines of a title.
-    tops = [_without_digits(page[:OPENING_CHARACTERS]) for page in text.pages[:OPENING_PAGES]]
-    return any(key in top for title in titles if (key := _without_digits(title)) for top in tops)
+    tops = [_unmarked_key(page[:OPENING_CHARACTERS]) for page in text.pages[:OPENING_PAGES]]
+    return any(key in top for title in titles if (key := _unmarked_key(title)) for top in tops)
 
 
-def _without_digits(text: str) -> str:
-    return "".join(character for character in title_key(text) if not character.isdigit())
+def _unmarked_key(text: str) -> str:
+    return title_key(re.sub(f"[{RAISED}]", "", text))
 
 
 def _pin(actor: Actor, paper: Paper, pdf: Pdf, kind: str, origin: Json, doubt: str) -> Document:

@@ -21,10 +21,12 @@ def _text(document_id: int, sha256: str) -> Text:
 
 
 def texts_held(paper_ids: Iterable[int]) -> defaultdict[int, list[Held]]:
-    """Each paper's texts: the latest PDF first, and the abstract last."""
+    """Each paper's texts: trusted PDFs first, then those in doubt, the latest first, and the abstract last."""
     documents = Document.objects.filter(paper__in=paper_ids).defer("pages", "labels", "manifest")
     held: defaultdict[int, list[Held]] = defaultdict(list)
-    for document in sorted(documents, key=lambda document: (document.kind == Document.Kind.ABSTRACT, -document.pk)):
+    for document in sorted(
+        documents, key=lambda each: (each.kind == Document.Kind.ABSTRACT, not each.trusted, -each.pk)
+    ):
         held[document.paper_id].append(Held(document.pk, _text(document.pk, document.sha256), document.trusted))
     return held
 

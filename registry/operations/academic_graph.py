@@ -4,6 +4,7 @@ from functools import partial
 
 from pydantic import Field
 
+from ledger.models import Paper
 from ledger.services.searches import papers_holding, search_save
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.hits import MOST_CHARACTERS, PaperFull, PaperPage, page_of
@@ -37,6 +38,11 @@ def _unranked(hit: Hit) -> Ranked:
     return Ranked(hit, fused(hit), fused(hit))
 
 
+def described(found: Resolved, identifier: str, held: Paper | None) -> PaperFull:
+    hit = Hit(found.work, [Sighting(found.source, identifier, 1, found.fetched_at, found.name)])
+    return PaperFull.of(paper_json(_unranked(hit)), held, len(found.work.citation.abstract))
+
+
 def look_up(call: Call, args: IdentifierInput) -> Resolved:
     identifier = Identifier.read(args.identifier)
     call.actor.require_network()
@@ -46,9 +52,8 @@ def look_up(call: Call, args: IdentifierInput) -> Resolved:
 @operation(ask=look_up)
 def academic_resolve(call: Call, args: IdentifierInput, found: Resolved) -> ResolveResult:
     """Get one paper's record and whole abstract by its identifier, with any retraction."""
-    hit = Hit(found.work, [Sighting(found.source, args.identifier, 1, found.fetched_at, found.name)])
-    [held], cited = papers_holding(call.project, [found.work.citation]), found.work.citation
-    paper = PaperFull.of(paper_json(_unranked(hit)), held, len(cited.abstract))
+    [held] = papers_holding(call.project, [found.work.citation])
+    paper = described(found, args.identifier, held)
     return ResolveResult(paper=paper, fetched_at=timestamp(found.fetched_at), cached=found.cached)
 
 

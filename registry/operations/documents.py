@@ -14,9 +14,12 @@ from ledger.rules.passages import Passage, best_passages, read_at
 from ledger.services import documents
 from ledger.services.documents import Download, Pdf
 from registry.links import document_address, document_link
+from registry.operations.academic_graph import described
 from registry.operations.base import Call, Input, Output, operation
+from registry.operations.hits import PaperFull
 from retrieval.records import Json
 from retrieval.refusals import Missing, Refusal
+from retrieval.search.resolving import Identifier, Resolved, resolve
 
 MOST_CHARACTERS = 30_000  # of text in one reply, which a model must be able to take in
 MOST_HEADINGS = 150
@@ -61,12 +64,12 @@ class DocumentRow(Output):
 
 
 class FetchInput(Input):
-    identifier: str = Field(min_length=1, max_length=500, description="An arXiv id or link, with or without a version.")
+    identifier: str = Field(min_length=1, max_length=500, description="An arXiv id or link, or a search's work_id.")
     expected_title: str = Field("", max_length=500, description="Nothing is fetched if arXiv's title is another.")
 
 
 class Fetched(DocumentRow):
-    paper: Json
+    paper: PaperFull
     arxiv_version: int | None
     url: str
     fetched_at: str
@@ -74,23 +77,25 @@ class Fetched(DocumentRow):
     reader_next: Json
 
     def as_text(self) -> str:
-        return f"{self.paper['title']} ({self.url})\n{super().as_text()}\nRead it with paper_passages."
+        return f"{self.paper.title} ({self.url})\n{super().as_text()}\nRead it with paper_passages."
 
 
-def download(call: Call, args: FetchInput) -> Download:
+def download(call: Call, args: FetchInput) -> tuple[Download, Resolved]:
     call.actor.require_network()
-    return documents.arxiv_download(call.project, args.identifier, args.expected_title, call.progress)
+    found = documents.arxiv_download(call.project, args.identifier, args.expected_title, call.progress)
+    return found, resolve(Identifier("arxiv", found.record.source_id))
 
 
 @operation(ask=download, writes=True)
-def academic_fetch(call: Call, args: FetchInput, found: Download) -> Fetched:
+def academic_fetch(call: Call, args: FetchInput, answer: tuple[Download, Resolved]) -> Fetched:
     """Download one version of an arXiv paper, by default the latest, and pin its PDF by SHA-256. The paper is taken
     into the project, so paper_passages can read it and claims can quote it.
     """
+    found, resolved = answer
     document, record = documents.document_fetch(call.actor, found), found.record
     return Fetched.of(
         document,
-        paper={"title": record.title},
+        paper=described(resolved, args.identifier, document.paper),
         arxiv_version=record.arxiv_version,
         url=record.pdf_url,
         fetched_at=document.manifest["pinned_at"],

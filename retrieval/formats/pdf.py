@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from retrieval.formats.marking import mark
 from retrieval.refusals import Missing, Refusal, TooLarge
 
 MAX_PDF_BYTES = 50_000_000
@@ -87,12 +88,14 @@ def _is_a_picture(page: Any) -> bool:
     return bool(covered > page.get_width() * page.get_height() / 2)
 
 
-def draw_page(data: bytes, number: int) -> bytes:
-    """A page, counted from 1, as a PNG."""
+def draw_page(data: bytes, number: int, marked: str = "") -> bytes:
+    """A page, counted from 1, as a PNG, with a passage marked if it stands there."""
     with _opened(data) as document:
         if not 1 <= number <= len(document):
             raise Missing("page_not_found", f"The PDF has no page {number}: its last is {len(document)}.")
         page = document[number - 1]
+        if marked:
+            mark(page, marked)
         bitmap = page.render(scale=PICTURE_SIDE / max(page.get_size()), rev_byteorder=True, prefer_bgrx=False)
         pixels, row_size = bytes(bitmap.buffer), bitmap.width * bitmap.n_channels
         rows = b"".join(b"\0" + pixels[at : at + row_size] for at in range(0, len(pixels), bitmap.stride))

@@ -10,12 +10,14 @@ from statistics import median_low, mode, multimode
 from retrieval.formats.layout import ASIDE
 from retrieval.formats.layout.lines import Line
 from retrieval.formats.layout.margins import running_lines
+from retrieval.matching.terms import COMMON_WORDS
 
 CAPTION = re.compile(
     r"(?i:table|tab\.|figure|fig\.?|algorithm|listing|box|scheme|[图表図])\s*[A-Z]?[\dIVX]++(?:\.\d+)?+"
     r"(?:\s*(?P<mark>[:.|：–—])|\s+[^\sa-z]|\s*$)"
 )
 ENDED = re.compile(r"[.!?:。！？：][\"'”’)\]」』）]*(?:[⁰-⁹¹²³][⁰-⁹¹²³⁻,]*)?$")
+DOUBLE_SPACED = 2.55  # times the size of the type, at most
 FURTHEST_PAGES = 3  # whole pages of floats may come between the halves of a sentence
 FURTHEST_BLOCKS = 400
 
@@ -68,7 +70,7 @@ def paginated(pages: Sequence[Sequence[Line]]) -> tuple[list[str], list[str]]:
     for blocks, lines, margin in zip(by_page, pages, running, strict=True):
         body = "".join(_text(block) + ("\n" if block.runs_on else "\n\n") for block in blocks if not block.aside)
         asides = [_text(block) for block in blocks if block.aside] + [line.text for line in lines if line in margin]
-        texts.append(body.removesuffix("\n") + (ASIDE + "\n\n".join(asides) if asides else ""))
+        texts.append(body.removesuffix("\n") + ("\n\n".join([ASIDE, *asides]) if asides else ""))
     return texts, printed
 
 
@@ -80,13 +82,24 @@ def _same_size(one: float, other: float) -> bool:
     return abs(one - other) < 0.05 * max(one, other)
 
 
+def _heads(line: Line, below: Line) -> bool:
+    """Whether it is a title or a heading, in a PDF that does not set those apart by size or space."""
+    words = line.text.split()
+    if not (below.text[0].isupper() and line.text[-1].isalpha()) or words[-1].lower() in COMMON_WORDS:
+        return False
+    is_short = line.right - line.left < 0.5 * (below.right - below.left) and len(words) < 6
+    in_title_case = not any(word[0].islower() and word not in COMMON_WORDS for word in words)
+    return not line.text[0].islower() and (is_short or (in_title_case and not re.search(r"[,(]|\w\. ", line.text)))
+
+
 def _blocks(page: int, lines: Sequence[Line]) -> Iterator[Block]:
     drops = [(above.baseline - below.baseline) / below.size for above, below in pairwise(lines)]
-    leading = median_low([drop for drop in drops if 0.9 < drop < 3] or [1.2])
+    leading = median_low([drop for drop in drops if 0.9 < drop < DOUBLE_SPACED] or [1.2])
     start = 0
     for n, (above, below) in enumerate(pairwise(lines), 1):
         beneath = 0 < drops[n - 1] < max(1.25 * leading, 1.45) and below.left < above.right and above.left < below.right
-        if not (beneath and _same_size(above.size, below.size)):
+        opens = n - 1 == start or ENDED.search(lines[n - 2].text)
+        if not (beneath and _same_size(above.size, below.size)) or (opens and _heads(above, below)):
             yield Block(page, list(lines[start:n]))
             start = n
     if lines:
@@ -112,8 +125,9 @@ def _join(blocks: list[Block]) -> None:
         between = _interruption(block, following, main_size)
         for other in between or ():
             other.aside = True
-        opens_small = blocks[index + 1 + len(between or ())].lines[0].text[0].islower()
-        block.runs_on = between is not None or (block.is_unfinished and opens_small)
+        following_line = blocks[index + 1 + len(between or ())].lines[0]
+        goes_on = between is not None and not (len(block.lines) == 1 and _heads(block.lines[0], following_line))
+        block.runs_on = goes_on or (block.is_unfinished and following_line.text[0].islower())
 
 
 def _interruption(block: Block, following: list[Block], main_size: float) -> list[Block] | None:

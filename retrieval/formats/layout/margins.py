@@ -8,6 +8,7 @@ from retrieval.formats.layout.lines import Line
 
 NUMBER = re.compile(r"(?<![\d.,])\d{1,6}(?![.,]?\d)")
 MOST_LINES = 3  # in a head or a foot
+FEWEST_CHANGING_HEADS = 8  # fewer may be sections 1, 2 and 3, each at the top of its page
 SET_APART = 1.7  # times the size of the type, from baseline to baseline
 
 
@@ -76,7 +77,7 @@ def running_lines(pages: Sequence[Sequence[Line]]) -> tuple[list[set[Line]], lis
             for line in lines
             if seen[place(line, index)] > 1
             or not unnumbered(line, index)
-            or (line in numbered[index] and heights[round(line.baseline)] > 1)
+            or (line in numbered[index] and heights[round(line.baseline)] >= FEWEST_CHANGING_HEADS)
         }
         for index, lines in enumerate(edges)
     ]

@@ -1,0 +1,172 @@
+import hashlib
+from base64 import b64encode
+
+import pytest
+
+from ledger.models import Document, StoredFile
+from retrieval.refusals import Refusal
+from tests.fixtures.ledger import WORK
+from tests.fixtures.pdfs import SCAN, make_pdf
+
+FINDING = "Waves of three halve the training time."
+PDF = make_pdf(
+    f"{WORK['title']}\n\nAbstract\n\nWe prune.\n\n1 Introduction\n\nDecoders are large.", f"2 Results\n\n{FINDING}"
+)
+ARXIV = "2101.00001"
+
+
+@pytest.fixture
+def upload(call, paper_id):
+    return lambda data=PDF, **more: call("document_upload", paper_id=paper_id, base64=b64encode(data).decode(), **more)
+
+
+@pytest.fixture
+def standing(call, paper_id):
+    """The status of a claim that quotes the PDF's second page, and why."""
+    call("claim_add", statement=FINDING, paper_id=paper_id, locator="p. 2", quote=FINDING)
+    call("claim_check")
+
+    def read():
+        claim = Document.objects.earliest("pk").project.claims.get()
+        return claim.status, claim.basis or claim.reason
+
+    return read
+
+
+@pytest.fixture
+def preprint(sources):
+    sources.add(title=WORK["title"], arxiv=ARXIV, year=2021, abstract="We prune.")
+    sources.pdf(ARXIV, PDF)
+
+
+def refused(act):
+    with pytest.raises(Refusal) as raised:
+        act()
+    return raised.value.code
+
+
+def test_a_tokens_upload_verifies_nothing_until_a_person_confirms_it(call, upload, standing, author, outsider):
+    assert standing() == ("unverified", "quote_not_found")
+    pinned = upload()
+    assert (pinned["trusted"], pinned["sha256"]) == (False, hashlib.sha256(PDF).hexdigest())
+    assert standing() == ("unverified", "document_unconfirmed")
+    confirm = {"document_id": pinned["document_id"]}
+    assert refused(lambda: call("document_confirm", **confirm)) == "person_required"
+    assert refused(lambda: call("document_confirm", actor=outsider, **confirm)) == "document_not_found"
+    assert call("document_confirm", actor=author, **confirm)["trusted"]
+    assert standing() == ("verified", "verbatim")
+    assert author.project.events.filter(kind="document.confirmed", actor=author.name).count() == 1
+
+
+def test_a_persons_upload_is_trusted_if_it_opens_with_the_title(upload, standing, author):
+    citing = make_pdf("Another Paper", FINDING, "More.", f"References\n{WORK['title']}")
+    assert "title" in upload(citing, actor=author)["doubt"]
+    assert standing() == ("unverified", "document_unconfirmed")
+    assert upload(actor=author)["evidence_level"] == "full_text"
+    assert standing() == ("verified", "verbatim")
+
+
+def test_the_same_file_twice_is_one_document_and_a_persons_copy_confirms_it(upload, author):
+    first, second, third = upload(), upload(), upload(actor=author)
+    assert first["document_id"] == second["document_id"] == third["document_id"]
+    assert (second["trusted"], third["trusted"], StoredFile.objects.count()) == (False, True, 1)
+
+
+def test_a_doubted_upload_neither_unsettles_a_claim_nor_becomes_the_text_that_is_read(
+    call, upload, standing, author, paper_id
+):
+    trusted, forged = upload(actor=author), upload(make_pdf(WORK["title"], "Waves cure everything."))
+    assert standing() == ("verified", "verbatim")
+    assert call("paper_passages", paper_id=paper_id)["document_id"] == trusted["document_id"]
+    assert not call("paper_passages", paper_id=paper_id, document_id=forged["document_id"])["trusted"]
+
+
+def test_a_pdf_that_cannot_be_read_pins_nothing(call, upload, paper_id):
+    assert refused(lambda: upload(make_pdf(SCAN))) == "pdf_scanned"
+    assert refused(lambda: call("document_upload", paper_id=paper_id, base64="né")) == "invalid_arguments"
+    assert not StoredFile.objects.exists()
+
+
+def test_a_fetch_pins_one_version_once_and_claims_can_rest_on_it(call, sources, preprint):
+    fetched = call("academic_fetch", identifier=f"https://arxiv.org/abs/{ARXIV}", expected_title=WORK["title"].upper())
+    assert (fetched["arxiv_version"], fetched["bytes"], fetched["trusted"]) == (1, len(PDF), True)
+    assert (fetched["paper"]["ids"]["arxiv"], fetched["paper"]["paper_id"]) == (ARXIV, fetched["paper_id"])
+    assert call("academic_fetch", identifier=fetched["paper"]["work_id"])["document_id"] == fetched["document_id"]
+    assert [request.path for request in sources.requests("arxiv") if "pdf" in request.path] == [f"/pdf/{ARXIV}v1"]
+
+    following = fetched["reader_next"]
+    best = call(following["tool"], **following["arguments"], statement="Training takes half the time.")["passages"][0]
+    call("claim_add", statement=FINDING, paper_id=fetched["paper_id"], locator=best["locator"], quote=best["text"])
+    assert [(row["status"], row["page"]) for row in call("claim_check")["claims"]] == [("verified", 2)]
+
+
+def test_a_fetch_confirms_an_upload_of_the_same_bytes(call, preprint):
+    paper_id = call("paper_ingest", identifier=ARXIV)["paper_id"]
+    uploaded = call("document_upload", paper_id=paper_id, base64=b64encode(PDF).decode())
+    fetched = call("academic_fetch", identifier=ARXIV)
+    assert (fetched["document_id"], fetched["trusted"]) == (uploaded["document_id"], True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ({"identifier": ARXIV, "expected_title": "Tidal Pruning of Dense Decoders"}, "title_mismatch"),
+        ({"identifier": "10.1234/tidal.2021"}, "invalid_identifier"),
+        ({"identifier": f"{ARXIV}v9"}, "not_found"),
+    ],
+)
+def test_a_refused_fetch_leaves_nothing(call, project, preprint, arguments, code):
+    assert refused(lambda: call("academic_fetch", **arguments)) == code
+    assert not project.papers.exists()
+
+
+def test_a_fetch_that_could_not_be_made_says_so(call, project, sources, preprint):
+    sources.pdf(ARXIV, b"The PDF is being built.")
+    assert refused(lambda: call("academic_fetch", identifier=ARXIV)) == "invalid_response"
+    sources.fault("arxiv", "outage")
+    assert refused(lambda: call("academic_fetch", identifier="2101.00002")) == "http_error"
+    project.network = False
+    assert refused(lambda: call("academic_fetch", identifier=ARXIV)) == "network_off"
+    assert not project.documents.exists()
+
+
+def test_a_paper_is_read_whole_by_section_or_as_its_abstract(call, upload, paper_id, outsider):
+    def read(**arguments):
+        return call("paper_passages", paper_id=paper_id, **arguments)
+
+    assert [(row["locator"], row["text"]) for row in read()["passages"]] == [("abstract", WORK["abstract"])]
+    assert refused(lambda: read(locator="p. 1")) == "locator_not_found"
+    upload()
+    assert read()["sections"][-2:] == ["§1 Introduction", "§2 Results"]
+    assert [row["text"] for row in read(locator="§2")["passages"]] == [f"2 Results\n\n{FINDING}"]
+    assert refused(lambda: read(actor=outsider)) == "paper_not_found"
+
+
+def test_a_long_paper_is_read_in_parts(call, upload, paper_id):
+    upload(make_pdf(*[f"Part {n} begins. " + "Waves come and go. " * 200 for n in range(12)]))
+    first = call("paper_passages", paper_id=paper_id)
+    second = call("paper_passages", paper_id=paper_id, locator=first["next_locator"])
+    assert [row["page"] for row in first["passages"] + second["passages"]] == list(range(1, 13))
+    assert second["passages"] and not second["next_locator"]
+
+
+def test_a_draft_offers_passages_from_the_trusted_pdf(call, upload, author, hand_in):
+    upload(actor=author)
+    upload(make_pdf("Waves of 3 make training take 50% less time."))
+    hand_in(r"Waves make training take 50\% less time~\cite{tidal}.")
+    [draft] = call("gate_check")["drafts"]
+    assert (draft["passages"][0]["text"], draft["passages"][0]["locator"]) == (FINDING, "p. 2")
+
+
+def test_a_notes_answers_are_anchored_as_claims_are(call, upload, author, paper_id):
+    upload(actor=author)
+    note = call(
+        "note_read",
+        paper_id=paper_id,
+        problem={"answer": "Size.", "locator": "§1", "quote": "Decoders are large"},
+        method={"answer": "Waves.", "locator": "abstract", "quote": "We prune decoders in waves."},
+        evidence={"answer": "Speed.", "locator": "p. 1", "quote": FINDING},
+        limits={"answer": "None.", "locator": "p. 2", "quote": FINDING.replace("three", "four")},
+    )
+    assert [row["reason"] for row in note["answers"]] == ["anchored", "anchored", "quote_elsewhere", "quote_not_found"]
+    assert "[-four-]{+three+}" in note["answers"][3]["message"] and not note["anchored"]
