@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -50,7 +51,9 @@ def claim_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _told(claim: Claim) -> str:
-    return f"{claim.public_id}: {label(claim.status)}. {label(claim.basis or claim.reason)}."
+    """With a link back, for whoever pressed the wrong key."""
+    found = (label(claim.status), label(claim.basis or claim.reason))
+    return format_html('<a href="{}">{}</a> · {} · {}', address_of(claim), claim.public_id, *found)
 
 
 @require_POST

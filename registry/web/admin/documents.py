@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
-from ledger.models import Document, Paper
+from ledger.models import Claim, Document, Paper
 from ledger.services.documents import document_bytes, document_confirm
 from registry.operations.papers import PaperRow
 from registry.web.admin.access import held
@@ -28,8 +28,12 @@ def document_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @cache_control(private=True, max_age=3600)  # a document never changes, and drawing a page takes a process
 def picture(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    _actor, document = held(request, WITHOUT_TEXT, pk)
-    return HttpResponse(render_page(document_bytes(document), number), content_type="image/png")
+    """With `?claim=`, that claim's passage is marked."""
+    actor, document = held(request, WITHOUT_TEXT, pk)
+    anchor = Claim.named(actor.project, request.GET["claim"]).anchor if "claim" in request.GET else {}
+    return HttpResponse(
+        render_page(document_bytes(document), number, anchor.get("passage", "")), content_type="image/png"
+    )
 
 
 def pdf(request: HttpRequest, pk: int) -> HttpResponse:

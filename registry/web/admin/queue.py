@@ -1,5 +1,6 @@
 """The review queue: the exceptions that only a person can settle, one at a time."""
 
+import re
 from typing import Any
 
 from django.db.models import Q
@@ -20,7 +21,7 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_in(request, slug)
     gates = list(latest_gates([actor.project.pk]))
     tasks = {task.name: task for task in tasks_in(gates, {actor.project.pk: actor})}
-    names = [*_claims_waiting(actor), *tasks]
+    names = [*_claims_waiting(actor, request.GET.get("at", "")), *tasks]
     if not names:
         return page(request, actor, "queue_empty", rows=_standings(actor, gates))
     place = names.index(request.GET["at"]) if request.GET.get("at") in names else 0
@@ -32,10 +33,13 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
     return page(request, actor, "queue", kind=kind, queue=around, **item)
 
 
-def _claims_waiting(actor: Actor) -> list[str]:
+def _claims_waiting(actor: Actor, asked_for: str) -> list[str]:
+    """A claim that is asked for is shown whatever it lacks, so that whoever has just added it learns that it failed."""
     wanted = Q(status=Claim.Status.UNVERIFIED, reason__in=FOR_A_PERSON)
     if actor.may(REVIEWERS):
         wanted |= Q(status=Claim.Status.CONTRADICTED)
+    if re.fullmatch("C[0-9]{1,18}", asked_for):
+        wanted |= Q(status=Claim.Status.UNVERIFIED, pk=asked_for[1:])
     claims = Claim.objects.filter(wanted, project=actor.project).live()
     return [Claim.id_for(pk) for pk in sorted(claims.values_list("pk", flat=True))]
 

@@ -102,7 +102,7 @@ def test_from_a_zip_to_a_signed_pass_with_no_terminal(page, embedded, sources, t
     page.wait_for_load_state()
     assert page.get_by_alt_text("Page 2 of the PDF").evaluate("picture => picture.naturalWidth") > 500
     key(page, "s")
-    sees(page, "C2: Verified. Judged by a person.")
+    sees(page, "C2 · Verified · Judged by a person")
 
     sees(page, "Nothing waits for you")
     press(page, "Run the gate")
