@@ -12,7 +12,8 @@ class Venue(NamedTuple):
 
 # acronyms | month | "-" where Crossref lacks it | names
 TABLE = """
-neurips nips    | 12 | - | Conference on Neural Information Processing Systems
+neurips nips    | 12 | - | Conference on Neural Information Processing Systems;
+                           Advances in Neural Information Processing Systems
 icml            |  7 | - | International Conference on Machine Learning
 iclr            |  5 | - | International Conference on Learning Representations
 aistats         |  5 | - | Conference on Artificial Intelligence and Statistics; Conference on AI and Statistics
@@ -38,7 +39,7 @@ bmvc            | 11 | - | British Machine Vision Conference
 miccai          | 10 |   | Conference on Medical Image Computing and Computer-Assisted Intervention
 acl             |  8 |   | Annual Meeting of the Association for Computational Linguistics
 naacl           |  6 |   | Conference of the North American Chapter of the Association for Computational Linguistics;
-                           Conference of the North American Chapter of the ACL;
+                           Conference of the North American Chapter of the ACL; Conference of the North;
                            Conference of the Nations of the Americas Chapter of the Association for
                            Computational Linguistics
 eacl            |  5 |   | Conference of the European Chapter of the Association for Computational Linguistics

@@ -21,13 +21,13 @@ NUMBER = re.compile(
     r"|(?:twenty|thirty|forty)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th)"
 )
 SMALL = frozenset("and at de der des die du et for fur in la of on the und".split())  # noqa: SIM905
-DRESSING = frozenset(
-    """acm adv advances annu annual cvf ieee no poster oral pp proc proceedings rsj spotlight usa usenix
-    vol volume""".split()  # noqa: SIM905
+DRESSING = frozenset("acm cvf ieee no poster oral pp proc proceedings rsj spotlight usa usenix vol volume".split())  # noqa: SIM905
+MEETING = frozenset({"conf", "conference", "congress", "meet", "meeting", "symp", "symposium"})
+SCOPE = frozenset({"annu", "annual", "int", "intl", "internat", "international", "joint"})
+ASIDES = re.compile(
+    r"\b(?:computer society|comput soc|(?:united states(?: of)? america|u s a)$|sig[a-z]{2,4}(?= )|ser(?:ies)?(?= \w\b)"
+    r"|(?<=soc )lond|(?<=society )of london|(?:datasets and benchmarks|main|industry|\w+ papers?)(?: track)?$)\b"
 )
-MEETING = frozenset("conf conference congress meet meeting symp symposium".split())  # noqa: SIM905
-SCOPE = frozenset({"int", "intl", "internat", "international", "joint"})
-SPONSORS = re.compile(r"\b(?:computer society|comput soc|(?:united states(?: of)? america|u s a)$|sig[a-z]{2,4}(?= ))")
 
 
 class Name(NamedTuple):
@@ -98,33 +98,34 @@ def _beside_a_series(venue: str, series: str) -> Agreement:
 
 def _are_spellings(one: str, other: str) -> bool:
     """One may add a subtitle, a place or an acronym. Two different subtitles are two journals."""
-    if any(_same(_whole(whole), part) for whole, parted in ((one, other), (other, one)) for part in _starts(parted)):
-        return True
-    if _same(*(_whole(re.split(r"[(,]", venue)[0]) for venue in (one, other))) and "," not in one[:25] + other[:25]:
-        return True
-    first, second = _whole(one), _whole(other)
-    short, long = sorted((first.core, second.core), key=len)
-    if len(short) >= 4 and _aligned(short, long[: len(short)]):
-        return True
-    return not (_acronyms(one) & (_acronyms(other) | _initials(other)) == _acronyms(other) & _initials(one) == set())
+    for short, long in ((one, other), (other, one)):
+        bare = (_whole(short), _whole(short.partition("(")[0]))
+        if any(_same(name, start) for name in bare for start in _starts(long)):
+            return True
+        # A long name, or one that ends in its section's letter, is plain before it is over.
+        plain = (name.core for name in _starts(short) if name.core and (name in bare or _is_section(name.core)))
+        core = _whole(long).core
+        if any((len(words) >= 4 or _is_section(words)) and _aligned(words, core[: len(words)]) for words in plain):
+            return True
+        if _acronyms(short) & (_acronyms(long) | _initials(long)):
+            return True
+    return False
 
 
 def _resemble(one: str, other: str) -> bool:
-    first, second = _whole(one).core, _whole(other).core
-    if not first or not second or is_latin(one) != is_latin(other):
+    short, long = sorted((one, other), key=lambda venue: len(_whole(venue).core))
+    few, many = _whole(short).core, _whole(long).core
+    if not few or is_latin(one) != is_latin(other):
         return True
-    for short, long in ((one, second), (other, first)):
-        # An acronym that is made in some other way than from initials.
-        if len(_whole(short).core) == 1 and _acronyms(short) and len(long) > 1:
-            return True
-    shared = sum(any(_abbreviates(word, theirs) for theirs in second) for word in first)
-    return shared >= 2 and shared >= 0.75 * min(len(first), len(second)) and not _sections_differ(first, second)
+    if len(few) == 1:  # perhaps an acronym that is not made of initials alone
+        return bool(_acronyms(short)) and len(many) > 1 and few[0] not in many
+    shared = sum(any(_abbreviates(word, theirs) for theirs in many) for word in few)
+    sections_differ = _is_section(few) and _is_section(many) and few[-1] != many[-1]
+    return shared >= min(max(len(few), 3), 4) and shared >= 0.75 * len(few) and not sections_differ
 
 
-def _sections_differ(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-    """Physical Review A is not Physical Review B, nor Physical Review Letters."""
-    lettered = len(first[-1]) == 1 or len(second[-1]) == 1
-    return lettered and len(first) == len(second) and first[-1] != second[-1]
+def _is_section(core: tuple[str, ...]) -> bool:
+    return len(core) >= 2 and core[-1] in "abcdefg" and len(core[-1]) == 1
 
 
 def _same(one: Name, other: Name) -> bool:
@@ -157,14 +158,15 @@ def _abbreviates(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _whole(venue: str) -> Name:
-    said = [word for word in SPONSORS.sub("", " ".join(words(venue))).split() if not NUMBER.fullmatch(word)]
-    said = [word for word in said if word not in SMALL]
-    bare = [word for word in said if word not in DRESSING]
+    said = [word for word in ASIDES.sub("", " ".join(words(venue))).split() if not NUMBER.fullmatch(word)]
+    named = [word for word in said if word not in SMALL]
+    bare = [word for word in named if word not in DRESSING] or named
     meets = not MEETING.isdisjoint(bare)
     core = [word for word in bare if word not in MEETING and not (meets and word in SCOPE)]
     unscoped = [word for word in bare if word not in SCOPE]
-    initials = {"".join(word[0] for word in chosen) for chosen in (said, bare, unscoped, core)}
-    return Name(tuple(core), meets, frozenset(letters for letters in initials if len(letters) >= 3))
+    initials = {"".join(word[0] for word in chosen) for chosen in (named, bare, unscoped, core)}
+    initials.add("".join(word[0] for word in said if word not in DRESSING))
+    return Name(tuple(core), meets, frozenset(initials))
 
 
 def _starts(venue: str) -> list[Name]:
@@ -181,7 +183,7 @@ def _initials(venue: str) -> set[str]:
 
 def _acronyms(venue: str) -> set[str]:
     """Those that stand alone in the name or in a part of it. "SIAM Review" has none."""
-    capitals = {word.lower() for word in re.findall(r"[A-Za-z]{3,}", venue) if sum(map(str.isupper, word)) >= 2}
+    capitals = {word.lower() for word in re.findall(r"[A-Za-z]{2,}", venue) if sum(map(str.isupper, word)) >= 2}
     return {name.core[0] for name in _parts(venue) if len(name.core) == 1} & capitals
 
 

@@ -10,24 +10,20 @@ from datetime import date
 
 from retrieval.failures import SourceFailure
 from retrieval.findings import Finding
+from retrieval.formats.entries import check_references
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference
-from retrieval.refusals import TooLarge
 from retrieval.sources import arxiv, openalex
 from retrieval.verify.case import Case, Evidence
 from retrieval.verify.inquiry import Inquiry
 from retrieval.verify.verdict import conclude
-
-MAX_REFERENCES = 5000
 
 
 def verify(
     references: Sequence[Reference], *, offline: bool = False, fresh: bool = False, progress: Progress = unwatched
 ) -> list[Finding]:
     """One finding for each, in order. `offline` uses only what is held here, and `fresh` none of it."""
-    if len(references) > MAX_REFERENCES:
-        message = f"{len(references):,} references are over the limit of {MAX_REFERENCES:,} in one check."
-        raise TooLarge("too_many_references", message, "Check the manuscript that cites them, or split the file.")
+    check_references(len(references))
     evidence, today = Evidence(), date.today()
     cases = [Case(reference, evidence, today) for reference in references]
     dossiers = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)

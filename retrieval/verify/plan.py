@@ -146,8 +146,11 @@ def _search_singly(dossier: Dossier, needed: Asking, optional: Asking) -> None:
     reference, weighing = dossier.case.reference, dossier.weighing
     title, answers = reference.title, []
     if title:
-        answers += [needed("openalex title", title)]
-        if all(is_weak(match.record) for match in weighing.versions):
+        # OpenAlex's searches are rationed, and are spent where a miss would count or the batch could not be used.
+        may_be_accused = dossier.named or not coverage.why_not_indexed(reference, dossier.case.today)
+        if may_be_accused or len(keywords(title)) < BATCHED_FROM:
+            answers += [needed("openalex title", title)]
+        if may_be_accused and all(is_weak(match.record) for match in weighing.versions):
             answers += [optional("near titles", title)]
         if coverage.may_be_a_preprint(reference) and not dossier.case.ids.arxiv:
             answers += [(needed if reference.venue else optional)("preprint titles", title)]
@@ -156,14 +159,15 @@ def _search_singly(dossier: Dossier, needed: Asking, optional: Asking) -> None:
     if coverage.crossref_should_hold(reference) and not (weighing.foreign and not weighing.versions):
         answers += [needed("citation", _citation(reference))]
     dossier.add(*answers)
-    spent = [failure for failure in needed.failed if BUDGET_SPENT in failure.detail]
+    if title and any(failure.source == "openalex" for failure in needed.failed):
+        dossier.add(instead := optional("s2 title", title))
+        if (
+            instead is not None
+        ):  # without a key OpenAlex's budget runs out every day, and the other full index stands in
+            needed.failed = [failure for failure in needed.failed if BUDGET_SPENT not in failure.detail]
     best = dossier.weighing.best
-    lacks_second_opinion = best is not None and best.record.origin == "openalex" and not dossier.weighing.agrees
-    if title and (lacks_second_opinion or any(failure.source == "openalex" for failure in needed.failed)):
-        second = optional("s2 title", title)
-        dossier.add(second)
-        if second is not None:  # without a key OpenAlex's budget runs out every day, and the other full index stands in
-            needed.failed = [failure for failure in needed.failed if failure not in spent]
+    if best and best.record.origin == "openalex" and not dossier.weighing.agrees:
+        dossier.add(optional("s2 title", best.record.title))  # a second opinion
 
 
 def _citation(reference: Reference) -> str:

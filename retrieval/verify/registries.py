@@ -86,7 +86,7 @@ def _follow_arxiv(case: Case) -> Named:
         pinned = ask("arxiv", f"{arxiv}v{version}")
         named.value, named.unregistered = f"{arxiv}v{version}", pinned == []
         named.records += pinned or []
-    elif max(match.of("title"), match.of("authors")) > Agreement.SAME:  # both change between versions
+    if max(match.of("title"), match.of("authors")) > Agreement.SAME:  # both change between versions
         for earlier in range(1, min(newest, MOST_VERSIONS)):
             named.records += ask("arxiv", f"{arxiv}v{earlier}") or []
     return named

@@ -61,6 +61,8 @@ def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> Weighi
 
 
 def _is_kin(match: Match) -> bool:
+    if "authors" not in match.fields:  # many works are called "Introduction"
+        return agrees(match) or len(keywords(match.record.title)) >= DISTINCTIVE
     return match.kinship >= KIN or (match.of("authors") != DIFFERENT and _same_occasion(match))
 
 
@@ -128,7 +130,9 @@ def _look_alikes(matches: Sequence[Match]) -> list[Match]:
 def _beside_the_others(match: Match, versions: Sequence[Match], named: Sequence[Named], *, is_own: bool) -> Match:
     record, fields = match.record, dict(match.fields)
     # Titles and bylines change between versions, and some records are incomplete.
-    for name in {"title", "authors"} & fields.keys():
+    # A preprint is often dated by the year in which it was published.
+    as_preprint = record.kind == "preprint" and is_preprint_server(match.cited.venue)
+    for name in {"title", "authors", *["year"] * as_preprint} & fields.keys():
         if any(other.fields.get(name) == SAME for other in versions):
             fields[name] = SAME
     if fields.get("year") == DIFFERENT and _is_dated_by_its_preprint(record) and match.cited.year:
