@@ -74,7 +74,7 @@ class ExpandResult(PaperPage):
     def as_text(self) -> str:
         among = "" if self.total == self.unique_candidates else f" of {self.total or 'more'}"
         found = f"{self.unique_candidates}{among} {self.direction} of {self.seed}, from {self.source}"
-        return self.listing([f"{found} (run_id {self.run_id})."])
+        return self.listing([f"{found} (run_id {self.run_id}, {self.status})."])
 
 
 def follow(call: Call, args: ExpandInput) -> tuple[Expansion, list[Hit]]:
@@ -90,7 +90,7 @@ def academic_expand(call: Call, args: ExpandInput, found: tuple[Expansion, list[
     expansion, hits = found
     about = {
         "subject": f"{args.direction.title()} of {args.identifier}",
-        "status": "partial" if expansion.missing_ids else "ok",
+        "status": "partial" if expansion.missing_ids or expansion.doubtful else "ok",
         "seed": args.identifier,
         "direction": args.direction,
         "source": expansion.source,

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from retrieval.matching.agreement import Agreement
 from retrieval.matching.names import family_name, same_person
-from retrieval.matching.titles import STOP_WORDS, is_main_title, keywords, overlap, same_title, title_key, words
+from retrieval.matching.titles import is_main_title, keywords, overlap, same_title, spellings, words
 from retrieval.matching.venues import compare_venues
 from retrieval.records import Record
 
@@ -16,6 +16,7 @@ LOADED = "local"  # the source of an entry from somebody's bibliography
 NAMES_COMPARED = 30
 YEARS_TO_PUBLICATION = range(-2, 6)  # from a preprint to its published version; some are posted afterwards
 BRACKETED = re.compile(r"\([^()]*\)")
+UNTELLING = {"a", "an", "and", "of", "on", "the"}
 # Words by which one title in a series, or a remark on a paper, differs from the next.
 TELLING = re.compile(
     r"\b(?:\d+|[ivx]+|[b-z]|part|not?|reply|response|comments?|errat\w+|corr[ie]\w+|retract\w+|addend\w+|supplement\w*"
@@ -50,8 +51,8 @@ def identifiers(record: Record) -> set[str]:
 
 def descriptions(record: Record) -> set[str]:
     """Records of one work that have no identifier in common share one of these."""
-    families = " ".join(sorted(map(family_name, record.authors[:NAMES_COMPARED])))
-    return {f"title:{title_key(record.title)}", f"by:{families} {record.year}"} if record.authors else set()
+    titles = {f"title:{key}" for key in spellings(record.title) if record.authors or _is_long(record.title)}
+    return titles | ({f"by:{' '.join(_families(record))} {record.year}"} if record.authors else set())
 
 
 def is_preprint(record: Record) -> bool:
@@ -95,13 +96,23 @@ def _described_alike(one: Record, other: Record) -> bool:
         in_time = not (early.years and late.years) or late.years[0] - early.years[0] in YEARS_TO_PUBLICATION
         distinctive = len(keywords(one.title)) > 1
         return in_time and distinctive and same_title(one.title, other.title) and _shared_authors(one, other) > 0.5
-    if not _appeared_together(one, other):
-        return False
+    dated = one.year is not None and other.year is not None
     if same_title(one.title, other.title):
-        # "Editorial" recurs under one name, so a short title needs the place of publication to be known.
+        # "Editorial" recurs under one name, so a short title needs its pages to be known.
         placed = len(keywords(one.title)) > 1 or bool(one.pages and other.pages)
-        return placed and _shared_authors(one, other) > 0.5
-    return _shared_authors(one, other) == 1 and one.year is not None and _differ_by_a_slip(one.title, other.title)
+        by_family_names = dated and _is_long(one.title) and _families(one) == _families(other)
+        alike = placed and (by_family_names or _shared_authors(one, other) > 0.5)
+    else:
+        alike = dated and _differ_by_a_slip(one.title, other.title) and _shared_authors(one, other) > 0.5
+    return alike and _appeared_together(one, other)
+
+
+def _is_long(title: str) -> bool:
+    return len(keywords(title)) >= 5
+
+
+def _families(record: Record) -> list[str]:
+    return sorted(map(family_name, record.authors[:NAMES_COMPARED]))
 
 
 def _appeared_together(one: Record, other: Record) -> bool:
@@ -131,9 +142,12 @@ def _differ_by_a_slip(one: str, other: str) -> bool:
         return False
     if is_main_title(one, other) or is_main_title(other, one):
         return True
-    if same_title(BRACKETED.sub("", one), other) or same_title(one, BRACKETED.sub("", other)):
-        return True
-    ours, theirs = ([word for word in words(title) if word not in STOP_WORDS] for title in (one, other))
+    shorter, longer = sorted((set(words(" ".join(BRACKETED.findall(title)))) for title in (one, other)), key=len)
+    if not shorter <= longer:
+        return False
+    ours, theirs = (
+        [word for word in words(BRACKETED.sub(" ", title)) if word not in UNTELLING] for title in (one, other)
+    )
     if len(ours) != len(theirs):
         return False
     changed = [(mine, their) for mine, their in zip(ours, theirs, strict=True) if mine != their]
@@ -144,4 +158,6 @@ def _is_typo(one: str, other: str) -> bool:
     """A word's first letters carry its opposite: symmetric and asymmetric, micro and macro."""
     if one.removesuffix("s") == other.removesuffix("s"):
         return True
-    return len(one) > 5 and (one + other).isalpha() and one[:2] == other[:2] and OSA.distance(one, other) == 1
+    is_replaced = len(one) == len(other) and sorted(one) != sorted(other)
+    same_start = one[: 1 + is_replaced] == other[: 1 + is_replaced]
+    return len(one) > 4 and (one + other).isalpha() and same_start and OSA.distance(one, other) == 1

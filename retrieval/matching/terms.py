@@ -21,7 +21,8 @@ COMMON_WORDS = frozenset(COMMON.split())
 UNSPACED = re.compile("([\u2e80-\u9fff]+)")  # Chinese and Japanese
 LONGEST_TERM = 40
 K1, B = 1.2, 0.75  # BM25's customary values
-TITLE_WEIGHT, PAIR_WEIGHT = 3, 0.2
+USUAL_LENGTH = 170  # of a title and its abstract, in terms
+TITLE_WEIGHT, PAIR_WEIGHT = 3, 0.1
 
 _stemmer, _stemming = Stemmer("english"), threading.Lock()
 
@@ -40,8 +41,10 @@ def _terms_of(word: str) -> tuple[str, ...]:
         if UNSPACED.match(piece):
             found += [piece[n : n + 2] for n in range(max(1, len(piece) - 1))]
         else:
+            # GPT4 is also written GPT-4, so its letters and its digits are terms too.
+            whole = piece[:LONGEST_TERM]
             with _stemming:
-                found.append(_stemmer.stemWord(piece[:LONGEST_TERM]))
+                found += _stemmer.stemWords(list(dict.fromkeys([whole, *re.findall(r"\d+|\D+", whole)])))
     return tuple(found)
 
 
@@ -79,7 +82,7 @@ class Rarity:
         return math.log(1 + (max(self.size - holders, 0) + 0.5) / (holders + 0.5))
 
 
-def text_scores(asked: Sequence[str], texts: Sequence[Text], rarity: Rarity, usual_length: float = 170) -> list[float]:
+def text_scores(asked: Sequence[str], texts: Sequence[Text], rarity: Rarity) -> list[float]:
     """BM25 with the title counted several times, and a little more for terms that stand side by side as asked."""
     weights = {f" {term} ": rarity.of(term) for term in asked}
     weights |= {f" {one}  {two} ": PAIR_WEIGHT * (rarity.of(one) + rarity.of(two)) for one, two in pairwise(asked)}
@@ -87,7 +90,7 @@ def text_scores(asked: Sequence[str], texts: Sequence[Text], rarity: Rarity, usu
     def score(text: Text) -> float:
         # With a space of its own on each side, a term is counted by the string's own search.
         title, body = (f" {part.replace(' ', '  ')} " for part in text)
-        damping = K1 * (1 - B + B * text.length / usual_length)
+        damping = K1 * (1 - B + B * text.length / USUAL_LENGTH)
         counts = ((weight, TITLE_WEIGHT * title.count(term) + body.count(term)) for term, weight in weights.items())
         return sum(weight * count / (count + damping) for weight, count in counts if count)
 

@@ -1,7 +1,7 @@
 """The works that a paper cites, and those that cite it."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from time import time
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,7 @@ class Expansion:
     total: int | None
     missing_ids: list[str]
     fetched_at: float
+    doubtful: bool = False  # it is empty, and the other source could not be asked
 
 
 def expand(seed: Identifier, direction: Direction) -> Expansion:
@@ -56,8 +57,9 @@ def expand(seed: Identifier, direction: Direction) -> Expansion:
                 break
     if not expansion:
         raise failure or Missing("not_found", f"No citation index has a paper {seed.value}.", "Check the identifier.")
-    if expansion.names or not failure:
-        cache.keep_reply(key, asdict(expansion), found=bool(expansion.names))
+    if failure and not expansion.names:
+        return replace(expansion, doubtful=True)
+    cache.keep_reply(key, asdict(expansion), found=bool(expansion.names))
     return expansion
 
 

@@ -43,7 +43,7 @@ def paper_json(ranked: Ranked) -> Json:
         "authors": list(cited.authors),
         "abstract": cited.abstract or None,
         "year": cited.year,
-        "venue": cited.venue or None,
+        "venue": work.venue[0] or None,
         "publication_status": "published" if work.published else "preprint" if cited.kind == "preprint" else "unknown",
         **{name: work.value(own) if work.field(own)[1] else None for name, own in GATHERED.items()},
         "source": cited.source,
@@ -61,7 +61,7 @@ def _field_sources(work: Work, paper: Json) -> dict[str, str]:
     given = {name: work.field(own)[1] for name, own in (GATHERED | {"abstract": "abstract", "arxiv": "arxiv"}).items()}
     for name in ("title", "authors"):
         given[name] = cited.source if getattr(cited, name) == getattr(work.records[0], name) else work.field(name)[1]
-    given |= dict.fromkeys(("published_at", "year", "venue", "doi"), cited.source)
+    given |= dict.fromkeys(("published_at", "year", "doi"), cited.source) | {"venue": work.venue[1]}
     return {
         name: source for name, source in given.items() if source and (paper | paper["ids"]).get(name) not in (None, [])
     }

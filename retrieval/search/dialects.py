@@ -8,11 +8,10 @@ from typing import NamedTuple
 from retrieval.http import Reply, Request
 from retrieval.http.client import MISSHAPEN
 from retrieval.records import Json, Record
-from retrieval.search.queries import Query, Scope
+from retrieval.search.queries import SYNTAX, Query, Scope
 from retrieval.sources import arxiv, crossref, openalex, semanticscholar
 
 Params = dict[str, str | int]
-SYNTAX = ("AND", "OR", "NOT", "(", ")")
 RELAXED_PAGE = 50  # many hits on any one word are then passed over
 ARXIV_POOL_PAGE = 200
 

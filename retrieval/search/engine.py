@@ -108,7 +108,7 @@ def _local(query: Query, scope: Scope) -> Page:
     while read < len(names) and len(firsts) < scope.size:
         batch = names[read : read + scope.size]
         works, read = works_of(batch), read + len(batch)
-        for name in batch:
+        for name in (name for name in batch if not query.is_boolean or query.is_met_by(works[name].text)):
             firsts.setdefault(works[name].work_id, name)
     total = len(firsts) if read == len(names) < fulltext.CANDIDATES else None
     chosen = tuple(firsts.values())[: scope.size]

@@ -17,7 +17,8 @@ from retrieval.search.queries import Query, Scope
 from retrieval.services import scaled
 
 IMPROVE_UNTIL = 3.0  # seconds into a search; a query that has some hits is not asked again later than this
-SEMANTIC_GAP = 1.0
+SEMANTIC_GAP = 1.0  # seconds; OpenAlex allows fewer of these searches than of others
+REFUSED_REQUEST = (400, 413, 414)
 LONGEST_POOL = 1500  # characters of queries, which travel in the URL
 
 
@@ -39,7 +40,12 @@ class Lane:
         waiting, alone = list(self.queries), set[Query]()
         while waiting:
             batch = self._next_batch(waiting, alone)
-            again = self._ask(batch)
+            try:
+                again = self._ask(batch)
+            except SourceFailure as failure:
+                # Only a refused request says nothing of how the next would fare.
+                batch, again = batch if failure.http_status in REFUSED_REQUEST else waiting, []
+                self.outcomes |= {_as_given(query): failure for query in batch if not self._hits(query)}
             if len(batch) > 1 and set(again) >= set(batch):  # the same request would bring the same page
                 alone.update(batch)
             waiting = [query for query in waiting if query not in batch] + again
@@ -68,13 +74,8 @@ class Lane:
         """Notes an outcome for each query, and gives those that are worth asking again."""
         dialect = DIALECTS[self.source]
         request, executed = dialect.request(batch, self.scope)
-        try:
-            if self.scope.semantic and self.outcomes:
-                current_patience().sleep(self.source, scaled(SEMANTIC_GAP))
-            listing = ask(request, dialect.read)
-        except SourceFailure as failure:
-            self.outcomes |= {_as_given(query): failure for query in batch if not self._hits(query)}
-            return []
+        current_patience().sleep(self.source, scaled(SEMANTIC_GAP) if self.scope.semantic and self.outcomes else 0)
+        listing = ask(request, dialect.read)
         asked = Page((), listing.total, executed, request.url, time.time(), len(batch) > 1, elapsed=self.elapsed)
         texts = list(map(Text.of, listing.records)) if asked.pooled or batch[0].relaxed else []
         again, found = [], []

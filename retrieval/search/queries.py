@@ -1,8 +1,10 @@
 """What is searched for, apart from any source's way of writing it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from retrieval.matching.terms import Text, terms
 from retrieval.sources.text import search_words
@@ -11,7 +13,12 @@ ARXIV_FIELD = re.compile(r"\b(?:ti|au|abs|cat|all|submittedDate):(?=\S)")
 NOT_WORDS = re.compile(r"\b(?:cat:\S+|submittedDate:\[[^\]]*\])")
 PART = re.compile(r'"[^"]*"|[()]|[^\s()"]+')
 OPERATORS = ("AND", "OR", "NOT", "ANDNOT")
+SYNTAX = (*OPERATORS, "(", ")")
 SENTENCE = 4  # terms, from which a query that finds nothing is asked again with some of them left out
+
+
+def _words_of(text: str) -> str:
+    return " ".join(search_words(text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +39,7 @@ class Query:
     @cached_property
     def keywords(self) -> str:
         if self.required:
-            return " ".join(f'"{" ".join(search_words(concept))}"' for concept in self.required)
+            return " ".join(f'"{_words_of(concept)}"' for concept in self.required)
         return re.sub("[“”]", '"', self.text)
 
     @property
@@ -53,18 +60,19 @@ class Query:
     @cached_property
     def _parts(self) -> list[str]:
         parts = PART.findall(ARXIV_FIELD.sub("", NOT_WORDS.sub("", self.keywords)))
-        searchable = [part for part in parts if part in (*OPERATORS, "(", ")") or terms(part)]
-        return searchable if terms(" ".join(searchable)) else [f'"{" ".join(search_words(" ".join(parts)))}"']
+        searchable = [part for part in parts if part in SYNTAX or terms(_words_of(part))]
+        has_words = any(part not in SYNTAX for part in searchable)
+        return searchable if has_words else [f'"{_words_of(self.keywords)}"']  # "to be or not to be"
 
     @cached_property
     def expression(self) -> list[str]:
         """Words and quoted phrases with no syntax left in them, between operators if the query has any."""
         cleaned = []
         for part in self._parts:
-            if part in (*OPERATORS, "(", ")"):
+            if part in SYNTAX:
                 cleaned += [part.replace("ANDNOT", "NOT")] * self.is_boolean
             else:
-                cleaned.append(('"{}"' if part[0] == '"' else "{}").format(" ".join(search_words(part))))
+                cleaned.append(('"{}"' if part[0] == '"' else "{}").format(_words_of(part)))
         return cleaned
 
     @cached_property
@@ -77,7 +85,7 @@ class Query:
                 barred_at = depth
             elif barred_at is not None:
                 barred_at = None if depth == barred_at else barred_at
-            elif part not in (*OPERATORS, "(", ")"):
+            elif part not in SYNTAX:
                 kept.append(part)
         return kept
 
@@ -93,7 +101,7 @@ class Query:
 
     @property
     def is_plain(self) -> bool:
-        """Whether `is_met_by` can tell its hits."""
+        """Only words and phrases, so that its hits can be told among others."""
         return bool(self.terms) and not (self.is_fielded or self.is_boolean)
 
     def loosened(self) -> "Query | None":
@@ -101,6 +109,21 @@ class Query:
         return replace(self, relaxed=True) if may and len(self.wanted) > 1 else None
 
     def is_met_by(self, text: Text) -> bool:
+        if self.is_boolean:
+            return _is_true_of(iter(self.expression), text)
         asked = set(self.terms)
         held = sum(map(text.holds, asked))
         return all(map(text.holds, self.phrases)) and held >= (len(asked) / 2 if self.relaxed else len(asked))
+
+
+def _is_true_of(parts: Iterator[str], text: Text) -> bool:
+    """Reads an expression up to its closing bracket. AND and NOT bind more tightly than OR."""
+    alternatives, negated = [True], False
+    for part in takewhile(lambda part: part != ")", parts):
+        if part == "OR":
+            alternatives.append(True)
+        elif part not in OPERATORS:
+            holds = _is_true_of(parts, text) if part == "(" else text.holds(" ".join(terms(part)))
+            alternatives[-1] &= holds != negated
+        negated = part == "NOT"
+    return any(alternatives)

@@ -21,7 +21,7 @@ REPORT_RETRACTIONS = ("crossref", "arxiv", "datacite", "europepmc", "openalex")
 
 
 def _trust(record: Record) -> int:
-    return TRUST.index(record.source) if record.source in TRUST else len(TRUST) + (record.source == LOADED)
+    return TRUST.index(record.origin) if record.origin in TRUST else len(TRUST) + (record.source == LOADED)
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,12 @@ class Work:
         """A source's own record, under the title that is cited, and so fit to be quoted."""
         vouched = (record for record in self.records if record.abstract and record.source != LOADED)
         return next((record for record in vouched if same_title(record.title, self.citation.title)), None)
+
+    @property
+    def venue(self) -> tuple[str, str]:
+        """Where it was published and who says so, even if only its preprint is known well enough to cite."""
+        record = next((record for record in self.records if _is_published(record) and record.venue), self.records[0])
+        return record.venue, record.source
 
     @property
     def published(self) -> bool:

@@ -22,7 +22,8 @@ SYMBOLS = _pairs(
     "textquotesingle=' textquotedbl=\" slash=/ hyphen=- hyp=- sim=∼ le=≤ ge=≥ ne=≠ lt=< gt=> to=→ degree=° percent=% "
     "colon=: mid=| lvert=| rvert=| textdegree=° textpm=± texttimes=× textmu=µ euro=€ pounds=£ bibrangedash=– "
     "textendash=– textemdash=— textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” "
-    "textregistered=® texttrademark=™ textcopyright=© times=× pm=± cdot=· approx=≈ leq=≤ geq=≥"
+    "textregistered=® texttrademark=™ textcopyright=© times=× pm=± cdot=· approx=≈ leq=≤ geq=≥ "
+    "textbraceleft={ textbraceright=}"
 )
 SPACES = {"\\" + name for name in (*" \n\t,;:>", "quad", "qquad", "space", "enspace", "thinspace", "newblock", "hfill")}
 UNITS = _pairs(
