@@ -43,9 +43,10 @@ def secrets_in(environment: Mapping[str, str], arguments: Sequence[str] = ()) ->
     values = {value.strip() for name, value in environment.items() if SECRET_VARIABLE.search(name)}
     for before, argument in zip(["", *arguments], arguments, strict=False):
         name, _, value = argument.partition("=")
+        is_variable = name.isidentifier() and name.isupper() and not re.fullmatch("-[a-z]*c", before)  # not a script
         if OPTION.fullmatch(before) and not argument.startswith("-"):
             values.add(argument)
-        elif OPTION.fullmatch(name) or (name.isidentifier() and name.isupper() and SECRET_VARIABLE.search(name)):
+        elif OPTION.fullmatch(name) or (is_variable and SECRET_VARIABLE.search(name)):
             values.add(value)
     for text in environment.values():  # such as the password in DATABASE_URL
         values |= {text[start:end] for start, end in _by_form(text) if end - start >= SHORTEST_ANYWHERE}

@@ -66,10 +66,10 @@ class Metrics:
                 self._set(name, value)
 
     def _set(self, name: str, given: object) -> None:
-        self.values.pop(name, None)
+        is_new = self.values.pop(name, None) is None and name not in self.complaints
         if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
             self.complaints["names"] = f"A metric's name must be 1 to {LONGEST_NAME} printable characters."
-        elif len(self.values) + len(self.complaints) >= MOST_METRICS:
+        elif is_new and len(self.values) + len(self.complaints) >= MOST_METRICS:
             self.complaints["count"] = f"Metrics past the limit of {MOST_METRICS:,} were left out."
         elif (number := _number(given)) is None:
             self.complaints[name] = f"The metric {name} is left out: {str(given)[:80]} is not a finite number."

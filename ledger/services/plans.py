@@ -13,13 +13,7 @@ from ledger.services.runs import run_named
 from ledger.services.texts import texts_held
 from retrieval.records import Json
 
-BLANK: Json = {
-    "facts": [],
-    "figures": [],
-    "run_ids": [],
-    "tolerance": Tolerance.amount,
-    "tolerance_kind": Tolerance.kind,
-}
+BLANK: Json = {"facts": [], "figures": [], "run_ids": [], "tolerance": 0.01, "tolerance_kind": "relative"}
 
 
 def repro_plan(actor: Actor, paper: Paper | None, stated: Json) -> ReproPlan:

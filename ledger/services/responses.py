@@ -32,7 +32,7 @@ class Update:
 
 
 def comments_add(actor: Actor, pasted: str, reviewer: str = "") -> None:
-    """What a reviewer is already known to have written is not added again, so ids and answers outlast a second paste."""
+    """What the tracker already holds of a reviewer's is not added again, so ids and answers outlast a second paste."""
     reviews = split_reviews(pasted)
     if sum(len(review.pieces) for review in reviews) > MOST_PIECES:
         raise TooLarge("too_many_comments", f"That is over the limit of {MOST_PIECES:,} comments in one paste.")

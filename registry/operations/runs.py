@@ -10,7 +10,7 @@ The client passes the last line to `run_report`, with the status `cancelled` if 
 """
 
 import shlex
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 from uuid import UUID, uuid4
@@ -26,6 +26,7 @@ from registry.operations.base import Call, Input, Output, operation
 from registry.reports.runs import run_summary
 
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
+Moment = Annotated[AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))]
 FilePath = Annotated[str, Field(min_length=1, max_length=1000)]
 Hashes = dict[Annotated[str, Field(max_length=4096)], Annotated[str, Field(pattern="^([0-9a-f]{64})?$")]]
 
@@ -34,8 +35,8 @@ class ReportInput(Input):
     run_id: UUID
     status: Literal["running", "lost", "finished", "cancelled", "dry"]
     command: str = Field(min_length=1, max_length=100_000)
-    started_at: AwareDatetime
-    finished_at: AwareDatetime | None = None
+    started_at: Moment
+    finished_at: Moment | None = None
     exit_code: int | None = Field(None, ge=-(2**32), le=2**32)
     directory: str = Field("", max_length=4096)
     commit: str = Field("", pattern="^[0-9a-f]{0,64}$")

@@ -20,8 +20,8 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Tolerance:
-    amount: float = 0.01
-    kind: str = "relative"
+    amount: float
+    kind: str  # relative or absolute
 
     def __str__(self) -> str:
         if self.kind == "relative":

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ledger.rules.anchors import Held, anchoring
 from ledger.rules.locators import locator_of
+from ledger.rules.texts import Span
 from retrieval.records import Json
 
 Level = Literal["high", "medium", "low"]
@@ -84,8 +85,8 @@ class Risk:
 
 
 def risks(facts: Mapping[str, Fact], runs: Sequence[Json], texts: Sequence[Held], *, is_own_work: bool) -> list[Risk]:
-    """What somebody has stated comes first, then what the runs show. Of another's paper, our runs show only our choice."""
-    found = []
+    """A stated fact comes before what the runs show. Of another's paper, our runs show only our own choices."""
+    found, leads = [], _leads(texts)
     for name, topic in TOPICS.items():
         shown = {run["run_id"]: value for run in runs if (value := _in_run(name, run))}
         if name in facts:
@@ -97,9 +98,9 @@ def risks(facts: Mapping[str, Fact], runs: Sequence[Json], texts: Sequence[Held]
             is_dirty = name == "code" and any(run["dirty"] for run in runs)
             level = "high" if is_dirty else "low" if is_settled else "medium"
             value = "; ".join(dict.fromkeys(shown.values()))
-            found.append(Risk(name, topic.question, level, value, "run", ", ".join(shown), _leads(topic, texts)))
+            found.append(Risk(name, topic.question, level, value, "run", ", ".join(shown), leads[name]))
         else:
-            found.append(Risk(name, topic.question, "high", leads=_leads(topic, texts)))
+            found.append(Risk(name, topic.question, "high", leads=leads[name]))
     return found
 
 
@@ -132,14 +133,12 @@ def _in_run(name: str, run: Json) -> str:
     return " ".join(settings)
 
 
-def _leads(topic: Topic, texts: Sequence[Held]) -> list[Lead]:
-    if not texts:
-        return []
-    text, pattern = texts[0].text, re.compile(topic.in_paper, re.IGNORECASE)
-    sentences = ((start, end, " ".join(text.flow.string[start:end].split())) for start, end in text.flow.sentences)
-    leads = (
-        Lead(locator_of(text, start, end), words)
-        for start, end, words in sentences
-        if len(words) < 400 and pattern.search(words)
-    )
-    return list(islice(leads, MOST_LEADS))
+def _leads(texts: Sequence[Held]) -> dict[str, list[Lead]]:
+    leads: dict[str, list[Lead]] = {name: [] for name in TOPICS}
+    for text in (held.text for held in texts[:1]):
+        sentences = [(span, text.readable(*span)) for span in text.sentences(Span(0, len(text.string)))]
+        for name, topic in TOPICS.items():
+            pattern = re.compile(topic.in_paper, re.IGNORECASE)
+            found = ((span, words) for span, words in sentences if len(words) < 400 and pattern.search(words))
+            leads[name] = [Lead(locator_of(text, span), words) for span, words in islice(found, MOST_LEADS)]
+    return leads

@@ -57,7 +57,10 @@ class Section:
 
 def split_reviews(pasted: str) -> list[Review]:
     reviews = []
-    for speaker, sections in groupby(_sections(pasted), key=lambda section: section.speaker):
+    for speaker, group in groupby(_sections(pasted), key=lambda section: section.speaker):
+        sections = list(group)
+        if len(sections) > 1 and not sections[0].title:  # what comes before the first heading is an opening
+            sections[0].kind = "summary"
         if pieces := [piece for section in sections for piece in _pieces(section)]:
             reviews.append(Review(speaker, pieces))
     return reviews

@@ -15,7 +15,8 @@ REVIEWER = re.compile(
     r"(?P<name>\d{1,2}|(?-i:\d{0,5}[A-Z]|(?!Form|Date|Text|Type|Name|Note)(?![a-z]{4})\w{4}))"
     r"(?:[’']s)?(?: (?:comments?|report|evaluation|remarks))?"
     r"|(?P<ordinal>first|second|third|fourth|fifth) (?:reviewer|referee)"
-    rf"|(?:审稿人|审稿专家|评审专家|外审专家|评审人|专家) ?#?(?P<after>\d{{1,2}}|[{NUMERALS}A-Z])的?(?:审稿|评审)?(?:意见)?"
+    rf"|(?:审稿人|审稿专家|评审专家|外审专家|评审人|专家) ?#?(?P<after>\d{{1,2}}|[{NUMERALS}A-Z])"
+    r"的?(?:审稿|评审)?(?:意见)?"
     rf"|第(?P<before>\d|[{NUMERALS}])[位个](?:审稿人|审稿专家|专家)的?(?:意见)?"
     r"|(?P<editor>(?:associate |handling |action |academic )?editor|area chair|meta[- ]?review(?:er)?|编辑部?|主编)"
     r"(?:[’']s)?(?: comments?|的?意见)?"
@@ -33,7 +34,8 @@ _VOCABULARY: dict[Kind, str] = {
     r"(?:comments?|concerns?|issues?|points?|remarks?|revisions?|weakness(?:es)?|questions?|suggestions?|limitations?"
     r"|typos?|review|feedback)(?: (?:for|to) (?:the )?authors?)?|major|minor|cons|nits|requested changes"
     r"|strengths? (?:and|&) weakness(?:es)?|reasons to reject|summary of weaknesses|missing references"
-    r"|comments,? suggestions,? and typos|(?:主要|次要|具体|其他|修改|审稿|评审|存在的?)?(?:问题|意见|建议|不足(?:之处)?)(?:如下)?|缺点",
+    r"|comments,? suggestions,? and typos"
+    r"|(?:主要|次要|具体|其他|修改|审稿|评审|存在的?)?(?:问题|意见|建议|不足(?:之处)?)(?:如下)?|缺点",
     "summary": r"(?:paper )?summary(?: of (?:the )?(?:paper|review|contributions?)| and contributions)?|overview"
     r"|(?:总体|总|综合)(?:评价|意见|评)|(?:论文|内容)?(?:概述|摘要|总结)",
     "remarks": r"(?:summary of |main )?strengths?|pros|reasons to accept|references?|(?:主要)?(?:优点|创新点)|参考文献",

@@ -7,7 +7,8 @@ from ledger.rules.review.headings import NUMERALS
 
 MARKER = re.compile(
     r"(?P<indent>\s*)(?:#{1,6} )?(?:\*\*|__)?(?:"
-    r"(?P<labelled>(?:[-*•] (?:\*\*)?)?[(\[]?(?:(?i:comment|point|question|weakness|concern|issue) #?|[WQCRMS]|问题|意见|建议)"
+    r"(?P<labelled>(?:[-*•] (?:\*\*)?)?[(\[]?(?:(?i:comment|point|question|weakness|concern|issue) #?"
+    r"|[WQCRMS]|问题|意见|建议)"
     r" ?\d{1,3}(?:\.\d{1,2})?(?:[.:)\]：、．]|\*\*| [-–] | (?=[A-Z])|\s*$))"
     r"|(?P<decimal>\d{1,2}\.\d{1,2}[.)]? (?=[A-Z\u4e00-\u9fff]))"
     r"|(?P<dotted>\d{1,3}(?:[.．](?!\d)|、|[:：] |- ))|(?P<closed>\d{1,3}[)）])|(?P<enclosed>[(（]\d{1,3}[)）])"
@@ -75,6 +76,6 @@ def _is_level_with(marker: Marker, top: Marker, inner: Marker | None, before: st
         return False
     if marker.style == top.style or marker.indent < top.indent - 1 or marker.style == "labelled":
         return True
-    if top.number and marker.number == top.number + 1 and inner is None:  # "1." followed by "2)"
+    if top.number and marker.number == top.number + 1 and not (inner and inner.number):  # "1." followed by "2)"
         return True
     return top.style == "bullet" and not before.strip()

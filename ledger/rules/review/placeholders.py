@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 
 PLACEHOLDER = re.compile(
-    r"(?<![A-Za-z\d_/“\"‘])(?:TODO|FIXME|TBD|TBA|AUTHOR_INPUT_NEEDED|(?<!\d,)XXX+|(?i:x+\.x+(?= ?%)|xx(?= ?%))|XX\.X+|X\.XX+)"
+    r"(?<![A-Za-z\d_/“\"‘])(?:TODO|FIXME|TBD|TBA|AUTHOR_INPUT_NEEDED|(?<!\d,)XXX+"
+    r"|(?i:x+\.x+(?= ?%)|xx(?= ?%))|XX\.X+|X\.XX+)"
     r"(?![A-Za-z\d_/”’])(?![ -](?:comments?|lists?|tags?|markers?|spin|chain|model|Heisenberg|syndrome)\b)"
     r"|(?<![\w?])\?\?+|\[\?\]"
     r"|(?i:\btodo:|\blorem ipsum\b|\[(?:citation needed|cite|refs?|(?:insert|add|fill in) [^][]{1,80})\])"
