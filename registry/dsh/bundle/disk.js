@@ -50,7 +50,8 @@ export async function readToSend(path, mostBytes) {
   try {
     const info = await stat(outsideAccount(path, 'path_refused'))
     if (!info.isFile()) throw new Refusal('unreadable_path', `${path} is not a file.`)
-    if (info.size > mostBytes) throw new Refusal('file_too_large', `${path} is over the limit of ${mostBytes / 1e6} MB.`)
+    if (info.size > mostBytes)
+      throw new Refusal('file_too_large', `${path} is over the limit of ${mostBytes / 1e6} MB.`)
     return await readFile(path)
   } catch (error) {
     if (error instanceof Refusal) throw error

@@ -24,8 +24,14 @@ export async function saveSearch(result, call) {
 
 export async function saveExport({ run_id, ...addresses }, call) {
   const fields = {}
-  for (const [format, address] of Object.entries(addresses)) fields[format] = await saveSearchFile(call, run_id, address)
-  return { fields, text: Object.entries(fields).map(([format, path]) => `${format}: ${path}`).join('\n') }
+  for (const [format, address] of Object.entries(addresses))
+    fields[format] = await saveSearchFile(call, run_id, address)
+  return {
+    fields,
+    text: Object.entries(fields)
+      .map(([format, path]) => `${format}: ${path}`)
+      .join('\n'),
+  }
 }
 
 const saveSearchFile = (call, runId, address) => save(call, address, `searches/${runId}/${basename(address)}`)

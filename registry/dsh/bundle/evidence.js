@@ -1,22 +1,32 @@
 // The evidence folder, as `research-registry export` writes it.
 
 import { rm } from 'node:fs/promises'
+import { isAbsolute } from 'node:path'
 
-import { contentOf, inside, replaceFile, sha256 } from './disk.js'
+import { contentOf, inside, located, replaceFile, sha256, writable } from './disk.js'
 import { Refusal } from './refusal.js'
 
 const PASSPORT = 'passport.json'
 
 let lastWrite = Promise.resolve()
 
-/** Gives the names of files that somebody has edited since the last export, which are left as they are. */
-export function refreshEvidence(server, folder) {
+export async function saveEvidence(result, call) {
+  const folder = writable(call, workspace(call), 'workspace_refused')
+  const refresh = async () => writeEvidence(folder, (await call.server.call('evidence_export', {})).result.files)
   // Tools run side by side, and two exports at once would leave a mixture.
-  const write = lastWrite.then(async () => writeEvidence(folder, (await server.call('evidence_export', {})).result.files))
-  lastWrite = write.catch(() => {})
-  return write
+  lastWrite = lastWrite.then(refresh, refresh)
+  const edited = await lastWrite
+  const kept = edited.length ? ` Left as somebody edited it, and so out of date: ${edited.join(', ')}.` : ''
+  return { fields: { workspace: folder }, note: `The evidence is in ${folder}.${kept}` }
 }
 
+/** The user's profile may name a folder anywhere. A link in a cloned project may not. */
+function workspace({ cwd, config }) {
+  const isElsewhere = /^(~|\.\.)/.test(config.workspace) || isAbsolute(config.workspace)
+  return isElsewhere ? located(cwd, config.workspace) : inside(located(cwd), config.workspace)
+}
+
+/** Gives the names of files that somebody has edited since the last export, which are left as they are. */
 async function writeEvidence(folder, files) {
   const exported = await earlierHashes(folder, JSON.parse(files[PASSPORT]))
   const changes = []

@@ -25,7 +25,10 @@ const DEFAULTS = {
 }
 
 export function apply(ctx, given) {
-  const config = { ...DEFAULTS, ...Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value != null)) }
+  const config = {
+    ...DEFAULTS,
+    ...Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value != null)),
+  }
   // A listener that throws stops the conversation from starting.
   ctx.on('agent/created', ({ agent }) => tolerating(ctx, () => equip(ctx, config, agent)))
 }

@@ -1,13 +1,49 @@
-// Turns a path into `files`. The server's readers say which they need, so nothing else in the folder is sent.
+// Handing in a manuscript from disk, and seeing that what is judged is what is there.
 
 import { statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { basename, dirname, extname, join } from 'node:path'
 
-import { isWithin, located, readToSend } from './disk.js'
+import { contentOf, isWithin, located, readToSend, sha256 } from './disk.js'
 import { Refusal } from './refusal.js'
 
-export async function manuscriptFiles({ server, cwd, catalogue }, named, main = '') {
+const lastHandedIn = new Map() // by project
+
+export async function checkManuscript({ path, ...args }, call) {
+  if (Boolean(path) === Boolean(args.files?.length))
+    throw new Refusal('invalid_arguments', 'Give either path or files.')
+  const { folder, ...gathered } = path ? await gather(call, String(path), args.main ?? '') : {}
+  const reply = await call.server.call('manuscript_check', { ...args, ...gathered })
+  if (reply.result.version) {
+    const hashes = (gathered.files ?? []).map(file => [
+      join(folder, file.path),
+      sha256(Buffer.from(file.base64, 'base64')),
+    ])
+    lastHandedIn.set(call.project, { name: reply.result.manuscript, hashes })
+  }
+  return reply
+}
+
+/** The server judges the version that it holds, and a pass of that must not be taken for a pass of a later edit. */
+export async function judgeHandedIn(tool, args, { server, project }) {
+  const last = lastHandedIn.get(project)
+  for (const [path, hash] of last && (args.manuscript || last.name) === last.name ? last.hashes : []) {
+    if (sha256((await contentOf(path)) ?? '') !== hash) {
+      throw new Refusal(
+        'manuscript_edited',
+        `${path} has changed since it was handed in.`,
+        'Call manuscript_check first.',
+      )
+    }
+  }
+  const { result, text } = await server.call(tool, args)
+  const caution =
+    'This is of a version handed in earlier. If the files have changed since, call manuscript_check first.'
+  return { result, text: result.version && result.manuscript !== last?.name ? `${text}\n${caution}` : text }
+}
+
+/** The server's readers say which files they need, so nothing else in the folder is sent. */
+async function gather({ server, cwd, catalogue }, named, main) {
   const { limits } = catalogue
   const encoded = async path => (await readToSend(path, limits.manuscriptBytes)).toString('base64')
   const path = located(cwd, named)
@@ -16,7 +52,7 @@ export async function manuscriptFiles({ server, cwd, catalogue }, named, main = 
   const sent = new Map()
   if (!isFolder) {
     sent.set(basename(named), await encoded(path))
-    if (extname(named).toLowerCase() === '.zip') return { files: asFiles(sent), main }
+    if (extname(named).toLowerCase() === '.zip') return { folder, main, files: asFiles(sent) }
     main = basename(named)
   }
   const listing = await list(folder, limits, isFolder)
@@ -30,7 +66,7 @@ export async function manuscriptFiles({ server, cwd, catalogue }, named, main = 
       else absent.push(name)
     }
     if (!result.wanted.length) {
-      return { main: result.main, files: asFiles(sent).filter(file => result.used.includes(file.path)) }
+      return { folder, main: result.main, files: asFiles(sent).filter(file => result.used.includes(file.path)) }
     }
   }
 }

@@ -68,14 +68,17 @@ function recordedCommand(args, { config }) {
 }
 
 function lastRecord(output) {
-  const line = output.split('\n').slice(0, -1).findLast(each => each.startsWith('{'))
+  const line = output
+    .split('\n')
+    .slice(0, -1)
+    .findLast(each => each.startsWith('{'))
   return line && JSON.parse(line)
 }
 
 async function reportWhileRunning(execution, server, signal) {
   let output = ''
   while (!lastRecord((output += execution.readOutput().delta))) await sleep(POLL_MS, undefined, { signal })
-  for (const record = lastRecord(output); record.status === 'running'; ) {
+  for (const record = lastRecord(output); record.status === 'running';) {
     await server.call('run_report', record).catch(() => {})
     await sleep(HEARTBEAT_MS, undefined, { signal })
   }

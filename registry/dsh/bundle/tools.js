@@ -2,17 +2,19 @@
 
 import { basename } from 'node:path'
 
-import { located, readToSend, writable } from './disk.js'
+import { located, readToSend } from './disk.js'
 import { saveExport, savePdf, saveSearch } from './downloads.js'
-import { refreshEvidence } from './evidence.js'
-import { manuscriptFiles } from './manuscripts.js'
-import { Refusal } from './refusal.js'
+import { saveEvidence } from './evidence.js'
+import { checkManuscript, judgeHandedIn } from './manuscripts.js'
 import { deliverRuns, runHere } from './runs.js'
 
 const IN_PLACE_OF_A_CALL = {
   manuscript_check: checkManuscript,
+  gate_check: (args, call) => judgeHandedIn('gate_check', args, call),
+  review_panel: (args, call) => judgeHandedIn('review_panel', args, call),
   paper_ingest: ingestWithPdf,
-  repro_run: (args, call) => (call.config.allowShell === true ? runHere(args, call) : call.server.call('repro_run', args)),
+  repro_run: (args, call) =>
+    call.config.allowShell === true ? runHere(args, call) : call.server.call('repro_run', args),
 }
 const AFTER_A_RESULT = {
   academic_search: saveSearch,
@@ -28,7 +30,10 @@ const AFTER_A_RESULT = {
 }
 const OWN_PARAMETERS = {
   manuscript_check: {
-    path: { type: 'string', description: 'The main file, its folder or its zip. Only the files that it reads are sent.' },
+    path: {
+      type: 'string',
+      description: 'The main file, its folder or its zip. Only the files that it reads are sent.',
+    },
   },
   paper_ingest: {
     pdf: { type: 'string', description: "The path of the paper's PDF, to upload. A person must then confirm it." },
@@ -61,13 +66,6 @@ async function finished(tool, reply, call) {
   }
 }
 
-async function checkManuscript({ path, ...args }, call) {
-  if (path && args.files?.length) throw new Refusal('invalid_arguments', 'Give path or files, not both.')
-  if (!path && !args.files?.length) throw new Refusal('invalid_arguments', "Give the manuscript's path.")
-  const handedIn = path && (await manuscriptFiles(call, String(path), args.main ?? ''))
-  return call.server.call('manuscript_check', { ...args, ...handedIn })
-}
-
 async function ingestWithPdf({ pdf, ...args }, { server, cwd, catalogue }) {
   if (!pdf) return server.call('paper_ingest', args)
   const path = located(cwd, pdf)
@@ -79,11 +77,4 @@ async function ingestWithPdf({ pdf, ...args }, { server, cwd, catalogue }) {
     result: { ...paper.result, evidence_level: document.evidence_level, document },
     text: `${paper.text}\n${text}`,
   }
-}
-
-async function saveEvidence(result, call) {
-  const folder = writable(call, located(call.cwd, call.config.workspace), 'workspace_refused')
-  const edited = await refreshEvidence(call.server, folder)
-  const kept = edited.length ? ` Left as somebody edited it, and so out of date: ${edited.join(', ')}.` : ''
-  return { fields: { workspace: folder }, note: `The evidence is in ${folder}.${kept}` }
 }

@@ -1,9 +1,7 @@
 // Just enough of DSH to load the bundle and make one call, far quicker than a conversation.
-// Reads {bundle, config, tool, args, mode} on standard input. SIGINT cancels the call.
+// Its argument is {bundle, config, tool, args, mode}. SIGINT cancels the call.
 
-import { json } from 'node:stream/consumers'
-
-const { bundle, config, tool, args, mode } = await json(process.stdin)
+const { bundle, config, tool, args, mode } = JSON.parse(process.argv[2])
 const tools = new Map()
 const services = {
   tools: { register: definition => tools.set(definition.name, definition) },

@@ -41,7 +41,9 @@ def installed(instance, work):
 
 
 def offered(model):
-    return model.tools.keys() & {tool["name"] for tool in tools()}, {name for name in SKILLS if name in model.first_prompt}
+    return model.tools.keys() & {tool["name"] for tool in tools()}, {
+        name for name in SKILLS if name in model.first_prompt
+    }
 
 
 def succeeds(tool, /, **arguments):
@@ -61,7 +63,7 @@ def write_manuscript(work, keys):
 def judge_as_a_person(instance, link):
     with httpx.Client(follow_redirects=True) as browser:
         browser.get(instance.link)
-        assert NOTE["evidence"] in browser.get(link).text
+        assert "removes 60% of the weights" in browser.get(link).text
         form = {"outcome": "supports", "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         browser.post(link.replace("/change/", "/judge/"), data=form).raise_for_status()
 
@@ -85,7 +87,7 @@ def test_from_a_first_search_to_a_passed_gate(instance, sources, work):
     def script():
         assert "claim_add" in (yield from succeeds("skill", name="ar-reading"))
         found = yield from succeeds("academic_search", queries=["tidal pruning"])
-        ingested = yield from succeeds("paper_ingest", identifier=re.search(r"\[(\S+)\]", found)[1], key="tidal")
+        ingested = yield from succeeds("paper_ingest", work_id=re.search(r"\[(\S+)\]", found)[1], key="tidal")
         paper_id = re.search(r"\bP\d+", ingested)[0]
 
         fetched = yield from succeeds("academic_fetch", identifier=ARXIV, expected_title=TITLE)
@@ -97,12 +99,15 @@ def test_from_a_first_search_to_a_passed_gate(instance, sources, work):
         answers = {question: {"answer": quote, "quote": quote, "locator": "p. 2"} for question, quote in NOTE.items()}
         assert "4 of 4" in (yield from succeeds("note_read", paper_id=paper_id, **answers))
         yield from succeeds("manuscript_check", path="paper.tex")
-        yield from succeeds("claim_add", statement=PARAPHRASE, paper_id=paper_id, locator="p. 2", quote=NOTE["evidence"])
+        yield from succeeds(
+            "claim_add", statement=PARAPHRASE, paper_id=paper_id, locator="p. 2", quote=NOTE["evidence"]
+        )
         link = re.search(r"http://\S+", (yield from succeeds("claim_check")))[0]
 
         blocked = yield from succeeds("gate_check")
         assert all(word in blocked for word in ("BLOCKED", "undefined_key", "claim_unverified"))
         write_manuscript(work, "tidal")
+        assert "manuscript_edited" in (yield "gate_check", {}).text
         yield from succeeds("manuscript_check", path=".")
 
         ran = yield from succeeds("repro_run", command="sh train.sh", inputs=["train.sh"], outputs=["result.txt"])
@@ -233,7 +238,12 @@ def test_dsh_can_also_be_a_client_of_mcp(embedded, work):
     embedded.serve()
     dsh = Harness(embedded.folder / "dsh", work)
     headers = {"Authorization": f"Bearer {embedded.client_env()['REGISTRY_TOKEN']}"}
-    config = {"serverName": "registry", "transport": "streamable-http", "url": f"{embedded.url}/mcp", "headers": headers}
+    config = {
+        "serverName": "registry",
+        "transport": "streamable-http",
+        "url": f"{embedded.url}/mcp",
+        "headers": headers,
+    }
     dsh.patches.append({"insert": [{"id": "registry", "name": "@deepseek-ai/dsh-mcp-client", "config": config}]})
 
     def script():
