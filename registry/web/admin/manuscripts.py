@@ -83,7 +83,7 @@ class UploadForm(forms.Form):
 
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_in(request, slug)
-    form = UploadForm(request.POST or None, initial=request.GET.dict())
+    form = UploadForm(request.POST if request.method == "POST" else None, initial=request.GET.dict())
     if form.is_valid():
         try:
             offline = not actor.project.network

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from ledger.models import Claim, Notification
 from ledger.services.gates import waivers_grant
-from registry import accounts, members
+from registry import accounts, jobs, members
 from registry.models import Invitation, Job, Token
 from tests.fixtures.ledger import WORK
 from tests.fixtures.manuscripts import CITING
@@ -20,6 +20,12 @@ PARAPHRASE = "Tidal pruning is of no use for encoders."
 NEEDY = r"Waves cut 60\% of all weights~\cite{tidal}."
 BODY = rf"{CITING} {NEEDY} {PARAPHRASE} Tools exist~\cite{{site}}. So do lanterns~\cite{{invented}}."
 PDF = make_pdf(f"{WORK['title']}\nAda Example", "Results\nDecoders keep their accuracy after nine waves.")
+
+
+@pytest.fixture(autouse=True)
+def _jobs_run_at_once(monkeypatch):
+    """The browser's tests have a real worker. Here, stopping one would take longer than the test."""
+    monkeypatch.setattr(jobs, "job_wake", lambda job_id, project_id: jobs.job_run(str(job_id)))
 
 
 @pytest.fixture
@@ -58,6 +64,7 @@ def lab(project, owner, auditor, author, agent, call, paper_id, hand_in):
     claim.refresh_from_db()
     return SimpleNamespace(
         project=project,
+        author=author.member,
         manuscript=manuscript,
         version=manuscript.latest,
         citation=manuscript.latest.citations.get(key="invented"),

@@ -20,7 +20,7 @@ OF_THE_LAB = re.compile(r"Tidal|train\.py|Why waves|paper\.tex|(owner|auditor|au
 
 def addresses(lab):
     """A new address is walked with no change here, or fails for want of a row."""
-    member = lab.project.members.get(role="author")
+    member = lab.author
     rows = {"member_role": member, "member_remove": member, "uninvite": lab.invitation, "token_revoke": lab.token}
     rows |= {"sentence": lab.version, "picture": lab.document}
     found = {}
@@ -112,7 +112,7 @@ def test_no_form_is_taken_from_another_site(lab, owner, visit):
         assert client.post(address).status_code == 403, address
 
 
-def test_an_empty_or_unstorable_form_is_never_a_fault(lab, owner, visit, worker):
+def test_an_empty_or_unstorable_form_is_never_a_fault(lab, owner, visit):
     client = visit(owner)
     names = "reason outcome subject role email slug url stage manuscript name key statement identifier next"
     for name, address in addresses(lab).items():

@@ -1,0 +1,129 @@
+"""Lists, their CSV, users' text in pages, and the number of queries."""
+
+import csv
+import io
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from ledger.models import Member, Notification
+from ledger.services.actors import Actor
+from ledger.services.events import Change, events_append, locked
+from ledger.services.gates import waivers_grant
+from ledger.services.projects import project_create
+from registry import accounts
+from registry.models import Job
+from registry.web.admin import lists
+from tests.fixtures.manuscripts import BIB
+from tests.registry.web.admin.conftest import BODY
+from tests.registry.web.admin.test_walk import addresses, is_action
+
+MARKUP = """<img src=x onerror=alert(1)>"'"""
+
+
+def listed(client, table, **query):
+    return client.get(f"/admin/ledger/{table}/", query).context["cl"]
+
+
+def exported(client, table, **query):
+    text = client.get(f"/admin/ledger/{table}/csv/", query).getvalue().decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def test_filters_and_search_narrow_a_list_and_its_csv(lab, author, visit, call):
+    other = call("claim_add", statement='波浪剪枝, "quoted"\nand broken.', paper_id=lab.paper.public_id)["claim_id"]
+    call("claim_retire", claim_id=other, reason="Not needed.")
+    client, first = visit(author), lab.claim.public_id
+    for query, ids in [
+        ({}, [other, first]),
+        ({"life": "live"}, [first]),
+        ({"life": "retired", "status": "unverified"}, [other]),
+        ({"on": "run"}, []),
+        ({"q": "剪枝"}, [other]),
+        ({"q": first.lower()}, [first]),
+    ]:
+        assert [claim.public_id for claim in listed(client, "claim", **query).result_list] == ids
+        assert [row["id"] for row in exported(client, "claim", **query)] == ids
+    assert exported(client, "claim")[0]["statement"] == '波浪剪枝, "quoted"\nand broken.'
+
+
+@pytest.mark.parametrize("query", [{"status": "best"}, {"statement__regex": "(a+)+"}, {"p": "0"}, {"p": "9" * 30}])
+def test_only_the_offered_filters_are_taken(author, visit, query):
+    assert visit(author).get("/admin/ledger/claim/", query).status_code == 400
+
+
+def test_a_long_list_is_paged_without_being_counted(owner, visit, monkeypatch):
+    monkeypatch.setattr(lists, "COUNTED_AHEAD", 100)
+    with locked(owner.project):
+        events_append(owner, *[Change("note.written")] * 119)
+    pages = [listed(visit(owner), "event", p=number) for number in (1, 2, 3)]
+    assert [event.seq for page in pages for event in page.result_list] == list(range(120, 0, -1))
+    assert [(page.result_count, page.has_uncounted, page.has_next) for page in pages[::2]] == [
+        (100, True, True),
+        (120, False, False),
+    ]
+
+
+@pytest.mark.parametrize("statement", ["=HYPERLINK(1) a", "+1 a", "-1 a", "@SUM(1) a", "＝1 a"])
+def test_a_formula_stays_text_in_a_spreadsheet(author, visit, call, paper_id, statement):
+    call("claim_add", statement=statement, paper_id=paper_id)
+    assert exported(visit(author), "claim")[0]["statement"] == f"'{statement}"
+
+
+def test_markup_stays_text_on_every_page(lab, owner, visit, call, hand_in, sources):
+    entries = f"@online{{page, title = {{{MARKUP}}}, url = {{javascript:alert(1)}}}}"
+    entries += (
+        f"@article{{odd, author = {{{MARKUP}}}, title = {{{MARKUP} x}}, year = 2020, doi = {{10.1234/tidal.2021}}}}"
+    )
+    hand_in(rf"{MARKUP} gains 5\%~\cite{{tidal,page,odd}}.", BIB + entries, name=MARKUP)
+    near = f"Tidal pruning removes 60% of the {MARKUP} weights."
+    claim = call("claim_add", statement=MARKUP, paper_id=lab.paper.public_id, locator="abstract", quote=near)
+    call("claim_check")
+    call("gate_check")
+    accounts.token_create(owner, MARKUP)
+    manuscript, client = lab.project.manuscripts.get(name=MARKUP), visit(owner)
+    lab.manuscript, lab.version, lab.gate = manuscript, manuscript.latest, lab.project.gates.last()
+    lab.claim, lab.citation = lab.project.claims.get(pk=claim["claim_id"][1:]), lab.version.citations.get(key="odd")
+    pages = [address for name, address in addresses(lab).items() if not is_action(name) and "csv" not in name]
+    pages += [f"/admin/ledger/manuscript/{manuscript.pk}/change/?tab={tab}" for tab in ("references", "sentences")]
+    pages += [f"/admin/ledger/citation/{lab.version.citations.get(key='page').pk}/change/"]
+    item = client.get("/admin/projects/lab/review/").context["queue"]["here"]
+    while item not in pages:
+        pages.append(item)
+        item = client.get(item).context["queue"]["after"]
+    bodies = [client.get(address).content for address in pages]
+    assert not [page for page, body in zip(pages, bodies, strict=True) if b"<img src=x" in body or b'"javascr' in body]
+    assert sum(b"&lt;img src=x" in body for body in bodies) > 10
+
+
+def test_no_page_asks_more_of_the_database_as_rows_grow(lab, owner, visit, call, hand_in, sources):
+    def queries():
+        counts = {}
+        for name, address in (addresses(lab) | {"every project": "/admin/"}).items():
+            if not is_action(name) and name not in ("evidence", "picture"):
+                client.get(address)  # it may note the project in the session, or fill a cache
+                with CaptureQueriesContext(connection) as captured:
+                    assert client.get(address).getvalue()
+                counts[name] = len(captured)
+        return counts
+
+    client, project = visit(owner), lab.project
+    call("claim_add", statement="It has 7 items.", run_id=lab.run.uid, metric="items", value="7")
+    before = queries()
+    for n in range(3):
+        sources.add(title=f"Harbour Lights, Part {n}", doi=f"10.1234/harbour.{n}", venue="Nature")
+        call("paper_ingest", identifier=f"10.1234/harbour.{n}")
+        for evidence in ({"paper_id": lab.paper.public_id}, {"run_id": lab.run.uid, "metric": "items", "value": "7"}):
+            call("claim_add", statement=f"It has 7 items, take {'I' * n}.", **evidence)
+        hand_in(BODY, BIB.replace("Tools", f"Tools {n}"), name=f"draft {n}")
+        subjects = [row["waivable"] for row in call("gate_check")["blockers"] if row["key"] == "site"]
+        waivers_grant(owner, project.manuscripts.get(name=f"draft {n}"), subjects, "A page.")
+        call("review_panel")
+        member = Member.objects.create(project=project, user=accounts.user_for(f"{n}@example.org"), role="author")
+        accounts.token_create(Actor.of(member, "browser"))
+        Job.objects.create(project=project, member=member, tool="claim_check")
+        Notification.objects.create(project=project, kind="concern", fingerprint=n)
+        hand_in(BODY, actor=(actor := Actor.of(project_create(f"p{n}", owner.member.user).members.get(), "token")))
+        call("gate_check", actor=actor)
+    assert {name: (before[name], count) for name, count in queries().items() if count > before[name]} == {}

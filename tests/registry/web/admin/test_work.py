@@ -1,0 +1,179 @@
+"""What members do in the admin, and what its pages then say."""
+
+import io
+import re
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from ledger.services.claims import claim_judge
+from registry.web.admin import manuscripts
+from tests.fixtures.ledger import VERBATIM, WORK
+from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
+from tests.registry.web.admin.conftest import BODY, PARAPHRASE
+
+QUEUE = "/admin/projects/lab/review/"
+
+
+def words(reply):
+    return " ".join(re.sub(r"<[^>]*>", " ", reply.text.partition("<main")[2]).split())
+
+
+def queued(client):
+    """The heading of each item."""
+    replies = [client.get(QUEUE)]
+    while (place := replies[-1].context["queue"])["place"] < place["count"]:
+        replies.append(client.get(place["after"]))
+    return [re.search(r"<h1>(.*?)</h1>", reply.text, re.DOTALL)[1].strip() for reply in replies]
+
+
+def send(client, files, **form):
+    uploads = [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]
+    return client.post("/admin/projects/lab/upload/", {"files": uploads, **form}, follow=True)
+
+
+@pytest.fixture
+def passed(paper_id, hand_in, call):
+    hand_in()
+    call("claim_add", statement=VERBATIM, paper_id=paper_id, locator="abstract")
+    call("claim_check")
+    return f"/admin/ledger/gate/{call('gate_check')['gate_id'][1:]}"
+
+
+def test_the_queue_holds_only_what_the_viewer_can_settle_and_the_overview_counts_it(lab, author, auditor, visit):
+    for_all = ["Does the source support this?", "Sentence needs a claim", "Sentence needs a claim"]
+    assert queued(visit(author)) == for_all
+    assert queued(visit(auditor)) == [for_all[0], "Reference not found", *for_all[1:]]  # the web page was waived
+    assert "1 claim to judge 2 sentences without evidence Review" in words(visit(author).get("/admin/"))
+    assert "2 sentences without evidence 1 reference to look at" in words(visit(auditor).get("/admin/"))
+
+
+def test_the_gate_of_an_earlier_version_asks_for_nothing(lab, auditor, visit, hand_in):
+    hand_in(f"{BODY} One more sentence.")
+    assert queued(visit(auditor)) == ["Does the source support this?"]
+
+
+def test_the_bars_count_live_claims_only(lab, owner, visit, call):
+    on_paper = {"paper_id": lab.paper.public_id, "locator": "abstract"}
+    retired = call("claim_add", statement="Gone.", **on_paper)["claim_id"]
+    call("claim_retire", claim_id=retired, reason="Not needed.")
+    call("claim_add", statement="Also in its place.", supersedes=retired, **on_paper)
+    claim_judge(owner, lab.claim, "refutes", "It says otherwise.")
+    call("claim_add", statement=VERBATIM, supersedes=lab.claim.public_id, **on_paper)
+    call("claim_check")
+    [card] = visit(owner).get("/admin/").context["cards"]
+    assert card["claims"] == call("project_status")["claims"] == {"verified": 1, "unverified": 1, "contradicted": 1}
+
+
+def test_a_signed_pass_stops_reading_as_ready_once_the_evidence_changes(passed, auditor, visit, hand_in):
+    client = visit(auditor)
+    assert (queued(client), "Ready to submit" in words(client.get("/admin/"))) == (["May this go out?"], False)
+    client.post(f"{passed}/sign/")
+    assert "Ready to submit Signed by auditor@example.org" in words(client.get("/admin/"))
+    hand_in(f"{CITING} And more.")
+    for address in ("/admin/", f"{passed}/change/"):
+        assert ("Out of date" in words(reply := client.get(address)), "Ready" in words(reply)) == (True, False)
+
+
+def test_a_page_that_has_gone_stale_cannot_sign_and_says_why(passed, auditor, visit, hand_in):
+    hand_in(f"{CITING} And more.")
+    reply = visit(auditor).post(
+        f"{passed}/sign/", headers={"Referer": f"http://testserver{passed}/change/"}, follow=True
+    )
+    assert (reply.request["PATH_INFO"], "Run the gate again." in words(reply)) == (f"{passed}/change/", True)
+    assert not auditor.project.signatures.exists()
+
+
+def test_running_the_gate_asks_again_after_an_outage(owner, sources, visit):
+    sources.add(**WORK)
+    for source in ("crossref", "openalex", "s2", "datacite", "doi", "dblp"):
+        sources.fault(source, "outage")
+    client = visit(owner)
+    assert "Reference could not be checked" in words(send(client, manuscript_files()))
+    sources.reset()
+    assert "1 verified" in words(client.post("/admin/projects/lab/gate/", follow=True))
+
+
+def test_a_bibliography_alone_is_checked_and_its_works_taken_in(owner, sources, visit):
+    sources.add(**WORK)
+    client = visit(owner)
+    report = send(client, {"refs.bib": BIB})
+    assert "1 verified 1 inconclusive 1 not found" in words(report)
+    papers = client.post(report.request["PATH_INFO"].replace("change", "take-in"), follow=True)
+    assert [paper.key for paper in papers.context["cl"].result_list] == ["tidal"]
+
+
+@pytest.mark.parametrize(
+    ("files", "told"),
+    [({}, "Choose at least one file"), ({"a.zip": "PK\3\4 no zip"}, "zip"), ({"big.bib": "x" * 200}, "at most")],
+)
+def test_a_bad_upload_is_explained_and_keeps_the_form(owner, sources, visit, monkeypatch, files, told):
+    monkeypatch.setattr(manuscripts, "MOST_BYTES", 100)
+    reply = send(visit(owner), files, name="My paper")
+    assert told in reply.context["form"].non_field_errors()[0]
+    assert ('value="My paper"' in reply.text, owner.project.manuscripts.exists()) == (True, False)
+
+
+def test_a_refused_claim_keeps_what_was_typed(lab, author, visit):
+    form = {"statement": "A long thought.", "paper_id": lab.paper.public_id, "locator": "somewhere"}
+    reply = visit(author).post("/admin/projects/lab/claims/add/", form)
+    assert ("A long thought." in reply.text, "somewhere" in reply.context["form"].errors["__all__"][0]) == (True, True)
+
+
+def test_a_draft_that_does_not_hold_is_shown_and_can_be_corrected(lab, author, visit):
+    client, add = visit(author), "/admin/projects/lab/claims/add/"
+    draft = {"statement": "Waves cut 60% of all weights.", "paper_id": lab.paper.public_id, "locator": "abstract"}
+    reply = client.post(add, draft | {"quote": "We prune decoders in waves.", "in_queue": ""}, follow=True)
+    assert "<h1>A figure is not in the quotation" in reply.text
+    form = client.get(add, {"supersedes": reply.context["claim"].public_id}).context["form"]
+    reply = client.post(add, {field.name: field.value() for field in form} | {"quote": VERBATIM}, follow=True)
+    assert (reply.context["claim"].reason, reply.context["claim"].sentence) == ("needs_judgement", draft["statement"])
+
+
+def test_a_claims_history_names_its_judge(lab, author, visit):
+    reply = visit(author).post(f"/admin/ledger/claim/{lab.claim.pk}/judge/", {"outcome": "supports"}, follow=True)
+    assert re.search(
+        r"Verified Judged by a person.*Judged · The passage supports it author@.*Added owner@", words(reply)
+    )
+
+
+def test_an_action_goes_on_only_to_the_admin(lab, author, visit):
+    form = {"outcome": "supports", "next": "//example.net/admin/"}
+    assert visit(author).post(f"/admin/ledger/claim/{lab.claim.pk}/judge/", form).url.startswith("/admin/")
+
+
+def test_a_paper_lists_the_sentences_that_cite_it_or_rest_on_it(lab, author, visit):
+    reply = visit(author).get(f"/admin/ledger/paper/{lab.paper.pk}/change/")
+    assert [row["text"] for row in reply.context["leaning"]] == [VERBATIM, "Waves cut 60% of all weights.", PARAPHRASE]
+
+
+def test_an_agents_pdf_is_confirmed_in_the_queue(lab, author, visit, call):
+    on_page = {"paper_id": lab.paper.public_id, "locator": "p. 2"}
+    claim_id = call("claim_add", statement="Decoders keep their accuracy after nine waves.", **on_page)["claim_id"]
+    call("claim_check")
+    client = visit(author)
+    assert "Is this PDF the paper?" in client.get(QUEUE, {"at": claim_id}).text
+    client.post(f"/admin/ledger/document/{lab.document.pk}/confirm/")
+    assert lab.project.claims.get(pk=claim_id[1:]).status == "verified"
+
+
+def test_a_file_that_is_no_pdf_is_refused(lab, author, visit):
+    form = {"file": SimpleUploadedFile("paper.pdf", b"<html>Sign in</html>")}
+    assert "not a PDF" in visit(author).post(f"/admin/ledger/paper/{lab.paper.pk}/upload/", form).text
+
+
+def test_differences_are_marked_word_by_word(owner, paper_id, hand_in, visit):
+    hand_in(bib=BIB.replace("Sample, Bo", "Nobody, Bo").replace("2021}, doi", "2016}, doi"))
+    reply = visit(owner).get(f"/admin/ledger/citation/{owner.project.citations.get().pk}/change/")
+    assert re.findall(r"<mark>(.*?)</mark>", reply.text) == ["Nobody", "Sample", "2016", "2021"]
+
+
+def test_news_stays_on_the_overview_until_each_member_has_read_it(lab, owner, author, visit):
+    visit(owner).post(f"/admin/ledger/notification/{lab.notification.pk}/dismiss/")
+    assert ["Correction" in words(visit(actor).get("/admin/")) for actor in (owner, author)] == [False, True]
+
+
+def test_the_evidence_is_one_zip(lab, author, visit, call):
+    archive = zipfile.ZipFile(io.BytesIO(visit(author).get("/admin/projects/lab/evidence/").content))
+    assert archive.namelist() == [f"lab-evidence/{path}" for path in call("evidence_export")["files"]]
