@@ -17,6 +17,7 @@ from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Reference
 
 CORRECTORS = {"bibtex": correct_bibtex, "ris": correct_ris, "csl": correct_csl}
+KINDS = {"article": "article", "preprint": "article", "inproceedings": "inproceedings"}
 IDENTIFIERS = ("doi", "arxiv", "pmid", "isbn")
 NOT_TRUSTED_ALONE = "openalex"  # it is known to hold wrong titles
 
@@ -52,6 +53,12 @@ def _correction(reference: Reference, finding: Finding) -> Correction:
     if record is None or record.source == NOT_TRUSTED_ALONE or finding.verdict != Verdict.MISMATCH:
         return correction
     differing = {field.name for field in finding.fields}
+    if wrong := differing.intersection(IDENTIFIERS):
+        # The record is then only the nearest in hand. The other fields are judged once the identifier is right.
+        for kind in wrong:
+            if cited[kind] and re.fullmatch(r'[^\s{}\\"%#]*', right := getattr(record, kind)):
+                correction.identifiers[kind] = cited[kind], right
+        return correction
     if finding.different_work:  # nothing of the other work may stay
         differing |= {"title", "authors", "year"} | ({"venue"} if reference.venue else set())
     if "title" in differing and not record.translated:
@@ -62,10 +69,9 @@ def _correction(reference: Reference, finding: Finding) -> Correction:
     if "year" in differing and record.year:
         correction.year = str(record.year)
     if "venue" in differing:
-        correction.venue = record.venue
-    for kind in differing.intersection(IDENTIFIERS):
-        if cited[kind] and re.fullmatch(r'[^\s{}\\"%#]+', right := getattr(record, kind)):
-            correction.identifiers[kind] = cited[kind], right
+        is_on_arxiv = record.kind == "preprint" and record.arxiv
+        correction.venue = f"arXiv preprint arXiv:{record.arxiv}" if is_on_arxiv else record.venue
+        correction.kind = KINDS.get(record.kind, "") if correction.venue else ""
     return correction
 
 

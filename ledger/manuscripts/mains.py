@@ -95,4 +95,8 @@ def _drafts(files: Mapping[str, bytes], paths: list[str]) -> Iterable[Draft]:
 
 def _several(paths: list[str]) -> Refusal:
     shown = ", ".join(paths[:20]) + (f" and {len(paths) - 20} more" if len(paths) > 20 else "")
-    return Refusal("several_mains", f"Several files could be the main one: {shown}.", "Name the one to check.")
+    return Refusal(
+        "several_mains",
+        f"Several files could be the main one: {shown}.",
+        "Name the one to check, as the path or with --main.",
+    )

@@ -10,7 +10,7 @@ from ledger.manuscripts.draft import Draft
 from ledger.manuscripts.mains import MANUSCRIPT_READERS, choose_main, make_draft
 from ledger.manuscripts.parts import Reading, Submission
 from retrieval.formats.bibliography import BIBLIOGRAPHY_SUFFIXES, Bibliography, suffix_of
-from retrieval.formats.entries import Entry
+from retrieval.formats.entries import Entry, check_references
 from retrieval.records import Problem
 from retrieval.refusals import Refusal, TooLarge
 
@@ -23,6 +23,7 @@ def read_submission(submission: Submission) -> Reading:
     draft = _draft(submission)
     bibliography = _open_bibliography(draft)
     works = {typed: bibliography.works(typed) for typed in draft.cited if typed != "*"}
+    check_references(len(bibliography.entries if "*" in draft.cited else works))
     references, faults = bibliography.read_all() if "*" in draft.cited else bibliography.read(chain(*works.values()))
     if draft.bibliographies == [draft.main] and not references:
         raise _nothing_read(draft.main, faults)

@@ -56,12 +56,17 @@ def _problems(result: Json, folder: str) -> Iterator[Json]:
         yield _result(problem["code"], problem["severity"], text, file, problem["line"], problem["message"])
 
 
+def _literal(text: str) -> str:
+    """SARIF would read "[words](address)" as a link, and "{0}" as a placeholder."""
+    return text.replace("](", "] (").replace("{", "{{").replace("}", "}}")
+
+
 def _result(rule: str, level: str, text: str, file: str, line: int | None, identity: str) -> Json:
     location = {"artifactLocation": {"uri": quote(file)}, "region": {"startLine": line or 1}}
     return {
         "ruleId": rule,
         "level": level,
-        "message": {"text": text.replace("](", "] (")},  # SARIF would read "[words](address)" as a link
+        "message": {"text": _literal(text)},
         "locations": [{"physicalLocation": location}],
         # The same finding keeps its identity when lines move.
         "partialFingerprints": {"finding/v1": sha256(f"{rule}\n{file}\n{identity}".encode()).hexdigest()},

@@ -115,7 +115,7 @@ def plain(value: Any) -> str:
     """A value as plain text. Crossref gives a title as a list of one."""
     if isinstance(value, list) and value:
         value = value[0]
-    if not isinstance(value, str | int):
+    if not isinstance(value, str | int | float):
         return ""
     text = html.unescape(MARKUP.sub("", str(value))) if "://" not in str(value) else str(value)
     return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from retrieval.formats.entries import repeat_key
+from retrieval.matching.identifiers import identify
 from retrieval.matching.names import PARTICLES, is_group
 
 
@@ -18,11 +19,19 @@ class Correction:
     et_al: bool = False
     year: str = ""
     venue: str = ""
-    identifiers: dict[str, tuple[str, str]] = field(default_factory=dict)  # by kind: the one cited, and the right one
+    kind: str = ""  # "article" or "inproceedings", to go with the new venue
+    identifiers: dict[str, tuple[str, str]] = field(default_factory=dict)  # by kind: the cited one, and the right one
 
     def with_right_identifiers(self, value: str) -> str:
-        """An identifier may sit in any field, as part of a link or a note, and with TeX's backslashes."""
+        """An identifier may sit in any field, as part of a link or a note, and with TeX's backslashes.
+
+        A wrong one with no right one to take its place is removed, where it is all that the field holds.
+        """
+        alone = {re.sub(r"v\d+$", "", found) for found in identify(value.replace("\\", "")).values()}
         for cited, right in self.identifiers.values():
+            if not right:
+                value = "" if cited in alone else value
+                continue
             typed = r"[\\{}]*".join(map(re.escape, cited))
             value = re.sub(rf"(?<!\d){typed}(?:v\d+)?(?![a-z\d])", right.replace("\\", r"\\"), value, flags=re.I)
         return value

@@ -9,6 +9,7 @@ from retrieval.refusals import TooLarge
 
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 200_000
+MAX_REFERENCES = 5_000  # in one check
 
 Outcome = tuple[Reference | None, list[Problem]]
 
@@ -42,6 +43,12 @@ def check_size(name: str, size: int) -> None:
 def check_count(name: str, count: int) -> None:
     if count > MAX_ENTRIES:
         raise TooLarge("too_many_entries", f"{name} is over the limit of {MAX_ENTRIES:,} entries.", "Split it.")
+
+
+def check_references(count: int) -> None:
+    if count > MAX_REFERENCES:
+        message = f"{count:,} references are over the limit of {MAX_REFERENCES:,} in one check."
+        raise TooLarge("too_many_references", message, "Check the manuscript that cites them, or split the file.")
 
 
 def broken_entry(key: str, fault: str, file: str, line: int | None) -> Problem:

@@ -17,6 +17,9 @@ from retrieval.formats.bibliography import suffix_of
 from retrieval.records import Json, Reference
 from retrieval.refusals import Refusal
 
+MOST_ROUNDS = 3  # of correcting and checking again: a right identifier can bring a wrong year to light
+NOTHING_TO_CORRECT = "Nothing to correct. Only BibTeX, RIS and CSL-JSON entries with a record can be corrected."
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH")
@@ -76,29 +79,37 @@ def _show(result: Json, options: Namespace) -> None:
 
 def _fix(submission: Submission, result: Json, options: Namespace) -> Json:
     """Prints or applies the patch, and returns the result for the files as they then are."""
-    from ledger.manuscripts.fixing import fixed_files
-
-    findings = [(Reference.from_json(row["cited"]), _finding(row)) for row in result["references"]]
-    fixed = fixed_files(submission, findings, change_work=options.change_work)
+    fixed, outcome = dict[str, bytes](), result
+    for _ in range(MOST_ROUNDS):
+        if not (more := _corrections(submission, fixed, outcome, change_work=options.change_work)):
+            break
+        fixed |= more
+        outcome = _check(Submission({**submission.files, **fixed}, submission.main), options)
     patch = unified_diff(submission.files, fixed, _prefix(options.path))
     if options.write:
         replace_files(_folder(options.path), submission.files, fixed)
-        say(f"Corrected {', '.join(fixed)}." if fixed else "Nothing to correct.", file=sys.stderr)
-        result = _check(Submission({**submission.files, **fixed}, submission.main), options) if fixed else result
-        _show(result, options)
+        say(f"Corrected {', '.join(fixed)}." if fixed else NOTHING_TO_CORRECT, file=sys.stderr)
+        _show(outcome, options)
     elif options.format == "json":
         say_json(result | {"patch": patch.decode(errors="replace")})
     else:
         say("\n\n".join(check_blocks(result)), file=sys.stderr)
         _print_patch(patch)
-        done = f"The patch corrects {counted(len(fixed), 'file')}; --write applies it." if fixed else "No patch."
-        say(done, file=sys.stderr)
-    if not options.change_work and fixed_files(submission, findings, change_work=True) != fixed:
-        say(
-            "Entries that may mean another work than their record are left; --change-work corrects them.",
-            file=sys.stderr,
-        )
-    return result
+        done = f"The patch corrects {counted(len(fixed), 'file')}; --write applies it."
+        say(done if fixed else NOTHING_TO_CORRECT, file=sys.stderr)
+    if not options.change_work and _corrections(submission, fixed, outcome, change_work=True):
+        left = "Entries that may mean another work than their record are left; --change-work corrects them."
+        say(left, file=sys.stderr)
+    return outcome if options.write else result
+
+
+def _corrections(
+    submission: Submission, fixed: dict[str, bytes], result: Json, *, change_work: bool
+) -> dict[str, bytes]:
+    from ledger.manuscripts.fixing import fixed_files
+
+    findings = [(Reference.from_json(row["cited"]), _finding(row)) for row in result["references"]]
+    return fixed_files(Submission({**submission.files, **fixed}), findings, change_work=change_work)
 
 
 def _finding(row: Json) -> Finding:

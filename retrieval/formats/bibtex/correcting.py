@@ -10,6 +10,7 @@ from retrieval.formats.edits import Correction, Edit, margin_before, take_correc
 
 IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "isbn", "url", "note", "howpublished"}
 IDENTIFYING_FIELDS |= {"journal", "journaltitle", "volume", "pages"}
+VENUE_NAMES = {"article": "journal", "inproceedings": "booktitle"}
 OWN_FIELDS = {"doi": "doi", "arxiv": "eprint", "pmid": "pmid", "isbn": "isbn"}
 
 
@@ -29,19 +30,39 @@ def _edits(text: str, block: Block, correction: Correction, charset: str) -> Ite
     typed = {name: "".join(part for part, _ in field.parts) for name, field in fields.items()}
     values = _new_identifiers(typed, correction)
     values |= {name: _in_charset(value, charset) for name, value in _new_wording(typed, block.kind, correction).items()}
+    yield from _new_kind(text, block, fields, correction.kind)
     for name, value in values.items():
-        if name in fields:
+        if name in fields and not value:
+            yield _removal(text, fields[name])
+        elif name in fields:
             yield Edit(fields[name].start, fields[name].end, _delimited(value, text, fields[name]))
         elif listed:  # the value came through crossref, and the parent may serve other entries
             last = listed[-1]
             yield Edit(last.end, last.end, f",{margin_before(text, last.name_start)}{name} = {{{value}}}")
 
 
+def _removal(text: str, field: Field) -> Edit:
+    comma = re.match(r"[ \t]*,", text[field.end : field.end + 100])
+    margin = margin_before(text, field.name_start)
+    before = text[max(0, field.name_start - 300) : field.name_start - len(margin)].rpartition("\n")[2]
+    kept = margin if "%" in before else ""  # or the comment on the line before would swallow what follows
+    return Edit(field.name_start - len(margin), field.end + (comma.end() if comma else 0), kept)
+
+
+def _new_kind(text: str, block: Block, fields: Mapping[str, Field], kind: str) -> Iterator[Edit]:
+    """A journal in a booktitle would be printed after "In", as if it were a conference."""
+    old, new = VENUE_NAMES.get(block.kind), VENUE_NAMES.get(kind)
+    if old and new and old in fields and new not in fields:
+        start = block.start + text[block.start : block.body].lower().index(block.kind)
+        yield Edit(start, start + len(block.kind), kind)
+        yield Edit(fields[old].name_start, fields[old].name_start + len(old), new)
+
+
 def _new_identifiers(typed: Mapping[str, str], correction: Correction) -> dict[str, str]:
     values = {name: correction.with_right_identifiers(typed[name]) for name in IDENTIFYING_FIELDS & typed.keys()}
     values = {name: value for name, value in values.items() if value != typed[name]}
     for kind, (_, right) in correction.identifiers.items():
-        if OWN_FIELDS[kind] in typed and not any(right in value for value in values.values()):
+        if right and OWN_FIELDS[kind] in typed and not any(right in value for value in values.values()):
             values[OWN_FIELDS[kind]] = right
     return values
 

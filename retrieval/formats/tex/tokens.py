@@ -18,7 +18,7 @@ TOKEN = re.compile(
         (?:\{{(?P<braced>[^}}\n]{{0,500}})\}}|(?P<fence>[^a-zA-Z\s\\}}])(?P<fenced>[^\n]{{0,500}}?)(?P=fence)))
     |(?P<address>\\(?P<linker>url|href|nolinkurl|path|doi)\{{(?P<target>(?:[^{{}}\\\n\#]|\\[_%&\#~]|(?<!\{{)\#(?!\d\}}))*+)\}})
     |(?P<command>\\(?:[a-zA-Z@]{{2,}}+|(?s:.)))
-    |(?P<parameter>\#+[1-9])
+    |(?P<parameter>\#{{1,16}}[1-9])
     |(?P<mark>\$\$|(?s:.))""",
     re.VERBOSE,
 )

@@ -14,7 +14,8 @@ PUBLISHER = (
 )
 IMPRINT = re.compile(rf"{PUBLISHER}|(?:[A-Z][\w.]*,? ){{0,3}}[A-Z][\w.]*: [A-Z]|出版社")
 EDITORS = re.compile(
-    r"^(?:[^()\d]{1,300}?[ ,]\(?(?:[Ee]ds?\.?|[Ee]ditors?|Hrsg\.)\)?[,.:]+ |[^()\d]{1,300}?\([Ee]ds?\.?\) )"
+    r"^(?:[^()\d]{1,300}?[ ,]\(?(?:[Ee]ds?\.?|[Ee]ditors?|Hrsg\.)\)?[,.:]+ "
+    r"|[^()\d]{1,300}?\([Ee]ds?\.?\) )"
 )
 VENUE_END = re.compile(
     r"[,;，(\[]|(?<!\bthe)(?<!\bof)(?<!\bProc\.) \d+(?=[,:.;–]| ?\(| \d|$| no\.)"

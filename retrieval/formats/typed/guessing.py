@@ -19,12 +19,13 @@ ANY_YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–]|\.\d|
 BRACKETED_YEAR = re.compile(rf"[(（](?:[A-Z][a-z]{{2,8}}\.? )?({YEAR})[a-z]?(?:,[^()]{{1,25}})?[)）](?!:\d)")
 ACCESSED = re.compile(r"(?:accessed|retrieved|visited|cited)\b.{0,25}?\d{4}(?:,? from)?|\[\d{4}-\d\d-\d\d\]", re.I)
 YEAR_AFTER_AUTHORS = re.compile(
-    rf"[ ,]*(?:\((?:{YEAR}[a-z]?(?:,[^()]{{1,25}})?|n\.d\.)\)[.,:]?|(?<=[., ])(?:{MONTH} )?{YEAR}[a-z]?[.,:]) "
+    rf"[ ,]{{0,4}}(?:\((?:{YEAR}[a-z]?(?:,[^()]{{1,25}})?|n\.d\.)\)[.,:]?|(?<=[., ])(?:{MONTH} )?{YEAR}[a-z]?[.,:]) "
 )
 QUOTED_TITLE = re.compile(r"[“\"](.{3,400}?)[”\"](?:(?<=[,.?!].)|(?=[,.]| in ))|‘(.{3,400}?)['’](?=[,.])")
 TITLE_END = re.compile(
     r" (?=\(\w+\.? ed(?:n|ition|\.))"
-    r"|(?<!\bvs)(?<!\bVol)(?<!\b[A-Z])(?<!\.[a-z])\.(?:,? |$)|(?<=[?!]) (?=[A-Z\d]|in |arXiv)|(?<=\.[”’]) |, (?=[Ii]n:? [‘A-Z\d])"
+    r"|(?<!\bvs)(?<!\bVol)(?<!\b[A-Z])(?<!\.[a-z])\.(?:,? |$)"
+    r"|(?<=[?!]) (?=[A-Z\d]|in |arXiv)|(?<=\.[”’]) |, (?=[Ii]n:? [‘A-Z\d])"
 )
 COMMA_AFTER_TITLE = re.compile(r", (?=[A-Z\d]|in\b|arXiv|vol\b)")
 WITHIN_NAMES = {"and", "et", "of", "for", "on", "the", "others", "collaboration", "team", "contributors", "developers"}
@@ -32,7 +33,8 @@ REPEATED_NAMES = re.compile(r"[—–_-]{2,}[.,:]? ")
 # Physics and chemistry print no title: a journal's name and the place in it follow the names, or else "in" does.
 JOURNAL_WORD = r"(?:[A-Z][\w&’-]{0,7}\.|[A-Z][\w&’-]*+|&|a|and|for|in|of|on|the)"
 UNTITLED = re.compile(
-    rf"in [A-Z\d]|arXiv\b|[A-Z](?:[\w&’-]{{0,7}}\.|[\w&’-]*+)(?: {JOURNAL_WORD}){{0,8}},? \d+(?:,| \(|\.?$)"
+    r"in [A-Z\d]|arXiv\b"
+    rf"|[A-Z](?:[\w&’-]{{0,7}}\.|[\w&’-]*+)(?: {JOURNAL_WORD}){{0,8}},? \d+(?:,| \(|\.?$)"
 )
 NOT_A_NAME = re.compile(
     r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"
@@ -103,11 +105,12 @@ def opens_with_names(text: str) -> bool:
 def opens_with_byline(text: str) -> bool:
     """Whether it begins with names, a year and a title, as the middle of an entry hardly can."""
     parts = split_parts(text.strip())
-    has_title = re.match(r"[^\W\d]\S* ", parts.title) and len(leading_authors(parts.title).names) < 3
-    return bool(ANY_YEAR.search(parts.byline) and has_title) and not NOT_A_NAME.match(text)
+    goes_on = re.match(r"[^\W\d]\S* ", parts.title or parts.rest) and len(leading_authors(parts.title).names) < 3
+    return bool(ANY_YEAR.search(parts.byline) and goes_on) and not NOT_A_NAME.match(text)
 
 
 def split_parts(text: str) -> Parts:
+    text = text[:LONGEST_GUESSED]
     parts = _split_at(text, *_byline(text))
     # "Wickham H. Tidy Data." reads as one name, until nothing is left to be both a title and a venue.
     short = re.match(r"\S+ [A-Z]{1,3}(?=\. )", text)
@@ -162,7 +165,7 @@ def _byline(text: str) -> tuple[tuple[str, ...], int]:
     is_prose = not names and set(re.findall(r"(?<!\S)[a-z]+\b", between)) - PARTICLES - WITHIN_NAMES
     if goal and not is_prose and not re.search(r"\w{3}\. |\d|\b[a-z]{4,} [a-z]+", between):
         return names or tuple(filter(None, [ET_AL.sub("", between).partition(",")[0]])), end + goal.end()
-    if not names and (group := re.match(r"(?:[A-Z][\w&-]* ?){1,4}\. ", text)):
+    if not names and (group := re.match(r"(?:[A-Z][\w&-]*+ ?){1,4}\. ", text)):
         names, end = (group[0][:-2],), group.end() - 2
     year = YEAR_AFTER_AUTHORS.match(text, end + (text[end : end + 1] in (".", ":")))
     return names, year.end() if year else end

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from retrieval.formats.entries import Entry
@@ -28,7 +29,9 @@ INTRUSION = re.compile(
 APPENDIX = re.compile(r"A(?:\.1)?\.? [A-Z][^,.]{2,80}")
 RAISED_LABEL = re.compile(r"^[⁰¹²³⁴-⁹]+")
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {ord(SEAM): ""}
-LONGEST_BYLINE = 30  # lines
+MOST_LISTS = 500  # a book may have one for each chapter
+LONGEST_ENTRY = 400  # lines
+LONGEST_BYLINE = 30
 LONGEST_ENDING = 8  # lines from an entry's year to its end
 NEARBY = 3  # pages that may be filled with floats in the middle of a list
 
@@ -60,6 +63,7 @@ class Paper:
     def __init__(self, pages: Sequence[str]) -> None:
         self.lines: list[Line] = []
         self.gaps: set[int] = set()  # the lines that have a space above them
+        self._opens_entry = cache(self._begins_as_entry)
         for number, page in enumerate(pages, 1):
             for line in _running_text(page.translate(LIGATURES)).split("\n"):
                 if line.strip():
@@ -70,7 +74,7 @@ class Paper:
     def sections(self) -> Iterator[tuple[int, int]]:
         headed = [at + 1 for at, line in enumerate(self.lines) if len(line.text) < 60 and HEADING.fullmatch(line.text)]
         # A table of contents has the heading too, and physics journals print none.
-        starts = [at for at in headed if self._opens_list(at)] or [
+        starts = [at for at in headed[:MOST_LISTS] if self._opens_list(at)] or [
             at for at, line in enumerate(self.lines) if line.text.startswith("[1] ") and self._opens_entry(at)
         ]
         return pairwise([*starts, len(self.lines)])
@@ -80,10 +84,12 @@ class Paper:
         self._lower_labels(start, limit)
         numbered, labelled = self._number(start) is not None, bool(LABELLED.match(self.lines[start].text))
         while start < limit:
-            count = self._number(start) if numbered else None
-            ends = (at for at in range(start + 1, limit) if self._is_foreign(at) or self._is_next(at, count, labelled))
-            end = following = next(ends, limit)
-            if end == limit or self._is_foreign(end) or self._runs_on(start, end):
+            count, furthest = self._number(start) if numbered else None, min(limit, start + LONGEST_ENTRY)
+            ends = (
+                at for at in range(start + 1, furthest) if self._is_foreign(at) or self._is_next(at, count, labelled)
+            )
+            end = following = next(ends, furthest)
+            if end == furthest or self._is_foreign(end) or self._runs_on(start, end):
                 end = self._true_end(start, end)
                 following = self._resumption(end, limit, count)
             for at in range(start, end):
@@ -113,7 +119,7 @@ class Paper:
             return is_dated(self._text(at, at + LONGEST_BYLINE))
         return any(self._opens_entry(later) for later in range(at, at + 5))
 
-    def _opens_entry(self, at: int) -> bool:
+    def _begins_as_entry(self, at: int) -> bool:
         text = self._text(at, at + LONGEST_BYLINE)
         label = NUMBERED.match(text) or LABELLED.match(text)
         text = text[label.end() if label else 0 :]

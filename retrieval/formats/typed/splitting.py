@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from retrieval.formats.entries import Entry, Outcome, check_count
+from retrieval.formats.entries import Entry, Outcome, check_count, check_references
 from retrieval.formats.typed.authors import leading_authors
 from retrieval.formats.typed.guessing import (
     ANY_YEAR,
@@ -68,8 +68,9 @@ def typed_entries(
 ) -> list[Entry]:
     """`words` are those of the whole document, if there is more to it than these lines."""
     filled = [line for line in lines if line.text.strip()]
+    check_count(file, len(filled))
     groups = _numbered(filled) or _labelled(filled) or [("", group) for group in _unlabelled(lines)]
-    check_count(file, len(groups))
+    check_references(len(groups))
     words = words or vocabulary(filled)
     entries: list[Entry] = []
     guesses = (
@@ -184,7 +185,7 @@ def _opens(entry: Sequence[Line], lines: Sequence[Line], index: int) -> bool:
     """Whether a line begins a new entry, in a wrapped list that has nothing else to show it."""
     ahead, last = _opening(lines[index : index + 8]), entry[-1].text[-200:].rstrip()
     if is_closed(entry):
-        return opens_with_names(ahead) and bool(split_parts(_opening(entry[:8])).title or len(entry) > 8)
+        return opens_with_names(ahead) and (len(entry) > 8 or any(split_parts(_opening(entry))[2:]))
     return last[-1].isalpha() and _has_dated_byline(ahead)
 
 
