@@ -58,7 +58,7 @@ def renew(call: Call, args: SubmissionInput) -> Renewed:
     due = [row for row in _citations(call, args) if row.finding.unasked or row.checked_at < long_ago]
     answers = answers_for([row.reference for row in due], progress=call.progress) if due else []
     findings = {row: answer.finding for row, answer in zip(due, answers, strict=True)}
-    return Renewed(findings, renew_references(call, CheckInput()))
+    return Renewed(findings, renew_references(call, CheckInput(claim_id="", judgement=None)))
 
 
 @operation(ask=renew, writes=True, listed=False)
@@ -89,7 +89,7 @@ def look_up_cited(call: Call, args: TakeInInput) -> list[tuple[Reference, Answer
         if (row.key in keys if keys else row.verdict == Verdict.VERIFIED)
     ]
     answers_for(wanted, progress=call.progress)  # in batches, so that each look-up below finds its answer cached
-    found = []
+    found: list[tuple[Reference, Answer]] = []
     for reference in wanted:
         call.progress(len(found), len(wanted), "abstracts")
         found.append((reference, paper_look_up(reference)))

@@ -31,8 +31,8 @@ def frame(request: HttpRequest, actor: Actor | None) -> dict[str, Any]:
     }
 
 
-def page(request: HttpRequest, actor: Actor | None, name: str, /, status: int = 200, **context: Any) -> HttpResponse:
-    return render(request, f"admin/{name}.html", frame(request, actor) | context, status=status)
+def page(request: HttpRequest, actor: Actor | None, name: str, /, **context: Any) -> HttpResponse:
+    return render(request, f"admin/{name}.html", frame(request, actor) | context)
 
 
 def paged(request: HttpRequest, rows: Any, size: int = ROWS_ON_A_PAGE) -> Page[Any]:

@@ -103,8 +103,9 @@ def _members_page(request: HttpRequest, actor: Actor, **shown_once: Any) -> Http
     return page(request, actor, "members", **context, **shown_once)
 
 
-@require_POST
 def invite(request: HttpRequest, slug: str) -> HttpResponse:
+    if request.method != "POST":
+        return members_page(request, slug)
     actor, email = actor_in(request, slug), posted(request, "email")
     link = members.invitation_create(actor, email, posted(request, "role"))
     return _members_page(request, actor, new_link=link, invited=email)
@@ -134,8 +135,9 @@ def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return done(request, _("%(member)s is removed, with their tokens.") % {"member": member}, then)
 
 
-@require_POST
 def token_create(request: HttpRequest, slug: str) -> HttpResponse:
+    if request.method != "POST":
+        return members_page(request, slug)
     actor = actor_in(request, slug)
     name = forms.CharField(max_length=100, required=False).clean(request.POST.get("name"))
     return _members_page(request, actor, new_token=accounts.token_create(actor, name))

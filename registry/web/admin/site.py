@@ -44,6 +44,8 @@ def public(view: Callable[..., Any]) -> View:
             reply = _back_with(request, str(refusal), refusal.status)
         except ValidationError as invalid:
             reply = _back_with(request, " ".join(invalid.messages), 400)
+        if reply.status_code == 405:  # a form's address, which signing in again leads back to
+            reply.content = _refused(request, _("Nothing was done. Go back, and try again."), 405).content
         reply["Content-Security-Policy"] = OWN_HOST_ONLY
         return reply
 
@@ -52,7 +54,9 @@ def public(view: Callable[..., Any]) -> View:
 
 def _refused(request: HttpRequest, message: str, status: int) -> HttpResponse:
     actor = actors(request).get(request.session.get(LAST_PROJECT, 0))
-    return page(request, actor, "refused", status=status, message=message)
+    reply = page(request, actor, "refused", message=message)
+    reply.status_code = status
+    return reply
 
 
 def _back_with(request: HttpRequest, message: str, status: int) -> HttpResponse:

@@ -11,8 +11,8 @@ from registry.web.admin.urls import urlpatterns
 
 PUBLIC = {"login", "enter", "join", "language"}
 ACTIONS = {
-    *("logout", "gate_run", "stage", "webhook", "project_start", "member_role", "member_remove", "invite", "uninvite"),
-    *("token_create", "token_revoke", "take-in", "waive", "fetch", "confirm", "check", "judge", "retire", "sign"),
+    *("logout", "gate_run", "stage", "webhook", "project_start", "member_role", "member_remove", "uninvite"),
+    *("token_revoke", "take-in", "waive", "fetch", "confirm", "check", "judge", "retire", "sign"),
     *("withdraw", "dismiss", "cancel", "ledger_paper_upload"),
 }
 OF_THE_LAB = re.compile(r"Tidal|train\.py|Why waves|paper\.tex|(owner|auditor|author|new)@example|laptop|\blab\b")
@@ -132,8 +132,8 @@ def test_each_deed_takes_its_role(lab, author, auditor, visit):
     subject = next(row["waivable"] for row in lab.blockers if row["key"] == "invented")
     policy = {"support_judges": "none", "sources": "arxiv", "max_hits": 5, "exa_daily_budget": 1}
     form = {"subject": subject, "reason": "Why not.", "role": "owner", "email": "x@example.org", "slug": "x", **policy}
-    owners = ["settings", "webhook", "project_start", "member_role", "member_remove", "invite", "uninvite"]
-    owners += ["token_revoke"]
+    owners = ["settings", "webhook", "project_start", "member_role", "member_remove", "uninvite"]
+    owners += ["invite", "token_revoke"]
     reviewers = ["ledger_manuscript_waive", "ledger_waiver_withdraw", "ledger_gate_sign"]
     events = Event.objects.count()
     for actor, names in ((author, owners + reviewers), (auditor, owners)):
