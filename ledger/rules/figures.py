@@ -15,7 +15,7 @@ SCALES = {"k": 3, "K": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "亿": 
 SCALES |= {"trillion": 12}
 NUMBER = re.compile(
     rf"(?P<sign>(?<!{LETTER})(?<![\d%)\]\-–−+])[-−–－+])?"
-    rf"(?:10(?P<alone>{EXPONENT})"
+    rf"(?:(?P<base>10|2)(?P<alone>{EXPONENT})"
     r"|(?P<digits>(?:\d{1,3}(?:[,\u2009\u202f]\d{3})+(?!\d)|\d++)(?:(?:[.．]|·(?!10\D))\d++)*+|(?<![\w.)\]])\.\d++)"
     rf"(?:[eE](?P<e>[-−+]?\d{{1,3}})(?!\w)|\s?[×x·]\s?10(?P<power>{EXPONENT}|−\d{{1,3}}))?)"
     r"(?:(?P<percent>\s?(?:\\?[%％]|per\s?cent\b))"
@@ -60,11 +60,20 @@ class Figure:
         return self.value.scaleb(-2 if self.percent else self.scale)
 
 
+def _decimal(written: str) -> Decimal:
+    plain = unicodedata.normalize("NFKC", written).replace("−", "-").replace("·", ".")
+    return Decimal(re.sub(r"[\s,^{}]", "", plain))
+
+
 def _figure(found: re.Match[str]) -> Figure:
-    written = f"{found['sign'] or ''}{found['digits'] or 1}e{found['alone'] or found['e'] or found['power'] or 0}"
-    plain = re.sub(r"[\s,^{}]", "", re.sub("[−–]", "-", unicodedata.normalize("NFKC", written))).replace("·", ".")
+    if found["base"]:
+        value = Decimal("1e1" if found["base"] == "10" else 2) ** _decimal(found["alone"])
+    else:
+        value = _decimal(f"{found['digits']}e{found['e'] or found['power'] or 0}")
     scale = SCALES[found["scale"].strip().lstrip("-")] if found["scale"] else 0
-    return Figure(found[0], Decimal(plain), bool(found["percent"]), scale)
+    return Figure(
+        found[0], value if found["sign"] in (None, "+") else value.copy_negate(), bool(found["percent"]), scale
+    )
 
 
 def _is_a_number(found: re.Match[str]) -> bool:

@@ -9,7 +9,7 @@ from ledger.rules.tokens import HYPHENS, LETTER, LETTERS, LETTERS_AND_DIGITS, RA
 from retrieval.formats.layout import ASIDE, SEAM, UNKNOWN
 
 MARGIN = 40  # characters read on either side of a candidate
-MOST_READ = 1_000_000  # characters of candidates, which only a text that repeats itself endlessly can reach
+MOST_READ = 250_000  # characters of candidates, which only a text that repeats itself endlessly can reach
 SOFT_JOINT = re.compile(rf"[{HYPHENS}]\s*\n\s*|[\u00ad{SEAM}]")
 TYPED_SOFT_JOINT = re.compile(rf"[{HYPHENS}]\s+|[\u00ad{SEAM}]")  # a pasted line break often becomes a space
 BEARS_A_NOTE = re.compile(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import nlargest
 
 from ledger.rules.texts import Span, Text
 from ledger.rules.tokens import letters
@@ -23,7 +24,9 @@ USUAL = re.compile(
     r"|摘要|引言|结论|参考文献"
 )
 CONTENTS_ENTRY = re.compile(r"(?:\. ?){3}|\s\d+\s+\d|\d\.\d+$")
+BIBLIOGRAPHY = ("references", "bibliography", "参考文献")
 UNNUMBERED_LEVEL = 9
+MOST_CHAINS = 100  # a table of decimals would otherwise start one on every row
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,10 @@ def sections(text: Text) -> list[Section]:
             ends[pending.pop()] = heading.start
         pending.append(n)
     return [Section(h.name, h.title, Span(h.start, end)) for h, end in zip(headings, ends, strict=True)]
+
+
+def in_bibliography(text: Text, span: Span) -> bool:
+    return any(each.span.overlaps(span) for each in sections(text) if each.title.lower() in BIBLIOGRAPHY)
 
 
 def _lines(text: Text) -> Iterator[tuple[int, str, bool, bool]]:
@@ -99,6 +106,8 @@ def _numbered(text: Text) -> list[Heading]:
             )
             if number not in best or score + weight >= best[number][0]:
                 best[number] = (score + weight, Heading(found["name"], found["title"], len(number), start), previous)
+        if len(best) > 2 * MOST_CHAINS:
+            best = dict(nlargest(MOST_CHAINS, best.items(), key=lambda item: item[1][0]))
     chain, link = [], max(best.values(), key=lambda link: link[0], default=None)
     while link and (chain or link[0] > 0):
         chain.append(link[1])

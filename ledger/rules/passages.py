@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ledger.rules.locators import Locator, locator_of, spans_of
-from ledger.rules.outline import sections
+from ledger.rules.outline import in_bibliography
 from ledger.rules.texts import LONGEST_SENTENCE, Span, Text
 from retrieval.formats.layout import ASIDE
 from retrieval.matching.terms import K1, Rarity, terms
@@ -24,7 +24,6 @@ REPORTS = re.compile(
 ASKS = re.compile(
     r"\b(?:whether|unknown|unclear|aim|objective|to (?:determine|assess|evaluate|investigate|examine|compare))"
 )
-BIBLIOGRAPHY = ("references", "bibliography", "参考文献")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +93,6 @@ def best_passages(text: Text, statement: str, limit: int = 3, within: Locator | 
     if within:
         places = spans_of(text, within, either_page=False)
         scores = {n: score for n, score in scores.items() if any(map(sentences.spans[n].overlaps, places))}
-    cited = [each.span for each in sections(text) if each.title.lower() in BIBLIOGRAPHY]
     best = max(scores.values(), default=1)
 
     def rank(number: int) -> float:
@@ -104,7 +102,7 @@ def best_passages(text: Text, statement: str, limit: int = 3, within: Locator | 
         manner = bool(REPORTS.search(words)) - bool(ASKS.search(words))
         place = number / len(sentences.spans) if text.is_abstract else 0
         nudge = NUDGE * (manner + place) if coverage < 1 else 0
-        return (scores[number] / best + nudge) * (0.5 if any(map(span.overlaps, cited)) else 1)
+        return (scores[number] / best + nudge) * (0.5 if in_bibliography(text, span) else 1)
 
     candidates = heapq.nlargest(10 * limit + 20, scores, key=scores.__getitem__)
     ranked = sorted(((rank(number), sentences.spans[number]) for number in candidates), key=lambda pair: -pair[0])

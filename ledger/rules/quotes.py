@@ -7,6 +7,7 @@ from itertools import chain
 from ledger.rules.differences import difference, nearest_span
 from ledger.rules.locators import Locator, locator_of, spans_of
 from ledger.rules.matching import matches
+from ledger.rules.outline import in_bibliography
 from ledger.rules.texts import Span, Text
 from ledger.rules.tokens import RAISED, tokens
 from retrieval.matching.terms import COMMON_WORDS
@@ -70,8 +71,8 @@ def _nearest(text: Text, quote: str) -> Anchor:
 
 
 def is_whole_sentence(text: Text, statement: str) -> bool:
-    """Whether the text asserts just this, from a capital to a full stop. A question or a heading asserts nothing."""
-    return any(_is_whole(text, span) for span in matches(text, statement))
+    """Whether the text asserts just this. A question, a heading and the title of a cited work assert nothing."""
+    return any(_is_whole(text, span) and not in_bibliography(text, span) for span in matches(text, statement))
 
 
 def _is_whole(text: Text, span: Span) -> bool:

@@ -13,6 +13,7 @@ from retrieval.formats.layout import ASIDE, SEAM
 
 STRIDE = 48
 LONGEST_SENTENCE = 1200  # characters; a longer one is a table or a list, and is cut
+SURE = 20
 BROKEN_WORD = re.compile(r"(?<![^\W\d_])(-?)([^\W\d_]++)[-‐\u00ad]\n([^\W\d_]+)")
 IDLE_BREAK = re.compile(rf"(?<=[-‐–—/])(?<!\s.)\n|(?<=[{UNSPACED}，。、；：])\n(?=[{UNSPACED}])")
 NOTE_MARK = re.compile(rf"(?<=[.!?”)])[{RAISED}∗*†‡][{RAISED}⁻,∗*†‡]*")
@@ -88,9 +89,13 @@ class Text:
 
     def sentences_around(self, span: Span) -> Span:
         """From the start of the sentence in which the span starts to the end of the one in which it ends."""
-        near = self.sentences(Span(max(0, span.start - LONGEST_SENTENCE), span.end + LONGEST_SENTENCE))
-        first = bisect_right(near, span.start, key=lambda sentence: sentence.start) - 1
-        last = bisect_left(near, span.end, key=lambda sentence: sentence.start) - 1
+        for reach in (LONGEST_SENTENCE // 6, LONGEST_SENTENCE):
+            near = self.sentences(Span(max(0, span.start - reach), span.end + reach))
+            first = bisect_right(near, span.start, key=lambda sentence: sentence.start) - 1
+            last = bisect_left(near, span.end, key=lambda sentence: sentence.start) - 1
+            # An end is sure only with some text beyond it, which may show that it was an abbreviation's.
+            if first > 0 and near[first].start > span.start - reach + SURE and near[last].end < span.end + reach - SURE:
+                break
         return Span(min(near[max(first, 0)].start, span.start), max(near[max(last, 0)].end, span.end))
 
     def readable(self, start: int, end: int) -> str:

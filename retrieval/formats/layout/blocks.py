@@ -85,7 +85,8 @@ def _same_size(one: float, other: float) -> bool:
 def _heads(line: Line, below: Line) -> bool:
     """Whether it is a title or a heading, in a PDF that does not set those apart by size or space."""
     words = line.text.split()
-    if not (below.text[0].isupper() and line.text[-1].isalpha()) or words[-1].lower() in COMMON_WORDS:
+    is_justified = abs(line.right - below.right) < line.size / 4
+    if is_justified or not (below.text[0].isupper() and line.text[-1].isalpha()) or words[-1].lower() in COMMON_WORDS:
         return False
     is_short = line.right - line.left < 0.5 * (below.right - below.left) and len(words) < 6
     in_title_case = not any(word[0].islower() and word not in COMMON_WORDS for word in words)

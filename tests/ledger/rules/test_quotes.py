@@ -138,7 +138,8 @@ def test_a_clipped_quotation_comes_with_its_whole_sentence():
     ],
 )
 def test_the_difference_is_marked(quote, difference):
-    source = "So pruning does not help the encoders. It removes 60% of the weights. A non-significant loss remains. 该方法不适用于图像分类。"
+    source = "So pruning does not help the encoders. It removes 60% of the weights. "
+    source += "A non-significant loss remains. 该方法不适用于图像分类。"
     anchor = look(source, quote)
     assert (anchor.found, anchor.difference, bool(anchor.nearest)) == (False, difference, bool(difference))
 
@@ -167,6 +168,7 @@ def test_the_occurrence_at_the_locator_is_the_one_reported():
         ("Pruning helps\n\nIt does not.", "Pruning helps.", False),
         ("We doubt that\n\npruning helps.", "Pruning helps.", False),
         ("There is no sign that\n\nTidal helps.", "Tidal helps.", False),
+        ("References\n\nAda Example. 2019. Pruning helps. In Proceedings.", "Pruning helps.", False),
         ("They wrongly say, e.g. Pruning helps.", "Pruning helps.", False),
     ],
 )
