@@ -33,6 +33,8 @@ NAME_AFTER = re.compile(r"(?:st|nd|rd|th|-?D)\b")
 CITATION = re.compile(r"\[\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*\]")
 ENUMERATOR = re.compile(r"(?<![^\s:;])\(\d\)(?=\s\w)")
 ADDRESS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+|arXiv:\S+")
+MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|October|(?:Septem|Novem|Decem)ber"
+DATE = re.compile(rf"\b(?:(?:{MONTH}) \d\d?,|\d\d? (?:{MONTH}),?)(?= \d{{4}}\b)")
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d")
 COUNTED = re.compile(
     r"\s+(?:patients|participants|subjects|people|adults|children|women|men|cases|samples|examples|images|papers"
@@ -83,7 +85,7 @@ def _is_a_number(found: re.Match[str]) -> bool:
 
 def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each number that is no part of a name, a citation or an address, and the text just before it."""
-    for found in NUMBER.finditer(ENUMERATOR.sub(" ", CITATION.sub(" ", ADDRESS.sub(" ", text)))):
+    for found in NUMBER.finditer(ENUMERATOR.sub(" ", CITATION.sub(" ", ADDRESS.sub(" ", DATE.sub(" ", text))))):
         before = found.string[max(0, found.start() - 40) : found.start()]
         is_name = NAME_BEFORE.search(before) or NAME_AFTER.match(found.string, found.end())
         if _is_a_number(found) and (found["percent"] or not is_name):

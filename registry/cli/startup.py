@@ -10,7 +10,7 @@ from retrieval.refusals import Refusal, Unavailable
 def load_django() -> None:
     import django
 
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "registry.settings")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "registry.settings"  # the user's shell may name their own project's
     django.setup()
 
 

@@ -61,7 +61,7 @@ def _rows(target: Target, runs: Sequence[Json], tolerance: Tolerance) -> Iterato
             yield Difference(*stated, "not_run", run["run_id"], note=gap.message)
             continue
         metric = Decimal(str(run["metrics"][target.metric]))
-        readings = [metric, metric * 100] if figure.percent and abs(metric) <= 1 else [metric]
+        readings = [metric, metric * 100 if figure.percent and abs(metric) <= 1 else metric.scaleb(-figure.scale)]
         measured = min(readings, key=lambda reading: abs(reading - figure.value))
         off = measured - figure.value
         agrees = abs(off) <= tolerance.around(figure.value) or rounds_to(float(measured), figure)

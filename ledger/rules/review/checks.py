@@ -32,8 +32,10 @@ SUPREMACY = re.compile(
 OURS = re.compile(r"\b(?:we|ours?|proposed|this (?:paper|work|study))\b|我们|本文", re.IGNORECASE)
 THEIRS = re.compile(r"\b(?:ha(?:ve|s)|recent(?:ly)?|they|their|et al)\b", re.IGNORECASE)
 NEGATED = re.compile(r"(?:\bnot|n[’']t|\bnever|\bwithout|\bnor)\b[\w -]{0,30}\Z", re.IGNORECASE)
-# "1) ...; 2) ..." counts nothing, and neither does the 1.0 of "SciPy 1.0".
-NO_RESULT = re.compile(r"(?:^|(?<=[:;,.] )|(?<=and ))\(?\d\)|\b[A-Z]\w*[a-z]\w* \d\.0\b(?! ?[%×])")
+# No run produces the numbers of "1) ...; 2) ...", "SciPy 1.0" or "16 years after".
+NO_RESULT = re.compile(
+    r"(?:^|(?<=[:;,.] )|(?<=and ))\(?\d\)|\b[A-Z]\w*[a-z]\w* \d\.0\b(?! ?[%×])|\b\d+ (?:years|decades) (?:after|ago|later|since)"
+)
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,9 @@ def placeholders(case: Case) -> Raised:
 
 def _bears_out(claimed: Figure, written: Figure) -> bool:
     """The text may round further, and give a fraction as a percentage or the reverse."""
-    readings = [claimed.value, claimed.value / 100] if claimed.percent else [claimed.value]
-    return any(rounds_to(float(reading), written) for reading in readings)
+    if claimed.value != claimed.amount and written.value != written.amount:  # both have a % or a "million"
+        return rounds_to(float(claimed.amount), Figure(written.text, written.amount, percent=False))
+    return rounds_to(float(claimed.value), written) or rounds_to(float(claimed.amount), written)
 
 
 def _bound(claim: ClaimState) -> list[Figure]:
@@ -180,17 +183,20 @@ def published_preprints(case: Case) -> Raised:
         entry = cited.reference
         if notices := [notice for notice in cited.finding.notices if notice.kind == "since_published"]:
             where = next((notice.doi for notice in notices if notice.doi), notices[0].detail)
-            message = f"{entry.key} cites a preprint that has since been published{f': {where}' if where else ''}."
+            message = f"{entry.key} cites a preprint that has since been published{f' ({where})' if where else ''}."
             concern = Concern("preprint_published", "warning", message, "Cite the published version.")
             yield entry.key, replace(concern, file=entry.file, line=entry.line, key=entry.key)
 
 
 def works_cited_twice(case: Case) -> Raised:
     works, keys_by_name = case.state.works, dict[str, list[str]]()
+    urls = {cited.reference.key: cited.reference.url for cited in case.state.cited}
     for cited in case.state.cited:
         entry, work = cited.reference, works[cited.reference.key]
         candidates = sorted({key for name in work.names for key in keys_by_name.get(name, ())} - {entry.key})
-        if twin := next((key for key in candidates if work.same_as(works[key])), None):
+        # Web pages with one title, such as two releases' notes, are told apart by their addresses.
+        alike = (key for key in candidates if work.ids or work.resolved or len({urls[key], entry.url} - {""}) < 2)
+        if twin := next((key for key in alike if work.same_as(works[key])), None):
             message = f"{twin} and {entry.key} are the same work."
             concern = Concern("work_cited_twice", "warning", message, "Cite it by one key, and remove the other.")
             yield sorted([twin, entry.key]), replace(concern, file=entry.file, line=entry.line, key=entry.key)

@@ -19,7 +19,7 @@ ASKS = re.compile(
 )
 ANNOUNCEMENT = re.compile(r"[^.。!?]{0,300}(?:[:：]|\b(?:below|follows?)\.|如下。)[*\s]*\Z", re.IGNORECASE)
 NOTHING = re.compile(
-    r"[\W_]*(?:none|n/?a|no|yes|nil|无|(?:please )?see (?:the )?(?:above|below|weakness(?:es)?)(?: above| section)?"
+    r"[\W_]*+(?:none|n/?a|no|yes|nil|无|(?:please )?see (?:the )?(?:above|below|weakness(?:es)?)(?: above| section)?"
     r"|dear [\w ]{1,30}|no ethics review needed)?[\W_]*",
     re.IGNORECASE,
 )

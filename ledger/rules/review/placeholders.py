@@ -8,7 +8,7 @@ PLACEHOLDER = re.compile(
     r"|(?i:x+\.x+(?= ?%)|xx(?= ?%))|XX\.X+|X\.XX+)"
     r"(?![A-Za-z\d_/”’])(?![ -](?:comments?|lists?|tags?|markers?|spin|chain|model|Heisenberg|syndrome)\b)"
     r"|(?<![\w?])\?\?+|\[\?\]"
-    r"|(?i:\btodo:|\blorem ipsum\b|\[(?:citation needed|cite|refs?|(?:insert|add|fill in) [^][]{1,80})\])"
+    r"|(?i:\btodo:|\blorem ipsum(?![”\"’])|\[(?:citation needed|cite|refs?|(?:insert|add|fill in) [^][]{1,80})\])"
     r"|待补充|待填写|[【（(\[]待定[】）)\]]"
 )
 ABBREVIATION = re.compile(r"\((TB[DA])s?\)")

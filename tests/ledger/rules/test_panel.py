@@ -48,6 +48,7 @@ def test_placeholders_block(text):
         "The XXX spin chain is integrable.",
         "Karyotypes were 46,XX and 47,XXX.",
         "Tick-borne disease (TBD) is rising, and TBD kills.",
+        "It drops pages with “lorem ipsum” in them.",
         "Todo el mundo lo sabe.",
         "It needs Python 3.x.",
         "The first N terms are weights.",
@@ -92,6 +93,10 @@ def test_only_the_edited_cell_of_a_row_differs():
     assert "13.7" in found.message and "92.4" in found.message
 
 
+def test_another_scale_is_another_figure():
+    assert codes("It has 1.5B weights.", claims=[on_run("It has 1.5M weights.", "1.5M")]) == ["figure_differs"]
+
+
 def test_swapped_cells_differ():
     assert codes("Ours | 88.1 | 92.4", claims=[on_run("Ours | 92.4 | 88.1", "92.4")]) == ["figure_differs"]
 
@@ -109,7 +114,7 @@ def test_a_claim_tied_to_a_sentence_with_another_figure():
 
 
 def test_the_abstract_may_repeat_a_figure_that_is_bound_elsewhere():
-    text = "SciPy 1.0 has: 1) speed; 2) 92.4% accuracy at 3.1 times the pace."
+    text = "SciPy 1.0, 16 years later, has: 1) speed; 2) 92.4% accuracy at 3.1 times the pace."
     [found] = findings(text, section="abstract", claims=[on_run("", "0.924")])
     assert found.message == "The abstract gives 3.1, which no recorded run bears out."
 
@@ -127,6 +132,15 @@ def test_a_published_preprint_and_a_work_under_two_keys():
     published = Notice("since_published", "arxiv", doi="10.1234/c")
     found = findings(cited=[cited("a", "10.1234/a"), cited("b", "10.1234/b", published), cited("again", "10.1234/a")])
     assert [(each.code, each.key) for each in found] == [("preprint_published", "b"), ("work_cited_twice", "again")]
+
+
+def test_two_pages_with_one_title_are_two_works():
+    def page(key, url):
+        return Cited(Reference(key, title="Roadmap", url=url), Finding(Verdict.INCONCLUSIVE, "web_page"))
+
+    pages = [page("old", "https://example.org/1"), page("new", "https://example.org/2")]
+    assert "work_cited_twice" not in codes(cited=pages)
+    assert "work_cited_twice" in codes(cited=[*pages, page("again", "https://example.org/2")])
 
 
 def test_ids_are_distinct_and_outlast_a_move():

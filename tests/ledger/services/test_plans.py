@@ -64,6 +64,12 @@ def test_the_delta_has_a_row_for_each_run_under_the_stated_tolerance(call, repor
     assert call("repro_plan", tolerance=0.01)["delta"][1]["status"] == "matched"
 
 
+def test_a_figure_in_millions_is_compared_in_millions(call, report):
+    figures = [{"metric": "weights", "value": "1.5M", "run_id": report(metrics={"weights": 1_480_000})}]
+    [row] = call("repro_plan", figures=figures)["delta"]
+    assert (row["status"], row["measured"]) == ("matched", 1.48)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code"),
     [({"tolerance": 2}, "invalid_arguments"), ({"figures": [{"metric": "a", "value": "high"}]}, "bad_value")],
