@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+import socket
 import statistics
 import subprocess
 import sys
@@ -54,7 +55,8 @@ def warm_through_the_api(bib, home):
         token = subprocess.check_output(
             [COMMAND, "token", "create", "--project", "default"], env=environment, text=True
         )
-        address = f"127.0.0.1:{int(rig.url.rpartition(':')[2]) + 1}"
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            address = f"127.0.0.1:{free.getsockname()[1]}"
         body = json.dumps({"files": [{"path": "refs.bib", "text": bib.read_text("utf-8")}], "record": False}).encode()
         headers = {"Authorization": f"Bearer {token.strip()}", "Content-Type": "application/json"}
         request = Request(f"http://{address}/api/v1/projects/default/tools/manuscript_check", body, headers)

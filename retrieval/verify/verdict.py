@@ -124,7 +124,8 @@ def _about_fields(dossier: Dossier) -> Finding:
         finding = Finding(Verdict.MISMATCH, "only_a_preprint", message, "Cite the preprint, or add the published DOI.")
     else:
         message = f"The work was found, and differs in {_listed([ID_NAMES.get(name, name) for name in differing])}."
-        reason = f"{differing[0]}_differs" if len(differing) == 1 else "fields_differ"
+        what = differing[0] if len(differing) == 1 else "fields"
+        reason = f"{what}_differ" if what.endswith("s") else f"{what}_differs"
         finding = Finding(
             Verdict.MISMATCH, reason, message, "Correct the entry from the record, if it is the work you mean."
         )
