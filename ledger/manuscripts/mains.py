@@ -98,5 +98,5 @@ def _several(paths: list[str]) -> Refusal:
     return Refusal(
         "several_mains",
         f"Several files could be the main one: {shown}.",
-        "Name the one to check, as the path or with --main.",
+        "Name the one to check: as the path, with --main, or as the main file of an upload.",
     )

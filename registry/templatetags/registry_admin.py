@@ -21,6 +21,7 @@ register.filter("address", address_of)
 
 WORD = re.compile(r"(\w+)")
 EDIT = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}", re.DOTALL)
+WEB_ADDRESS = re.compile(r"(https?://\S*[^\s.,;])")
 TONES = ("good", "plain", "doubtful", "bad")
 
 
@@ -97,8 +98,8 @@ def place(context: template.Context, name: str, heading: str) -> SafeString:
 
 
 @register.filter
-def web_link(url: str) -> str:
-    """An author typed it, so anything but a web address stays text."""
-    if not url.lower().startswith(("http://", "https://")):
-        return url
-    return format_html('<a href="{0}" target="_blank" rel="noreferrer">{0}</a>', url)
+def linked(text: str) -> SafeString:
+    """Web addresses become links to a new tab. An author typed the text, so no other kind of address does."""
+    link = '<a href="{0}" target="_blank" rel="noreferrer">{0}</a>'
+    pieces = enumerate(WEB_ADDRESS.split(text))
+    return SafeString("".join(format_html(link if n % 2 else "{}", piece) for n, piece in pieces))

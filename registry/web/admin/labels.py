@@ -80,6 +80,7 @@ FIELDS = {
     "pmid": "PMID",
     "isbn": "ISBN",
     "url": "URL",
+    "note": _("Note"),
 }
 REASONS = {
     "supported": _("Supported"),
@@ -98,6 +99,7 @@ REASONS = {
     "source_retracted": _("The paper is retracted"),
     "metric_differs": _("The run produced another number"),
     "metric_missing": _("The run has no such metric"),
+    "metric_scale_unclear": _("The figure may lack its percent sign"),
     "ruled_contradicted": _("Ruled contradicted"),
     "run_unfinished": _("The run has not finished"),
     "run_failed": _("The run failed"),

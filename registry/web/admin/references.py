@@ -9,7 +9,7 @@ from registry.web.admin.access import held
 from registry.web.admin.pages import page
 from retrieval.records import Record, Reference
 
-FIELDS = ("title", "authors", "year", "venue", "doi", "arxiv", "pmid", "isbn", "url")
+FIELDS = ("title", "authors", "year", "venue", "doi", "arxiv", "pmid", "isbn", "url", "note")
 
 
 def _stated(item: Reference | Record | None, name: str) -> str:

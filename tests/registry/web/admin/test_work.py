@@ -25,7 +25,7 @@ def queued(client):
     replies = [client.get(QUEUE)]
     while (place := replies[-1].context["queue"])["place"] < place["count"]:
         replies.append(client.get(place["after"]))
-    return [re.search(r"<h1>(.*?)</h1>", reply.text, re.DOTALL)[1].strip() for reply in replies]
+    return [re.search(r"<h1>(.*?)<", reply.text, re.DOTALL)[1].strip() for reply in replies]
 
 
 def send(client, files, **form):
