@@ -69,7 +69,12 @@ class Claim(NumberedRow):
                 condition=Q(paper__isnull=False, run__isnull=True) | Q(paper__isnull=True, run__isnull=False),
             ),
         ]
-        indexes = [models.Index(name="claim_by_status", fields=["project", "status"])]
+        indexes = [
+            models.Index(name="claim_by_status", fields=["project", "status", "reason"]),
+            models.Index(
+                name="claim_that_supersedes", fields=["project", "supersedes"], condition=Q(supersedes__isnull=False)
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.public_id} {self.statement[:80]}"
