@@ -13,9 +13,11 @@ import sys
 import tempfile
 import time
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import httpx
+import psutil
 
 from registry.cli.startup import start_django
 from retrieval.findings import Finding, Verdict
@@ -136,22 +138,36 @@ def main(projects, folder):
     if not Claim.objects.exists():
         fill(projects)
     try:
-        product.serve()
-        with httpx.Client(base_url=f"{product.url}/admin/", timeout=120) as browser:
+        server = psutil.Process(product.serve().pid)
+        with httpx.Client(base_url=f"{product.url}/admin/", timeout=120, follow_redirects=True) as browser:
             browser.get(product.link)
-            print(f"{'page':28}{'first':>8}{'median':>8}{'95th':>8}  ms")
+            print(f"{'ms':28}{'first':>8}{'median':>8}{'95th':>8}{'server CPU':>12}")
             for name, address in pages().items():
-                first, *times = (timed(browser, address) for _ in range(VISITS + 1))
-                print(f"{name:28}{first:8.0f}{statistics.median(times):8.0f}{sorted(times)[-2]:8.0f}", flush=True)
+                measure(name, server, partial(browser.get, address))
+            form = {"outcome": "unsupported", "next": "/admin/projects/p0/review/"}
+            form["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
+            claim = Claim.objects.filter(project__slug="p0").last().pk
+            measure(
+                "judging, and the next item", server, partial(browser.post, f"ledger/claim/{claim}/judge/", data=form)
+            )
         print(f"load average: {os.getloadavg()[0]:.1f}")
     finally:
         product.stop()
 
 
-def timed(browser, address):
-    start = time.perf_counter()
-    browser.get(address).raise_for_status()
-    return 1000 * (time.perf_counter() - start)
+def measure(name, server, request):
+    def timed():
+        start = time.perf_counter()
+        request().raise_for_status()
+        return 1000 * (time.perf_counter() - start)
+
+    def spent():
+        return 1000 * sum(sum(process.cpu_times()[:2]) for process in server.children(recursive=True))
+
+    first, before = timed(), spent()
+    times = sorted(timed() for _ in range(VISITS))
+    cpu = (spent() - before) / VISITS
+    print(f"{name:28}{first:8.0f}{statistics.median(times):8.0f}{times[-2]:8.0f}{cpu:12.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -48,6 +48,9 @@ def choice(name: str, heading: Any, options: dict[str, Q] | Iterable[str]) -> ty
 class Listing(ChangeList):
     """Counts only so far ahead, since counting a million events would take longer than showing fifty."""
 
+    model: Any
+    model_admin: "ProjectList"
+
     def get_filters_params(self, params: Any = None) -> Any:
         return {name: value for name, value in super().get_filters_params(params).items() if name != "project"}
 
@@ -61,7 +64,8 @@ class Listing(ChangeList):
         keys = list(self.queryset.values_list("pk", flat=True)[self.before : self.before + COUNTED_AHEAD + 1])
         self.result_count = self.before + min(len(keys), COUNTED_AHEAD)
         self.has_uncounted, self.has_next = len(keys) > COUNTED_AHEAD, len(keys) > ROWS_ON_A_PAGE
-        rows = self.root_queryset.order_by().in_bulk(keys[:ROWS_ON_A_PAGE])
+        # By key alone: given the project too, SQLite would walk all of its rows.
+        rows = self.model_admin.prepared(self.model.objects).in_bulk(keys[:ROWS_ON_A_PAGE])
         self.result_list = [rows[key] for key in keys if key in rows]
 
 

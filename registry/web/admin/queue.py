@@ -40,7 +40,8 @@ def _claims_waiting(actor: Actor, asked_for: str) -> list[str]:
         wanted |= Q(status=Claim.Status.CONTRADICTED)
     if re.fullmatch("C[0-9]{1,18}", asked_for):
         wanted |= Q(status=Claim.Status.UNVERIFIED, pk=asked_for[1:])
-    claims = Claim.objects.filter(wanted, project=actor.project).live()
+    unsettled = (Claim.Status.UNVERIFIED, Claim.Status.CONTRADICTED)  # lets the index skip the verified
+    claims = Claim.objects.filter(wanted, project=actor.project, status__in=unsettled).live()
     return [Claim.id_for(pk) for pk in sorted(claims.values_list("pk", flat=True))]
 
 
