@@ -34,7 +34,8 @@ THEIRS = re.compile(r"\b(?:ha(?:ve|s)|recent(?:ly)?|they|their|et al)\b", re.IGN
 NEGATED = re.compile(r"(?:\bnot|n[’']t|\bnever|\bwithout|\bnor)\b[\w -]{0,30}\Z", re.IGNORECASE)
 # No run produces the numbers of "1) ...; 2) ...", "SciPy 1.0" or "16 years after".
 NO_RESULT = re.compile(
-    r"(?:^|(?<=[:;,.] )|(?<=and ))\(?\d\)|\b[A-Z]\w*[a-z]\w* \d\.0\b(?! ?[%×])|\b\d+ (?:years|decades) (?:after|ago|later|since)"
+    r"(?:^|(?<=[:;,.] )|(?<=and ))\(?\d\)|\b[A-Z]\w*[a-z]\w* \d\.0\b(?! ?[%×])"
+    r"|\b\d+ (?:years|decades) (?:after|ago|later|since)"
 )
 
 

@@ -57,7 +57,10 @@ class Section:
 
 def split_reviews(pasted: str) -> list[Review]:
     reviews = []
-    for speaker, group in groupby(_sections(pasted), key=lambda section: section.speaker):
+    first, *rest = _sections(pasted)
+    if rest and rest[0].speaker and not item_starts(first.lines):  # a covering letter
+        first.kind = "remarks"
+    for speaker, group in groupby([first, *rest], key=lambda section: section.speaker):
         sections = list(group)
         if len(sections) > 1 and not sections[0].title:  # what comes before the first heading is an opening
             sections[0].kind = "summary"

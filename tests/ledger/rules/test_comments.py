@@ -83,7 +83,8 @@ def test_openreview():
 
 
 def test_a_journals_letter():
-    _, (name, second), third = comments(JOURNAL)
+    covering, (name, second), third = comments(JOURNAL)
+    assert covering == (None, [])
     assert (name, [text[:8] for text in second]) == ("Reviewer 2", ["1. The p", "2. Two t", "1) Typo "])
     assert second[0].endswith("on the proof.") and second[1].endswith("its size")
     assert third == ("Reviewer 3", ["The sample is too small."])
