@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from ledger.manuscripts.folder import leaves_folder
 from retrieval.formats.decoding import decode
+from retrieval.formats.entries import check_size
 from retrieval.refusals import Refusal, TooLarge
 
 MAX_FILES = 5_000
@@ -54,6 +55,7 @@ class Archive(Mapping[str, bytes]):
 
     def __getitem__(self, path: str) -> bytes:
         member = self._members[path]
+        check_size(path, member.file_size)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile bounds no other method
             raise self._damaged(f"{path} is not compressed in the usual way")
         try:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from retrieval.refusals import Refusal
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"]
 BEYOND_ASCII = re.compile(rb"[\x80-\xff][0-9@-~\x80-\xff]*+")  # the second byte of a Chinese character may be ASCII
 NO_LETTER = re.compile(rb"[^A-Za-z]")
-UTF8_LETTER = re.compile(rb"(?<=[a-z])\xc3[\xa0-\xbf]|\xe2\x80[\x90-\x9d]")
+# Accents, quotes and dashes as Chinese Windows saves them. No Latin-1 text has these pairs, though its words look alike.
+GBK_WESTERN = re.compile(rb"\xa8[C\xa1-\xba]|\xa1[\xaa\xae-\xb1]|\x81\d[\x81-\xfe]\d")
+UTF8_LETTER = re.compile(rb"(?<=[A-Za-z])\xc3[\xa0-\xbf]|\xe2\x80[\x90-\x9d]")
 
 
 class Decoded(NamedTuple):
@@ -21,7 +23,9 @@ def decode(name: str, data: bytes) -> Decoded:
     import chardet  # kept off the start-up of commands that read no file
 
     sample = _telling_part(data)
-    encoding = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1)["encoding"] or "utf-8"
+    known = ENCODINGS if GBK_WESTERN.search(sample) else [*ENCODINGS, "cp1252"]
+    found = chardet.detect(sample, include_encodings=known, no_match_encoding=known[-1], max_bytes=len(sample) + 1)
+    encoding = found["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

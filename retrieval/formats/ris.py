@@ -12,7 +12,7 @@ from retrieval.records import Problem, Reference
 
 TAG = re.compile(r"^[ \t]*+([A-Z][A-Z0-9])[ \t]{1,3}[-–](?:[ \t]++|$)", re.M)
 EDGE = re.compile(r"^[ \t]*+(TY|ER)[ \t]{1,3}[-–](?=\s|\Z)", re.M)
-ID = re.compile(r"^[ \t]*+ID[ \t]{1,3}-[ \t]++(\S.*)", re.M)
+ID = re.compile(r"^[ \t]*+ID[ \t]{1,3}[-–][ \t]++(\S.*)", re.M)
 TAGS = {  # for each field, the tags that may hold it, the usual one first
     "title": ("TI", "T1", "CT", "BT"),
     "authors": ("AU", "A1"),

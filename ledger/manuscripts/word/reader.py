@@ -11,7 +11,6 @@ from ledger.manuscripts.prose import Block, Prose, separate_references
 from ledger.manuscripts.word.fields import CITATION, GENERATED_LIST, cited_items
 from ledger.manuscripts.word.xml import attribute, name_of, parse, walk
 from retrieval.formats.csl import csl_entry
-from retrieval.formats.entries import check_size
 from retrieval.formats.tex.printer import SCRIPTS
 from retrieval.formats.typed.splitting import HEADING, unique_key
 from retrieval.records import Json, Problem, Reference
@@ -70,9 +69,8 @@ class Reader:
         path = next((path for path in (f"word/{name}.xml", f"word/{name}2.xml") if path in self.archive), None)
         if path is None:
             return None
-        check_size(f"The text of {self.draft.main}", len(xml := self.archive[path]))
         try:
-            return parse(xml)
+            return parse(self.archive[path])
         except ValueError as error:
             raise Refusal("unreadable_word", f"{self.draft.main} is damaged: {error}.", "Save it again.") from error
 

@@ -105,12 +105,12 @@ class Database:
         if key in self.parents and key not in self.inheritances:
             text, block = self.parents[key]
             try:
-                values = self._completed(self.values(parse(text, block)[0]), generation)
+                own = self.values(parse(text, block)[0])
             except Malformed as fault:
                 raise Malformed(f"in “{block.key}”, to which it refers, {fault}") from fault
             venue = "journal" if block.kind == "periodical" else "booktitle"
-            container = {venue: values["title"]} if "title" in values else {}
-            self.inheritances[key] = container | {name: values[name] for name in INHERITED_FIELDS & values.keys()}
+            values = self._completed(({venue: own["title"]} if "title" in own else {}) | own, generation)
+            self.inheritances[key] = {name: values[name] for name in INHERITED_FIELDS & values.keys()}
         return self.inheritances.get(key, {})
 
 

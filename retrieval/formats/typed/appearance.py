@@ -19,7 +19,8 @@ EDITORS = re.compile(
 )
 VENUE_END = re.compile(
     r"[,;，(\[]|(?<!\bthe)(?<!\bof)(?<!\bProc\.) \d+(?=[,:.;–]| ?\(| \d|$| no\.)"
-    rf"|\.? (?:pp?\.? ?\d|pages \d|[Vv]ol(?:ume|\.)? ?\d|doi|DOI|URL|ISBN|Published|Available|Retrieved|Epub|[Ee]dited by)"
+    r"|\.? (?:pp?\.? ?\d|pages \d|[Vv]ol(?:ume|\.)? ?\d|doi|DOI|URL|ISBN)"
+    r"|\.? (?:Published|Available|Retrieved|Epub|[Ee]dited by)"
     rf"|(?<!\bProc)\. (?:\d|{PUBLISHER})"
 )
 NO_VENUE = re.compile(r"Available|Retrieved|Accessed|Online|URL|ISBN|Version|\W*\d*\W*$", re.I)

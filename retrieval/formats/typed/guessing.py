@@ -31,11 +31,9 @@ COMMA_AFTER_TITLE = re.compile(r", (?=[A-Z\d]|in\b|arXiv|vol\b)")
 WITHIN_NAMES = {"and", "et", "of", "for", "on", "the", "others", "collaboration", "team", "contributors", "developers"}
 REPEATED_NAMES = re.compile(r"[—–_-]{2,}[.,:]? ")
 # Physics and chemistry print no title: a journal's name and the place in it follow the names, or else "in" does.
-JOURNAL_WORD = r"(?:[A-Z][\w&’-]{0,7}\.|[A-Z][\w&’-]*+|&|a|and|for|in|of|on|the)"
-UNTITLED = re.compile(
-    r"in [A-Z\d]|arXiv\b"
-    rf"|[A-Z](?:[\w&’-]{{0,7}}\.|[\w&’-]*+)(?: {JOURNAL_WORD}){{0,8}},? \d+(?:,| \(|\.?$)"
-)
+JOURNAL_WORD = r"(?:[A-Z][\w&’-]{0,7}\.|[A-Z][\w&’-]*+)"
+JOURNAL = rf"{JOURNAL_WORD}(?: (?:{JOURNAL_WORD}|&|a|and|for|in|of|on|the)){{0,8}}"
+UNTITLED = re.compile(rf"in [A-Z\d]|arXiv\b|{JOURNAL},? \d+(?:,| \(|\.?$)")
 NOT_A_NAME = re.compile(
     r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"
     r"|Advances|PMLR|Curran|Elsevier|Transactions|International (?:Conf|Jo|Sym|Work)\w*)\b|[^.]{0,40}\b(?:Press|University|Publishing)[.,]"

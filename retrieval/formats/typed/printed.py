@@ -120,6 +120,8 @@ class Paper:
         return any(self._opens_entry(later) for later in range(at, at + 5))
 
     def _begins_as_entry(self, at: int) -> bool:
+        if at + 1 in self.gaps and not re.search("[,.]", self._text(at, at + 1)):  # a heading
+            return False
         text = self._text(at, at + LONGEST_BYLINE)
         label = NUMBERED.match(text) or LABELLED.match(text)
         text = text[label.end() if label else 0 :]

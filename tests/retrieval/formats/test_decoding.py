@@ -1,0 +1,28 @@
+import pytest
+
+from retrieval.formats.decoding import read_text
+from retrieval.refusals import Refusal
+
+ENGLISH = "@article{plain, author = {Ada Example}, title = {Tidal pruning of decoders}}\n" * 200
+WESTERN = ["Müller", "José", "Søren Åberg", "“quoted” – dashed", "Çelik"]
+CHINESE = ["张三", "周志华 机器学习", "“quoted”", "Müller", "Euler’s 1–2 Pérez Rodríguez"]
+
+
+@pytest.mark.parametrize("around", ["", ENGLISH], ids=["alone", "among much English"])
+@pytest.mark.parametrize(
+    ("encoding", "samples"),
+    [
+        ("cp1252", WESTERN),
+        ("gbk", CHINESE),
+        *((encoding, WESTERN + CHINESE) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
+    ],
+)
+def test_text_is_the_same_however_it_was_saved(encoding, samples, around):
+    for sample in samples:
+        text = f"{around}@book{{key, author = {{{sample}}}}}\n"
+        assert read_text("refs.bib", text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+def test_a_file_in_two_encodings_is_refused_at_the_line():
+    with pytest.raises(Refusal, match=r"refs\.bib is not text in any one encoding: see line [23]"):
+        read_text("refs.bib", b"plain\n" + "Müller\n".encode() + "José and Gómez\n".encode("cp1252"))
