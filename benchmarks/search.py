@@ -23,7 +23,7 @@ import httpx
 
 from retrieval.matching.titles import title_key
 from tests.fixtures.instances import Instance
-from tests.fixtures.rig import Rig, running_rig
+from tests.fixtures.rig import Rig, rig_works, running_rig
 
 SHARED = Path(os.environ["REGISTRY_TEST_SHARED"])
 COLD_RUNS, EXPORTED = 10, 500
@@ -60,11 +60,6 @@ def load(product: Instance, items: list[dict]) -> None:
     product.run("migrate")
     started = time.perf_counter()
     print(product.run("index", "load", "library.json").stdout.strip(), f"{time.perf_counter() - started:.1f} s")
-
-
-def rig_works() -> list[dict]:
-    files = sorted(SHARED.glob("rig/corpus/*.jsonl.gz"))
-    return [json.loads(line) for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
 
 
 def ndcg(found: list[str], relevant: set[str]) -> float:

@@ -73,7 +73,7 @@ class PaperFull(PaperSummary):
     @classmethod
     def of(cls, saved: Json, paper: Paper | None, abstract_chars: int) -> Self:
         abstract = saved["abstract"] or ""
-        shown = {"abstract": saved["abstract"] and abstract[:abstract_chars]}
+        shown: Json = {"abstract": saved["abstract"] and abstract[:abstract_chars]}
         return cls(**saved | shown, abstract_truncated=len(abstract) > abstract_chars, **_holding(paper))
 
     def as_text(self) -> str:

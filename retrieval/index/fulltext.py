@@ -98,4 +98,4 @@ def _choose_on_postgresql(leads: list[str], phrases: Sequence[str], rarity: Rari
 def _rows(statement: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
-        return cursor.fetchall()
+        return list(cursor.fetchall())

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from django.db import connection, transaction
 
 from retrieval.index.models import IndexedRecord, Link
-from retrieval.matching.merge import LOADED, descriptions, identifiers
+from retrieval.matching.merge import descriptions, identifiers
 from retrieval.matching.terms import Text
 from retrieval.records import Record
 
@@ -34,9 +34,9 @@ class Row(NamedTuple):
 
 def name_of(record: Record) -> str:
     """The same for every version of an arXiv paper, and for every copy of an entry in a bibliography."""
-    own = record.arxiv if record.source == "arxiv" else "" if record.source == LOADED else record.source_id
-    described = " ".join([record.title, *sorted(identifiers(record) | descriptions(record))]) if not own else ""
-    return _digest(f"{record.source} {own or described}").hex()[:20]
+    own = record.arxiv if record.source == "arxiv" else record.source_id
+    described = (record.title, record.authors, record.year, record.venue, record.doi, record.arxiv, record.pmid)
+    return _digest(json.dumps([record.source, own or described])).hex()[:20]
 
 
 def add(records: Iterable[Record]) -> int:

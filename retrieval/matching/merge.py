@@ -9,11 +9,12 @@ from rapidfuzz.distance import OSA
 from retrieval.matching.agreement import Agreement
 from retrieval.matching.names import family_name, same_person
 from retrieval.matching.titles import is_main_title, keywords, overlap, same_title, spellings, words
-from retrieval.matching.venues import compare_venues
+from retrieval.matching.venues import compare_venues, is_preprint_server
 from retrieval.records import Record
 
 LOADED = "local"  # the source of an entry from somebody's bibliography
 NAMES_COMPARED = 30
+CROWD = 60  # a key that more records share, such as "Preface" or a book's DOI on its chapters, tells nothing
 YEARS_TO_PUBLICATION = range(-2, 6)  # from a preprint to its published version; some are posted afterwards
 BRACKETED = re.compile(r"\([^()]*\)")
 UNTELLING = {"a", "an", "and", "of", "on", "the"}
@@ -56,7 +57,7 @@ def descriptions(record: Record) -> set[str]:
 
 
 def is_preprint(record: Record) -> bool:
-    return record.kind == "preprint"
+    return record.kind == "preprint" or is_preprint_server(record.venue)
 
 
 def _pairs_sharing(keys: Iterable[set[str]]) -> Iterator[tuple[int, int]]:
@@ -64,7 +65,8 @@ def _pairs_sharing(keys: Iterable[set[str]]) -> Iterator[tuple[int, int]]:
     for n, own in enumerate(keys):
         for key in own:
             holders.setdefault(key, []).append(n)
-    yield from sorted({pair for places in holders.values() for pair in combinations(places, 2)})
+    telling = (places for places in holders.values() if len(places) <= CROWD)
+    yield from sorted({pair for places in telling for pair in combinations(places, 2)})
 
 
 def _are_rivals(one: Record, other: Record) -> bool:

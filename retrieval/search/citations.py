@@ -1,6 +1,5 @@
 """The works that a paper cites, and those that cite it."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from time import time
 from typing import Literal, NamedTuple
@@ -18,6 +17,12 @@ from retrieval.sources import openalex, semanticscholar
 
 Direction = Literal["references", "citations"]
 SAVED = 100  # one page at either source
+ROUTES = {  # by the kind of identifier
+    "doi": (openalex.NAME, semanticscholar.NAME),
+    "arxiv": (semanticscholar.NAME, openalex.NAME),
+    "openalex": (openalex.NAME,),
+    "semanticscholar": (semanticscholar.NAME,),
+}
 
 
 class Linked(NamedTuple):
@@ -42,7 +47,8 @@ def expand(seed: Identifier, direction: Direction) -> Expansion:
     if stored := cache.reply(key):
         return Expansion(**stored)
     failure, expansion = None, None
-    for source, follow in _routes(seed):
+    for source in ROUTES[seed.kind]:
+        follow = _at_openalex if source == openalex.NAME else _at_semanticscholar
         try:
             linked = follow(seed, direction)
         except SourceFailure as failed:
@@ -61,13 +67,6 @@ def expand(seed: Identifier, direction: Direction) -> Expansion:
         return replace(expansion, doubtful=True)
     cache.keep_reply(key, asdict(expansion), found=bool(expansion.names))
     return expansion
-
-
-def _routes(seed: Identifier) -> list[tuple[str, Callable[[Identifier, Direction], Linked | None]]]:
-    first, second = (openalex.NAME, _at_openalex), (semanticscholar.NAME, _at_semanticscholar)
-    return {"doi": [first, second], "arxiv": [second, first], "openalex": [first], "semanticscholar": [second]}[
-        seed.kind
-    ]
 
 
 def _at_openalex(seed: Identifier, direction: Direction) -> Linked | None:

@@ -30,7 +30,7 @@ def paper_json(ranked: Ranked) -> Json:
     work, cited = ranked.hit.work, ranked.hit.work.citation
     ids = {name: work.value(name) for name in ("arxiv", "arxiv_version", "pmid")}
     ids |= {"doi": cited.doi, **{source: work.id_at(source) for source in ("openalex", "semanticscholar")}}
-    paper = {
+    paper: Json = {
         "work_id": work.work_id,
         "title": cited.title,
         "ids": {kind: value for kind, value in ids.items() if value},
@@ -38,7 +38,7 @@ def paper_json(ranked: Ranked) -> Json:
         "published_at": _date(cited),
         "sources": list(dict.fromkeys(seen.source for seen in ranked.hit.sightings)),
         "score": round(ranked.score, 6),
-        "relevance": ranked.relevance,
+        "relevance": ranked.relevance and vars(ranked.relevance),
         "retracted": work.retracted,
         "authors": list(cited.authors),
         "abstract": cited.abstract or None,

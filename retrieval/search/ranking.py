@@ -15,10 +15,11 @@ Ranking = Literal["balanced", "legacy", "relevance", "rrf"]
 STOP_WORDS = frozenset({"the", "and", "for", "with", "from", "that", "this", "are", "via"})
 FUSION_OFFSET = 60
 FUSION_WEIGHT = 10  # in `balanced`, coming first at one more source is worth a sixth of the best text's score
+COVERAGE_WEIGHT = 0.25  # for holding the very words that were typed, and not only their stems
 NOT_A_WORD = re.compile(r"[\W_]+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Relevance:
     basis: Literal["title_and_abstract", "title_only"]
     matched_terms: list[str]
@@ -80,7 +81,7 @@ def _ranked(hit: Hit, asked: list[str], plan: Query, ranking: Ranking, text_shar
         "rrf": rrf,
         "legacy": rrf * (1 + 0.25 * sum(held.values()) / (len(held) or 1)) + exact,
         "relevance": concepts + 0.1 * coverage + 0.05 * whole + 0.01 * len(optional) + 0.1 * rrf + exact,
-        "balanced": text_share + FUSION_WEIGHT * rrf + exact,
+        "balanced": text_share + COVERAGE_WEIGHT * coverage + FUSION_WEIGHT * rrf + exact,
     }[ranking]
     sources = len({seen.source for seen in hit.sightings})
     reasons = {

@@ -92,9 +92,13 @@ def _routes(identifier: Identifier) -> list[Callable[[], list[Record]]]:
         copies = [lambda: datacite.by_arxiv_ids([bare])[bare]] * (version is None)
         return [lambda: list(filter(None, [arxiv.record_of(bare, version)])), *copies]
     if identifier.kind == "doi":
-        registries = [partial(crossref.by_doi, value), lambda: datacite.by_dois([value])[value]]
-        return [partial(at_openalex, identifier), *registries, partial(doi.by_doi, value)]
-    return [partial(at_openalex if identifier.kind == "openalex" else _at_semanticscholar, identifier)]
+        return [
+            partial(_at_openalex, identifier),
+            partial(crossref.by_doi, value),
+            lambda: datacite.by_dois([value])[value],
+            partial(doi.by_doi, value),
+        ]
+    return [partial(_at_openalex if identifier.kind == "openalex" else _at_semanticscholar, identifier)]
 
 
 def openalex_request(identifier: Identifier, select: str) -> Request:
@@ -102,7 +106,7 @@ def openalex_request(identifier: Identifier, select: str) -> Request:
     return Request(openalex.NAME, f"/works/{path}", {"select": select}, answers=(404,))
 
 
-def at_openalex(identifier: Identifier) -> list[Record]:
+def _at_openalex(identifier: Identifier) -> list[Record]:
     request = openalex_request(identifier, openalex.SELECT)
     records = ask(request, lambda reply: [openalex.parse_work(reply.json())] if reply.status == 200 else [])
     return [_as_asked(record, identifier) for record in records]

@@ -12,7 +12,7 @@ from retrieval.matching.terms import Text
 from retrieval.matching.titles import same_title
 from retrieval.records import Notice, Record
 from retrieval.refusals import Missing
-from retrieval.verify.notices import retracted_by
+from retrieval.verify.notices import notices_on, retracted_by
 
 # Whose word counts first. Registries hold what authors and publishers deposited; the rest copy them, with slips.
 TRUST = ("crossref", "arxiv", "datacite", "doi.org", "europepmc", "dblp", "semanticscholar", "openalex")
@@ -34,8 +34,15 @@ class Work:
         """The version to cite comes first. What somebody typed counts only when no source has spoken."""
         vouched = [row.record for row in self.rows if row.record.source != LOADED]
         ordered = vouched or [row.record for row in self.rows]
-        # Semantic Scholar dates a paper by its preprint, so only its record of a work without one can be cited.
-        return sorted(ordered, key=lambda record: not _is_published(record) or _is_misdated(record))
+        # Semantic Scholar dates a paper by its preprint, so its record of a work that has one cannot be cited.
+        citable = [record for record in ordered if self._is_published(record) and not _is_misdated(record)]
+        # Other preprint servers hold late copies of arXiv's papers.
+        return citable + sorted((record for record in ordered if record not in citable), key=lambda r: not r.arxiv)
+
+    def _is_published(self, record: Record) -> bool:
+        """An aggregator may take a preprint with a DOI for an article. Its registry knows better."""
+        same_doi = [row.record for row in self.rows if record.doi and row.record.doi == record.doi]
+        return not is_preprint([*same_doi, record][0]) and bool(record.venues or record.doi)
 
     def field(self, name: str) -> tuple[Any, str]:
         """The first value that a record gives, and that record's source."""
@@ -60,8 +67,9 @@ class Work:
         shared = {name: self.value(name) for name in ("title", "authors", "abstract", "arxiv")}
         if cited.source in REGISTRIES:
             shared |= {"title": cited.title, "authors": cited.authors or shared["authors"]}
-        doi = "" if is_preprint(cited) and shared["arxiv"] else cited.doi
-        return replace(cited, doi=doi, notices=self.notices if self.retracted else (), **shared)
+        if is_preprint(cited):
+            shared |= {"kind": "preprint", "doi": "" if shared["arxiv"] else cited.doi}
+        return replace(cited, notices=self.notices if self.retracted else (), **shared)
 
     @property
     def with_abstract(self) -> Record | None:
@@ -72,18 +80,21 @@ class Work:
     @property
     def venue(self) -> tuple[str, str]:
         """Where it was published and who says so, even if only its preprint is known well enough to cite."""
-        record = next((record for record in self.records if _is_published(record) and record.venue), self.records[0])
+        record = next(
+            (record for record in self.records if self._is_published(record) and record.venue), self.records[0]
+        )
         return record.venue, record.source
 
     @property
     def published(self) -> bool:
-        return any(map(_is_published, self.records))
+        return any(map(self._is_published, self.records))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         """A preprint is sometimes withdrawn because it has been published, which says nothing against the paper."""
         cited = [record for record in self.records if not (self.published and is_preprint(record))]
-        return tuple(dict.fromkeys(n for record in cited for n in record.notices if n.kind != "since_published"))
+        notices = (notice for record in cited for notice in notices_on(record, [], []))
+        return tuple(dict.fromkeys(notice for notice in notices if notice.kind != "since_published"))
 
     @property
     def retracted(self) -> bool | None:
@@ -97,10 +108,6 @@ class Work:
     def text(self) -> Text:
         title = next(row.text.title for row in self.rows if row.record.title == self.citation.title)
         return Text(title, max((row.text.body for row in self.rows), key=len))
-
-
-def _is_published(record: Record) -> bool:
-    return not is_preprint(record) and bool(record.venues or record.doi)
 
 
 def _is_misdated(record: Record) -> bool:

@@ -11,7 +11,7 @@ from ledger.services.searches import FILES, search_file, search_named
 from registry.web.api.calls import ERRORS, actor_in
 
 router = Router(tags=["searches"])
-CONTENT = {media_type: {"schema": {}} for _, media_type in FILES.values()}
+CONTENT = {media_type: {"schema": {"type": "string"}} for _, media_type in FILES.values()}
 
 
 @router.get(

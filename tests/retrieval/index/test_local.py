@@ -112,3 +112,9 @@ def test_the_command(instance):
     assert (done.returncode, done.stdout) == (1, "a.bib: loaded 2 entries, 2 of them new. 1 could not be read.\n")
     assert "a.bib:5" in done.stderr
     assert titles(instance.call("academic_search", queries=["fjord"], sources=["local"])) == ["Melting Glaciers"]
+
+
+def test_a_conference_paper_and_its_journal_version_are_both_kept(load, local):
+    entry = "@article{%s, title={Melting Glaciers}, author={Jo Frost}, year=2020, journal={%s}}\n"
+    load(entry % ("a", "Journal of Oceans") + entry % ("b", "Conference on Sand"))
+    assert local("glaciers")["unique_candidates"] == 2

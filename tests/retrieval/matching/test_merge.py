@@ -9,6 +9,7 @@ from retrieval.records import Notice, Record
 TITLE, AUTHORS = "Symmetric Pruning of Sparse Neural Decoders", ("Ada Example", "Bo Sample")
 PAPER = Record("crossref", TITLE, kind="article", authors=AUTHORS, years=(2021,), venues=("Oceans",), doi="10.1/a")
 PREPRINT = Record("arxiv", TITLE, kind="preprint", authors=AUTHORS, years=(2020,), arxiv="2001.00001")
+POINTING = replace(PREPRINT, notices=(Notice("since_published", "arxiv", doi=PAPER.doi),))
 COPY = replace(PAPER, source="openalex", doi="")
 
 
@@ -18,7 +19,7 @@ COPY = replace(PAPER, source="openalex", doi="")
         ("a preprint", PREPRINT, {}),
         ("an author joined", PREPRINT, {"authors": (*AUTHORS, "Cy New")}),
         ("renamed, and linked by an id", PREPRINT, {"title": "Waves", "arxiv": PREPRINT.arxiv}),
-        ("renamed, and pointing to it", replace(PREPRINT, notices=(Notice("since_published", "", doi="10.1/a"),)), {"title": "Waves"}),
+        ("renamed, and pointing to it", POINTING, {"title": "Waves"}),
         ("a preprint with a DOI", replace(PREPRINT, arxiv="", doi="10.1101/1"), {}),
         ("a misplaced title", replace(PAPER, source="openalex", title="Newts"), {}),
         ("names in another form and order", COPY, {"authors": ("Sample, B.", "Example, A.")}),
@@ -27,7 +28,7 @@ COPY = replace(PAPER, source="openalex", doi="")
         ("a typo", COPY, {"title": TITLE.replace("Pruning", "Prunning")}),
         ("a retraction's label", COPY, {"title": f"RETRACTED: {TITLE}"}),
     ],
-)  # fmt: skip
+)
 def test_one_work(point, one, changes):
     assert merge([one, replace(PAPER, **changes)]) == [[0, 1]], point
 
@@ -63,3 +64,8 @@ def test_a_shared_preprint_never_joins_a_conference_paper_to_its_journal_version
     versions = [replace(PAPER, doi=doi, arxiv=PREPRINT.arxiv) for doi in ("10.1/a", "10.1/b")]
     for records in permutations([*versions, PREPRINT, COPY]):
         assert sorted(sum(records[n] in versions for n in group) for group in merge(records)) == [1, 1]
+
+
+def test_a_title_that_thousands_share_joins_none_of_them():
+    prefaces = [replace(COPY, title="Guest Editorial", authors=(f"Ed Itor{n}",)) for n in range(5000)]
+    assert len(merge([*prefaces, PAPER, COPY])) == 5001

@@ -298,3 +298,13 @@ def test_paper_search_follows_the_project(sources, call, project):
 def test_bad_arguments_are_named(call, arguments, complaint):
     with pytest.raises(Refusal, match=complaint):
         call("academic_search", **{"queries": ["tides"]} | arguments)
+
+
+def test_a_late_copy_on_another_server_is_not_cited_for_the_original(sources, call):
+    sources.add(**TIDAL | {"doi": None, "venue": None})
+    sources.add(**TIDAL | {"doi": "10.65215/copy", "arxiv": None, "venue": None, "year": 2025}, type="preprint")
+    twin = {"id": "W1", "doi": "10.65215/copy", "title": TIDAL["title"], "type": "article", "publication_year": 2025}
+    twin |= {"locations": [{"landing_page_url": f"arxiv.org/abs/{TIDAL['arxiv']}"}]}
+    sources.reply("openalex", as_json({"meta": {"count": 1}, "results": [twin]}))
+    [paper] = call("academic_search", queries=["tidal"], sources=["arxiv", "openalex"], detail="full")["papers"]
+    assert (paper["year"], paper["publication_status"], paper["ids"].get("doi")) == (2021, "preprint", None)
