@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models import Document, Judgement, Member, Paper, ReviewComment, Run
+from ledger.models import Judgement, Member, Paper, ReviewComment, Run
 
 GOOD = {
     "VERIFIED": _("Verified"),
@@ -154,7 +154,7 @@ PARTS = {
     "evidence": _("Evidence"),
     "limits": _("Limits"),
 }
-CHOICES = (Document.Kind, Judgement.Outcome, Member.Role, Paper.Level, ReviewComment.Status, Run.Status)
+CHOICES = (Judgement.Outcome, Member.Role, Paper.Level, ReviewComment.Status, Run.Status)
 LABELS: dict[str, Any] = {value: name for choices in CHOICES for value, name in choices.choices}
 for group in (GOOD, DOUBTFUL, BAD, STATES, STAGES, FIELDS, REASONS, BASES, BLOCKERS, DEEDS, PARTS):
     LABELS.update(group)

@@ -51,7 +51,7 @@ def lab(project, owner, auditor, author, agent, call, paper_id, hand_in):
     call("run_report", run_id=uuid.uuid4(), command="python train.py", metrics={"accuracy": 0.924, "items": 7}, **ended)
     call("review_panel")
     call("review_response", comments="Reviewer 1\n\n1. Why waves?\n\n2. Please add a baseline.")
-    project.reproplans.create(report={"title": WORK["title"], "risks": [], "delta": [], "tolerance": ""})
+    call("repro_plan", paper_id=paper_id)
     blockers = call("gate_check")["blockers"]
     manuscript = project.manuscripts.get()
     [waiver] = waivers_grant(

@@ -11,7 +11,7 @@ from ledger.services.claims import claim_judge
 from registry.web.admin import manuscripts
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
-from tests.registry.web.admin.conftest import BODY, PARAPHRASE
+from tests.registry.web.admin.conftest import BODY, PARAPHRASE, PDF
 
 QUEUE = "/admin/projects/lab/review/"
 
@@ -177,3 +177,32 @@ def test_news_stays_on_the_overview_until_each_member_has_read_it(lab, owner, au
 def test_the_evidence_is_one_zip(lab, author, visit, call):
     archive = zipfile.ZipFile(io.BytesIO(visit(author).get("/admin/projects/lab/evidence/").content))
     assert archive.namelist() == [f"lab-evidence/{path}" for path in call("evidence_export")["files"]]
+
+
+def test_a_paper_is_taken_in_by_its_link_fetched_and_searched(author, sources, visit):
+    sources.add(title=WORK["title"], arxiv="2101.00001", year=2021)
+    sources.pdf("2101.00001", PDF)
+    client, form = visit(author), {"identifier": "https://arxiv.org/abs/2101.00001"}
+    paper = client.post("/admin/projects/lab/papers/add/", form, follow=True)
+    assert "Fetch its PDF from arXiv" in paper.text
+    address = paper.request["PATH_INFO"]
+    assert "Fetched from arXiv" in client.post(address.replace("change", "fetch"), follow=True).text
+    assert "after nine waves. p. 2 Quote this" in words(client.get(address, {"find": "Accuracy survives nine waves."}))
+
+
+def test_whoever_has_read_the_page_can_verify_a_claim_with_no_text(author, sources, visit, call):
+    sources.add(**WORK | {"abstract": ""})
+    paper_id = call("paper_ingest", identifier=WORK["doi"])["paper_id"]
+    call("claim_add", statement=VERBATIM, paper_id=paper_id, locator="p. 7")
+    call("claim_check")
+    client = visit(author)
+    item = client.get(QUEUE)
+    assert re.findall(r'<button[^>]* name="outcome" value="(\w+)"', item.text) == ["read", "unsupported"]
+    client.post(f"/admin/ledger/claim/{item.context['claim'].pk}/judge/", {"outcome": "read"})
+    assert author.project.claims.get().basis == "person_read"
+
+
+def test_a_plan_and_a_round_of_review_are_shown(lab, author, visit):
+    client = visit(author)
+    assert "High risk" in client.get(f"/admin/ledger/reproplan/{lab.reproplan.pk}/change/").text
+    assert "Sentence needs a claim" in client.get(f"/admin/ledger/reviewround/{lab.reviewround.pk}/change/").text
