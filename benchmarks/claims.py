@@ -60,7 +60,9 @@ def measure(product: Instance, sources: Sources, paths: list[Path]) -> None:
 
     timed("claim_check over REST, the first time", lambda: call("claim_check"))
     timed("claim_check over REST, again", lambda: call("claim_check"))
+    spent = sum(os.times()[2:4])
     checked = timed("claim_check by the command, in a new process", lambda: product.call("claim_check"))
+    print(f"{'  of which processor time':62} {sum(os.times()[2:4]) - spent:6.2f} s")
     print(json.dumps(Counter(row["basis"] or row["reason"] for row in checked["claims"])))
 
     longest = max(paths, key=lambda path: len(quotable[path]))

@@ -21,7 +21,7 @@ NUMBERED = re.compile(
 USUAL = re.compile(
     r"abstract|summary|introduction|background|relatedworks?|(?:materials?and)?methods?|methodology|experiments?"
     r"|results?(?:anddiscussion)?|discussion|conclusions?|limitations|acknowledge?ments?|references|bibliography"
-    r"|摘要|引言|结论|参考文献"
+    r"|appendix|appendices|supplementary(?:materials?|information)|摘要|引言|结论|参考文献"
 )
 CONTENTS_ENTRY = re.compile(r"(?:\. ?){3}|\s\d+\s+\d|\d\.\d+$")
 BIBLIOGRAPHY = ("references", "bibliography", "参考文献")
@@ -42,6 +42,9 @@ class Section:
     name: str
     title: str
     span: Span
+
+
+Link = tuple[float, Heading, "Link | None"]  # a chain's weight, its last heading, and the chain before that
 
 
 @lru_cache(maxsize=128)
@@ -83,7 +86,6 @@ def _unnumbered(text: Text) -> Iterator[Heading]:
 
 def _numbered(text: Text) -> list[Heading]:
     """Lists and tables have numbered lines too. The headings are the weightiest chain whose numbers follow on."""
-    Link = tuple[float, Heading, "Link | None"]
     best: dict[Number, Link] = {}
     for start, line, above, below in _lines(text):
         found = NUMBERED.fullmatch(line)
@@ -108,7 +110,7 @@ def _numbered(text: Text) -> list[Heading]:
                 best[number] = (score + weight, Heading(found["name"], found["title"], len(number), start), previous)
         if len(best) > 2 * MOST_CHAINS:
             best = dict(nlargest(MOST_CHAINS, best.items(), key=lambda item: item[1][0]))
-    chain, link = [], max(best.values(), key=lambda link: link[0], default=None)
+    chain, link = list[Heading](), max(best.values(), key=lambda link: link[0], default=None)
     while link and (chain or link[0] > 0):
         chain.append(link[1])
         link = link[2]

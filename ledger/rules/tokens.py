@@ -29,6 +29,7 @@ TOKEN = re.compile(
     rf"|(?P<sign>[<>!]=|[<>=]\u0338|\+/-|(?<=[\d{RAISED}])[,:](?=\s*+[\d{RAISED}])"
     rf"|[{FRACTIONS}{ASIDE}]|[^\w\s.,;:!?'\"()\[\]{{}}])"
 )
+SPELLED: dict[str | None, Kind] = {"word": "word", "number": "number", "raised": "raised"}
 SAME_SIGN = {"<=": "≤", "⩽": "≤", "≦": "≤", ">=": "≥", "⩾": "≥", "≧": "≥", "!=": "≠", "+/-": "±", "×": "x"}
 SAME_SIGN |= {"∼": "~", "⁄": "/", "∕": "/", "◦": "°", "∆": "δ", "∗": "", "⋆": "", "©": "", "®": "", "™": ""}
 COUNTED_PUNCTUATION = frozenset(f"%‰‱/&,:{ASIDE}")
@@ -75,8 +76,8 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     found = []
     for match in TOKEN.finditer(text, start, len(text) if end is None else end):
         kind, (first, last) = match.lastgroup, match.span()
-        if kind == "word" or kind == "number" or kind == "raised":
-            found.append(Token(kind, _folded(match[0]), first, last))
+        if kind in SPELLED:
+            found.append(Token(SPELLED[kind], _folded(match[0]), first, last))
         elif kind == "unit":  # mW is not MW
             is_unit = DIGIT_LAST.search(text, max(0, first - 4), first)
             found.append(Token("word", match[0] if is_unit else _folded(match[0]), first, last))
