@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -30,6 +31,7 @@ def stored_secret(folder: Path) -> str:
     return path.read_text()
 
 
+@cache
 def last_address(folder: Path) -> str:
     """Where `serve` last listened, for commands that print links."""
     path = folder / "address"
@@ -38,6 +40,7 @@ def last_address(folder: Path) -> str:
 
 def address_remember(folder: Path, address: str) -> None:
     (folder / "address").write_text(address)
+    last_address.cache_clear()
 
 
 def enter_demo_folder() -> Path:

@@ -11,11 +11,16 @@ from ledger.models.papers import Document, Paper
 from ledger.models.runs import Run
 
 
+def is_live() -> Q:
+    """Superseding a contradicted claim clears nothing; only retiring it does."""
+    superseded = Exists(Claim.objects.filter(supersedes=OuterRef("pk")))
+    return (Q(status="contradicted") | ~superseded) & Q(retirement=None)
+
+
 class ClaimQuerySet(models.QuerySet["Claim"]):
     def live(self) -> Self:
-        """Those that a gate judges. Superseding a contradicted claim clears nothing; only retiring it does."""
-        superseded = Exists(Claim.objects.filter(supersedes=OuterRef("pk")))
-        return self.filter(Q(status="contradicted") | ~superseded, retirement=None)
+        """Those that a gate judges."""
+        return self.filter(is_live())
 
     def open(self) -> Self:
         """Those whose status can still change."""

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 from pydantic import BaseModel, create_model
 
 from ledger.models import Claim, Event, Project
+from ledger.models.claims import is_live
 from ledger.services.gates import with_signatures
 from registry.operations.claims import ClaimRow
 from registry.operations.gates import GateResult
@@ -41,8 +42,7 @@ class EventRow(BaseModel):
 
 
 def _claims(project: Project) -> QuerySet[Claim]:
-    live = Exists(Claim.objects.live().filter(pk=OuterRef("pk")))
-    return project.claims.select_related("run").annotate(is_live=live).order_by("pk")
+    return project.claims.select_related("run").annotate(is_live=is_live()).order_by("pk")
 
 
 def _claim(claim: Any) -> ListedClaim:
