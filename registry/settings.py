@@ -63,6 +63,9 @@ REDIS_URL = checked("REGISTRY_REDIS_URL", r"rediss?://.+", "redis://HOST:PORT/NU
 SOURCES_URL = checked("REGISTRY_SOURCES_URL", r"https?://\S+", "an http or https address").rstrip("/")
 # The live services' limits are not ours to scale.
 SOURCES_SPEED = float((SOURCES_URL and checked("REGISTRY_SOURCES_SPEED", r"(?=.*[1-9])\d*\.?\d+", "above 0")) or 1)
+LIMIT = r"[a-z.]+\.(?:(?:at_once|batch)=[1-9]\d{0,3}|gap=\d*\.?\d+)"
+LIMITS = checked("REGISTRY_SOURCE_LIMITS", rf"{LIMIT}(?: +{LIMIT})*", "such as `dblp.batch=25 crossref.gap=0.1`")
+SOURCE_LIMITS = {name: float(value) for name, _, value in (limit.partition("=") for limit in LIMITS.split())}
 CONTACT_EMAIL = env("REGISTRY_CONTACT_EMAIL", "")
 OPENALEX_API_KEY = env("OPENALEX_API_KEY", "")
 SEMANTIC_SCHOLAR_API_KEY = env("SEMANTIC_SCHOLAR_API_KEY", "")

@@ -29,7 +29,12 @@ class Service:
 
     @property
     def limit(self) -> Limit:
-        return self.identified if self.identified and self.identity else self.anonymous
+        usual = self.identified if self.identified and self.identity else self.anonymous
+        return Limit(int(self.set_to("at_once", usual.at_once)), self.set_to("gap", usual.gap))
+
+    def set_to(self, name: str, usual: float) -> float:
+        """An operator may have paid for more, or find that a service now takes less."""
+        return float(settings.SOURCE_LIMITS.get(f"{self.prefix}.{name}", usual))
 
     @property
     def base(self) -> str:

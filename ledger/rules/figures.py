@@ -30,6 +30,9 @@ LABELLED = re.compile(
 )
 NAME_BEFORE = re.compile(r"(?:[A-Za-zα-ωΑ-Ω_@]|[A-Z][A-Za-z\d]*[-‐‑])\Z")
 NAME_AFTER = re.compile(r"(?:st|nd|rd|th|-?D)\b")
+# Only where it is plain: "BLEU 28.4" and "ResNet 0.93" look the same as a program's name with its version.
+PROGRAM_BEFORE = re.compile(r"\b(?:[A-Z][a-z]+Py|Py[A-Z]\w+|Python|TensorFlow|MATLAB|Java|CUDA|Ubuntu|[Rr]elease) \Z")
+RELEASE_AFTER = re.compile(r" (?:release|was released|or later)\b|-[Cc]lause\b")
 CITATION = re.compile(r"\[\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*\]")
 ENUMERATOR = re.compile(r"(?<![^\s:;])\(\d\)(?=\s\w)")
 ADDRESS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+|arXiv:\S+")
@@ -95,6 +98,8 @@ def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
 def _is_measured(found: re.Match[str], before: str) -> bool:
     if found["percent"] or found["scale"] or COUNTED.match(found.string, found.end()):
         return True
+    if PROGRAM_BEFORE.search(before) or RELEASE_AFTER.match(found.string, found.end()):
+        return False
     return not LABELLED.search(before) and (not YEAR.fullmatch(found[0]) or "=" in before[-2:])
 
 

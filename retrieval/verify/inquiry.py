@@ -91,7 +91,7 @@ class Inquiry:
             queue = list(wanted[name])
             while queue and len(places) < SERVICES[lookup.source].limit.at_once:
                 batch = _first_batch(queue, lookup)
-                is_full = len(batch) == lookup.most or len(batch) < len(queue)
+                is_full = len(batch) == lookup.size or len(batch) < len(queue)
                 if not is_full and any(used_by == name for _, used_by in places) and self.evidence.answers:
                     break  # more may come while the last batch is out
                 queue = queue[len(batch) :]
@@ -160,11 +160,11 @@ class Inquiry:
 
 def _first_batch(queue: list[str], lookup: Lookup) -> list[str]:
     room = lookup.room
-    for count, about in enumerate(queue[: lookup.most]):
+    for count, about in enumerate(queue[: lookup.size]):
         room -= len(about.encode(errors="replace")) * (1 if about.isascii() else 3) + 4
         if room < 0 and count:
             return queue[:count]
-    return queue[: lookup.most]
+    return queue[: lookup.size]
 
 
 def _is_about_the_batch(failure: SourceFailure) -> bool:

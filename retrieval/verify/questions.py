@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from retrieval.matching.titles import is_main_title, keywords, main_titles, overlap
 from retrieval.records import Record
+from retrieval.services import SERVICES
 from retrieval.sources import arxiv, crossref, datacite, dblp, doi, europepmc, openalex, openlibrary, semanticscholar
 from retrieval.sources.text import search_words
 
@@ -20,6 +21,10 @@ class Lookup:
     most: int = 1  # questions in one request
     room: int = 3000  # characters of them, which keeps a URL within what every source takes
     optional: bool = False  # worth only a short wait
+
+    @property
+    def size(self) -> int:
+        return min(self.most, int(SERVICES[self.source].set_to("batch", self.most)))
 
 
 def _singly(fetch: Callable[[str], list[Record]]) -> Callable[[Sequence[str]], Answers]:

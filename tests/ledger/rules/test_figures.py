@@ -22,6 +22,7 @@ from retrieval.refusals import Refusal
         ("It is known [12, 14] from https://example.org/2/3.5 and 10.1234/x.5.", []),
         ("It (1) reads and (2) writes, in type 2 diabetes.", []),
         ("From August 3, 2017 to 20 May 2018, and in March 45 more.", ["45"]),
+        ("NumPy 1.0, under the 3-clause licence, at its 0.9 release, gave BLEU 28.4.", ["28.4"]),
         ("In Table 2, 45 models fail.", ["45"]),
         ("There were no 5 alike.", ["5"]),
     ],

@@ -64,6 +64,12 @@ def test_a_bibliography_costs_a_few_requests_and_then_none(sources, settings):
     assert sources.requests() == []
 
 
+def test_an_operator_can_make_batches_smaller(sources, settings):
+    settings.SOURCE_LIMITS = {"crossref.batch": 2}
+    verify(numbered(sources, 6, lambda n: JOURNAL | {"doi": f"10.5555/{n}"}))
+    assert len(sources.requests()) == 3
+
+
 def test_fresh_asks_again(sources):
     sources.add(**JOURNAL, doi=DOI)
     assert judged(doi=DOI).retracted_by == ()
