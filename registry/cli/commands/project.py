@@ -22,6 +22,13 @@ def run(options: Namespace) -> int:
     with transaction.atomic():
         owner = user_for(options.owner)
         project = project_create(options.slug, owner)
+        # Whoever sent an invitation to this address could have opened it, and must not gain the new project.
+        reclaimed = bool(owner.email) and owner.has_usable_password()
+        if reclaimed:
+            owner.set_unusable_password()  # which also ends the account's sessions
+            owner.save(update_fields=["password"])
     login = f"research-registry login {owner.email}".strip()
     say(f"Created project {project}, owned by {owner}. `{login}` prints a sign-in link.")
+    if reclaimed:
+        say("Addresses are not confirmed, so that account's password was cleared. Send its owner the link.")
     return Exit.CLEAN

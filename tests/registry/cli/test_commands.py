@@ -94,6 +94,13 @@ def test_a_new_project_and_its_token_reach_the_server(embedded):
     assert (busy.returncode, "Cannot listen" in busy.stderr) == (2, True)
 
 
+def test_whoever_took_an_address_first_does_not_gain_a_project_made_for_it(embedded):
+    assert embedded.run("project", "create", "first", "--owner", "head@example.org").returncode == 0
+    embedded.sql("UPDATE auth_user SET password = 'md5$salt$hash' WHERE email = 'head@example.org'")
+    assert "cleared" in embedded.run("project", "create", "second", "--owner", "head@example.org").stdout
+    assert embedded.sql("SELECT password FROM auth_user WHERE email = 'head@example.org'")[0][0].startswith("!")
+
+
 def test_nothing_starts_without_the_guards(embedded):
     with sqlite3.connect(embedded.home / "registry.sqlite3") as database:
         database.execute("DROP TRIGGER guard_claim_terminal")
