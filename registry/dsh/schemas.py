@@ -15,13 +15,13 @@ IN_WORDS = {
     "minItems": "at least {} item(s)",
     "maxItems": "up to {} items",
     "pattern": "matching {}",
-    "format": "a {}",
 }
+FORMATS = {"date": "YYYY-MM-DD", "uuid": "a UUID"}
 
 
 def in_subset(schema: Json) -> Json:
     """`schema` has no references. An argument that may be null becomes one that may be left out."""
-    choices = [choice for choice in schema.get("anyOf", schema.get("oneOf", [])) if choice.get("type") != "null"]
+    choices = [choice for choice in schema.get("anyOf", []) + schema.get("oneOf", []) if choice.get("type") != "null"]
     if len(choices) == 1:
         return in_subset(choices[0] | {name: schema[name] for name in schema.keys() - {"anyOf", "oneOf"}})
     subset = {name: schema[name] for name in KEPT if name in schema}
@@ -40,8 +40,11 @@ def in_subset(schema: Json) -> Json:
 
 def _description(schema: Json) -> str:
     notes = [words.format(schema[name]) for name, words in IN_WORDS.items() if name in schema]
+    if schema.get("format") in FORMATS:
+        notes.append(FORMATS[schema["format"]])
     if isinstance(values := schema.get("additionalProperties"), dict) and values:
         notes.append(f"each value is {json.dumps(in_subset(values), ensure_ascii=False)}")
     if schema.get("default") not in (None, "", [], {}):
         notes.append(f"default {json.dumps(schema['default'], ensure_ascii=False)}")
-    return " ".join(filter(None, (schema.get("description"), notes and f"({'; '.join(notes)})")))
+    bounds = f"({'; '.join(notes)})" if notes else ""
+    return f"{schema.get('description', '')} {bounds}".strip()

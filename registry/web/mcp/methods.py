@@ -21,7 +21,7 @@ INSTRUCTIONS = (
     "passes. INCONCLUSIVE means that a source could not settle it, never that the work does not exist. Only a person "
     "can judge, waive or sign: hand them the link. This server cannot read, write or run anything on the user's "
     "machine. There, `research-registry gate PATH` hands in a manuscript, `research-registry run -- COMMAND` records "
-    "a run and `research-registry export` writes the evidence folder."
+    "a run, `research-registry upload PAPER_ID FILE` pins a PDF and `research-registry export` writes the evidence."
 )
 
 

@@ -104,7 +104,8 @@ class Harness:
         assert done.returncode == 0, done.stdout + done.stderr
 
     def configure(self, **config):
-        self.patches.append({"id": "research-registry", "config": config})
+        patch = self.folder / "account/profiles/headless/cordis.patch.yml"
+        patch.write_text(json.dumps([{"id": "research-registry", "config": config}]))
 
     def converse(self, script=None, meanwhile=None):
         """Runs one conversation, and gives its `Model`. `meanwhile` is given DSH's process while it runs."""

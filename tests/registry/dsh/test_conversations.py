@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import signal
+import subprocess
 from pathlib import Path
 
 import httpx
@@ -76,13 +77,13 @@ def runs_of(instance, dsh):
 def test_from_a_first_search_to_a_passed_gate(instance, sources, work):
     sources.add(title=TITLE, authors=["Ada Example", "Bo Sample"], year=2021, arxiv=ARXIV, abstract=NOTE["method"])
     sources.pdf(ARXIV, PDF)
-    instance.serve()
-    if "REGISTRY_REDIS_URL" in instance.env:
-        instance.celery("worker")
+    (instance.serve_in_parts if "REGISTRY_REDIS_URL" in instance.env else instance.serve)()
     dsh = installed(instance, work)
     dsh.configure(allowShell=True)
     (work / "train.sh").write_text('echo "REGISTRY_METRIC accuracy=0.$((900 + 24))" | tee result.txt')
     write_manuscript(work, "tidal,mistyped")
+    commit = "git init -q && git add . && git -c user.name=Test -c user.email=test@example.org commit -qm Draft"
+    subprocess.run(commit, shell=True, cwd=work, check=True)
 
     def script():
         assert "claim_add" in (yield from succeeds("skill", name="ar-reading"))
@@ -111,7 +112,7 @@ def test_from_a_first_search_to_a_passed_gate(instance, sources, work):
         yield from succeeds("manuscript_check", path=".")
 
         ran = yield from succeeds("repro_run", command="sh train.sh", inputs=["train.sh"], outputs=["result.txt"])
-        run_id = re.search(r"Run (\S+) finished, exit code 0", ran)[1]
+        run_id = re.search(r"Run (\S+) finished, exit code 0\. Commit \w+", ran)[1]
         yield from succeeds("claim_add", statement=RESULT, run_id=run_id, metric="accuracy", value="92.4%")
         yield from succeeds("claim_check")
         reviewed = yield from succeeds("review_panel")
@@ -250,3 +251,17 @@ def test_dsh_can_also_be_a_client_of_mcp(embedded, work):
         assert "no_claims" in (yield from succeeds("mcp__registry__gate_check"))
 
     assert sum(name.startswith("mcp__registry__") for name in dsh.converse(script()).tools) == 23
+
+
+def test_the_token_may_be_kept_in_dshs_own_credentials(embedded, work):
+    embedded.serve()
+    dsh = installed(embedded, work)
+    dsh.patches.append({"id": "credentials", "disabled": False})  # as in every profile but headless
+    store = dsh.folder / "account/.credentials.yaml"
+    store.write_text(f"version: 1\nrefs:\n  REGISTRY_TOKEN: {dsh.env.pop('REGISTRY_TOKEN')}\n")
+    store.chmod(0o600)
+
+    def script():
+        assert "scoping" in (yield from succeeds("project_status"))
+
+    dsh.converse(script())
