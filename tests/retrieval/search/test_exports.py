@@ -7,6 +7,7 @@ from retrieval.formats.bibliography import read_bibliography
 from retrieval.formats.writing import WRITERS
 from retrieval.formats.writing.markdown import write_markdown
 from retrieval.records import Record
+from tests.fixtures.pdfs import column, make_pdf
 from tests.retrieval.search.test_search import EVERY_SOURCE, TIDAL
 
 AWKWARD = "Tidal R&D: 50% of {BERT}_base for #1 at $5 ~ 2^n, Über 潮汐"
@@ -76,3 +77,12 @@ def test_the_command_saves_the_files_and_keeps_an_edited_one(library, embedded, 
     first.write_text("mine")
     second = Path(json.loads(embedded.run(*export, env=env).stdout)["bibtex"])
     assert (first.read_text(), second.read_text().count("\n@")) == ("mine", 4)
+
+
+def test_the_command_saves_a_fetched_pdf_and_its_manifest(sources, embedded):
+    pdf = make_pdf(column(TIDAL["title"]))
+    sources.add(**TIDAL)
+    sources.pdf(TIDAL["arxiv"], pdf)
+    fetched = embedded.call("academic_fetch", identifier=TIDAL["arxiv"])
+    assert Path(fetched["source"]).read_bytes() == pdf
+    assert json.loads(Path(fetched["manifest_path"]).read_text())["sha256"] == fetched["sha256"]

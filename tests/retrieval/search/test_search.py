@@ -5,8 +5,9 @@ import pytest
 
 from ledger.models import Search
 from registry.operations.catalogue import operation_named
+from retrieval.formats.bibliography import read_bibliography
 from retrieval.refusals import Refusal
-from tests.standin.wire import as_json
+from tests.standin.wire import Reply, as_json
 
 TIDAL = {
     "title": "Tidal Pruning of Sparse Decoders",
@@ -308,3 +309,22 @@ def test_a_late_copy_on_another_server_is_not_cited_for_the_original(sources, ca
     sources.reply("openalex", as_json({"meta": {"count": 1}, "results": [twin]}))
     [paper] = call("academic_search", queries=["tidal"], sources=["arxiv", "openalex"], detail="full")["papers"]
     assert (paper["year"], paper["publication_status"], paper["ids"].get("doi")) == (2021, "preprint", None)
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    "file",
+    [
+        "arxiv/search_page1.xml",
+        "openalex/list_page.json",
+        "semanticscholar/search_page.json",
+        "crossref/search_page_select.json",
+    ],
+)
+def test_recorded_pages_are_read_and_exported(sources, call, api, shared, file):
+    source = file.partition("/")[0]
+    sources.reply(source.replace("semanticscholar", "s2"), Reply((shared / "samples/responses" / file).read_bytes()))
+    result = call("academic_search", queries=["anything"], sources=[source], per_source=30, detail="full")
+    entries, problems = read_bibliography("a.bib", api.get(f"searches/{result['run_id']}/references.bib").content)
+    assert (len(entries), problems) == (result["unique_candidates"], [])
+    assert result["source_results"][0]["total"] >= len(entries) > 1
