@@ -1,6 +1,6 @@
 // The bundle runs outside DSH's sandbox, so it keeps its own limits on where it reads and writes.
 
-import { createHash } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { existsSync, realpathSync } from 'node:fs'
 import { mkdir, readFile, rename, stat, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
@@ -66,7 +66,7 @@ export async function contentOf(path) {
 /** Whole or not at all. */
 export async function replaceFile(path, content) {
   await mkdir(dirname(path), { recursive: true })
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}`)
+  const draft = join(dirname(path), `.${basename(path)}.${randomUUID()}`)
   await writeFile(draft, content, { flag: 'wx' })
   await rename(draft, path)
 }

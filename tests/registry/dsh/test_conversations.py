@@ -63,7 +63,7 @@ def write_manuscript(work, keys):
 
 def judge_as_a_person(instance, link):
     with httpx.Client(follow_redirects=True) as browser:
-        browser.get(instance.link)
+        browser.get(instance.run("login").stdout.strip())
         assert "removes 60% of the weights" in browser.get(link).text
         form = {"outcome": "supports", "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         browser.post(link.replace("/change/", "/judge/"), data=form).raise_for_status()
