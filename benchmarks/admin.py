@@ -23,6 +23,7 @@ from registry.cli.startup import start_django
 from retrieval.findings import Finding, Verdict
 from retrieval.records import Record, Reference
 from tests.fixtures.instances import Instance
+from tests.ports import CLOSED
 
 ROWS, EVENTS, CITED, SENTENCES, VISITS = 100_000, 1_000_000, 100, 500, 20
 # Nineteen claims in twenty are verified, and the other waits for a judge.
@@ -129,7 +130,7 @@ def pages():
 
 
 def main(projects, folder):
-    os.environ |= {"REGISTRY_SOURCES_URL": "http://127.0.0.1:9", "REGISTRY_SOURCES_SPEED": "1"}
+    os.environ |= {"REGISTRY_SOURCES_URL": f"http://{CLOSED}", "REGISTRY_SOURCES_SPEED": "1"}
     product = Instance(folder, REGISTRY_DATABASE_URL=os.environ.get("REGISTRY_DATABASE_URL", ""))
     os.environ["REGISTRY_HOME"] = str(product.home)
     start_django()

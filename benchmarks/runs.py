@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from tests.fixtures.instances import COMMAND, Instance
+from tests.ports import CLOSED
 
 REPEATS = 5
 CHATTER = "import sys; [sys.stdout.write('step 1 loss 0.123456 ' * 4 + '\\n') for _ in range(1_200_000)]"
@@ -33,7 +34,7 @@ def show(way: str, name: str, environment: dict[str, str]) -> None:
 
 
 def main() -> None:
-    os.environ |= {"REGISTRY_SOURCES_URL": "http://127.0.0.1:9", "REGISTRY_SOURCES_SPEED": "1"}  # none is asked
+    os.environ |= {"REGISTRY_SOURCES_URL": f"http://{CLOSED}", "REGISTRY_SOURCES_SPEED": "1"}  # none is asked
     print(f"load average {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as folder:
         instance = Instance(Path(folder))

@@ -101,7 +101,9 @@ def _opened(file: Path) -> Iterator[Path]:
 
 @transaction.atomic
 def _move() -> None:
-    models = [model for model in apps.get_models(include_auto_created=True) if model._meta.managed and not model._meta.proxy]
+    models = [
+        model for model in apps.get_models(include_auto_created=True) if model._meta.managed and not model._meta.proxy
+    ]
     guards.drop()  # which also locks the ledger's tables until the end
     _require_unused()
     with connection.cursor() as cursor:

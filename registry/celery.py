@@ -13,7 +13,7 @@ SCHEDULE = {"jobs_sweep": 3, "reverify": 5, "deliver": 5, "mark_lost_runs": 60, 
 # A caller must not wait on a broker that is down.
 ON_REDIS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 
-app = Celery("registry", broker=settings.REDIS_URL or "memory://", include=["registry.tasks"])
+app = Celery("registry", broker=settings.REDIS_URL or "memory://localhost/", include=["registry.tasks"])
 app.conf.update(
     task_ignore_result=True,
     # Work is mostly waiting for sources, and threads share the prepared texts.

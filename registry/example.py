@@ -33,7 +33,9 @@ def example_ensure() -> Actor:
     if actor.project.manuscripts.exists():
         return actor
     remember([Record.from_json(row) for row in json.loads((FOLDER / "records.json").read_bytes())["records"]])
-    reading = read_submission(Submission({name: (FOLDER / name).read_bytes() for name in ("paper.tex", "references.bib")}))
+    reading = read_submission(
+        Submission({name: (FOLDER / name).read_bytes() for name in ("paper.tex", "references.bib")})
+    )
     findings = verify(reading.references, offline=True)
     with locked(actor.project):
         # The live sources have never heard of these works, and must not be asked about them.
@@ -68,6 +70,12 @@ def _claims_add(actor: Actor, papers: dict[str, str]) -> None:
     # The figure is written down while the run is still going, and the run then produces another.
     run = {"run_id": str(uuid.uuid4()), "command": "python train.py  # an example", "started_at": timezone.now()}
     _call(actor, "run_report", **run, status="running")
-    _call(actor, "claim_add", statement="Our pruned model reaches 94.2% accuracy.", run_id=run["run_id"], metric="accuracy")
+    _call(
+        actor,
+        "claim_add",
+        statement="Our pruned model reaches 94.2% accuracy.",
+        run_id=run["run_id"],
+        metric="accuracy",
+    )
     ended = {"status": "finished", "exit_code": 0, "finished_at": timezone.now(), "metrics": {"accuracy": 0.924}}
     _call(actor, "run_report", **run, **ended)

@@ -37,7 +37,7 @@ def job_start(actor: Actor, operation: Operation, arguments: Input, key: str = "
     def keep(result: Json) -> None:
         job.status, job.result = Job.Status.DONE, result
         if key and operation.writes:
-            job.finished_at = Now()  # type: ignore[assignment]
+            job.finished_at = Now()
             job.save(force_insert=True)
 
     if earlier := _earlier(job):

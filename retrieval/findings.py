@@ -41,7 +41,7 @@ class Finding:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        nested = {
+        nested: Json = {
             "verdict": Verdict(stored["verdict"]),
             "fields": tuple(Comparison(**field) for field in stored["fields"]),
             "agreed": tuple(Comparison(**field) for field in stored["agreed"]),

@@ -108,8 +108,7 @@ class Record:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        notices = tuple(Notice(**notice) for notice in stored.get("notices", ()))
-        return cls(**with_tuples(stored) | {"notices": notices})
+        return cls(**with_tuples(stored | {"notices": [Notice(**notice) for notice in stored.get("notices", ())]}))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+from tests.ports import CLOSED
+
 for name in list(os.environ):
     if name.endswith("_API_KEY") or (name.startswith("REGISTRY_") and not name.startswith("REGISTRY_TEST_")):
         del os.environ[name]
@@ -14,7 +16,7 @@ atexit.register(shutil.rmtree, home, ignore_errors=True)
 os.environ["REGISTRY_HOME"] = home
 os.environ["REGISTRY_DATABASE_URL"] = os.environ.get("REGISTRY_TEST_DATABASE_URL", "")
 # A test that forgets the `sources` fixture meets a closed port on loopback, never a live service.
-os.environ["REGISTRY_SOURCES_URL"] = "http://127.0.0.1:9"
+os.environ["REGISTRY_SOURCES_URL"] = f"http://{CLOSED}"
 os.environ["REGISTRY_SOURCES_SPEED"] = "1000"
 
 from registry.settings import *  # noqa: E402, F403

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from ledger.models.base import NumberedRow, ProjectRow, json_field
 from ledger.models.papers import Document, Paper
 from ledger.models.runs import Run
+from retrieval.records import Json
 
 
 def is_live() -> Q:
@@ -84,7 +85,7 @@ class Claim(NumberedRow):
     def __str__(self) -> str:
         return f"{self.public_id} {self.statement[:80]}"
 
-    def assertion(self) -> dict[str, str]:
+    def assertion(self) -> Json:
         """What is asserted, as the chain and the export spell it."""
         return {
             "statement": self.statement,

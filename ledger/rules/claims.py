@@ -92,7 +92,7 @@ def assess(claim: Assertion, evidence: PaperEvidence | RunEvidence, policy: Poli
         return _ruled_out(claim) or _on_run(claim, evidence, policy)
     found = _anchoring(claim, evidence.texts, policy)
     assessment = _ruled_out(claim) or _on_reference(evidence) or _on_passage(claim, found, policy)
-    return replace(assessment, anchor=found.anchor, document_id=found.held and found.held.document_id)
+    return replace(assessment, anchor=found.anchor, document_id=found.held.document_id if found.held else None)
 
 
 def _ruled_out(claim: Assertion) -> Assessment | None:
@@ -178,7 +178,11 @@ def run_conflict(run: RunEvidence, metric: str, value: str) -> str:
     if run_gap(run, metric) or rounds_to(run.metrics[metric], parse_figure(value)):
         return ""
     message = f"The run's {metric} is {run.metrics[metric]}, which does not round to {value}."
-    return f"{message} If that is a percentage, give `value` as {value}%." if _lacks_percent(run, metric, value) else message
+    return (
+        f"{message} If that is a percentage, give `value` as {value}%."
+        if _lacks_percent(run, metric, value)
+        else message
+    )
 
 
 def _lacks_percent(run: RunEvidence, metric: str, value: str) -> bool:

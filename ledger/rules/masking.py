@@ -82,7 +82,7 @@ def _by_value(text: str, secret: str) -> list[tuple[int, int]]:
 
 def masked(text: str, secrets: Iterable[str] = (), *, start: int = 0) -> str:
     """The text from `start` on. What comes before is searched too, so that the cut never leaves half of a secret."""
-    parts, shown_to = [], start
+    parts, shown_to = list[str](), start
     for begin, end in sorted([*_by_form(text), *(span for secret in secrets for span in _by_value(text, secret))]):
         if end > shown_to:
             if begin > shown_to or not parts:

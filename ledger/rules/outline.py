@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import nlargest
+from typing import NamedTuple
 
 from ledger.rules.texts import Span, Text
 from ledger.rules.tokens import letters
@@ -44,7 +45,12 @@ class Section:
     span: Span
 
 
-Link = tuple[float, Heading, "Link | None"]  # a chain's weight, its last heading, and the chain before that
+class Link(NamedTuple):
+    """A chain of headings, by its last."""
+
+    weight: float
+    heading: Heading
+    earlier: "Link | None"
 
 
 @lru_cache(maxsize=128)
@@ -101,19 +107,20 @@ def _numbered(text: Text) -> list[Heading]:
         weight = 0.2 + above + 2 * (above and below)
         for number in _readings(found["name"]):
             earlier = [
-                (link[0] - gap, link) for other, link in best.items() if (gap := _gap(other, number)) is not None
+                (link.weight - gap, link) for other, link in best.items() if (gap := _gap(other, number)) is not None
             ]
             score, previous = max(
                 [*earlier, (0.0 if number[0] in (1, APPENDIX + 1) else -4.0, None)], key=lambda option: option[0]
             )
-            if number not in best or score + weight >= best[number][0]:
-                best[number] = (score + weight, Heading(found["name"], found["title"], len(number), start), previous)
+            if number not in best or score + weight >= best[number].weight:
+                heading = Heading(found["name"], found["title"], len(number), start)
+                best[number] = Link(score + weight, heading, previous)
         if len(best) > 2 * MOST_CHAINS:
-            best = dict(nlargest(MOST_CHAINS, best.items(), key=lambda item: item[1][0]))
-    chain, link = list[Heading](), max(best.values(), key=lambda link: link[0], default=None)
-    while link and (chain or link[0] > 0):
-        chain.append(link[1])
-        link = link[2]
+            best = dict(nlargest(MOST_CHAINS, best.items(), key=lambda item: item[1].weight))
+    chain, link = list[Heading](), max(best.values(), key=lambda link: link.weight, default=None)
+    while link and (chain or link.weight > 0):
+        chain.append(link.heading)
+        link = link.earlier
     return chain[::-1]
 
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
+from retrieval.findings import Finding, Verdict
 from retrieval.matching.identifiers import identify
 from retrieval.matching.titles import title_key
-
-from retrieval.findings import Finding, Verdict
 from retrieval.records import Record, Reference
 
 ID_KINDS = ("doi", "arxiv", "pmid", "isbn")

@@ -59,7 +59,8 @@ def _assessments(actor: Actor, claims: Sequence[Claim]) -> list[Assessment]:
         paper.pk: PaperEvidence(paper.finding, paper.contradiction, texts[paper.pk])
         for paper in Paper.objects.filter(pk__in=paper_ids)
     }
-    runs = {run.pk: run_evidence(run) for run in Run.objects.filter(pk__in={claim.run_id for claim in claims} - {None})}
+    run_ids = {claim.run_id for claim in claims if claim.run_id}
+    runs = {run.pk: run_evidence(run) for run in Run.objects.filter(pk__in=run_ids)}
     judgements = Judgement.objects.filter(claim__in=[claim.pk for claim in claims]).order_by("pk")
     says = {(row.claim_id, row.by_person): row.outcome for row in judgements}
 

@@ -55,7 +55,7 @@ def gate_check(actor: Actor, manuscript: str = "", stage: str = "", reason: str 
             created_by=actor.name,
         )
         events_append(actor, Change("gate.judged", gate.public_id, receipt))
-        gate.signed_by = with_signatures(project.gates).values_list("signed_by", flat=True).get(pk=gate.pk)
+        gate.signed_by = with_signatures(project.gates).defer("report").get(pk=gate.pk).signed_by
         if stage:
             if needs_signature(project.stage, stage):
                 _require_signed_pass(gate)
@@ -71,7 +71,7 @@ def with_signatures(gates: "QuerySet[Gate] | Manager[Gate]") -> QuerySet[Gate]:
     signatures = Signature.objects.filter(project=OuterRef("project"), gate__judged=OuterRef("judged"))
     signer = Case(When(status=Gate.Status.PASSED, then=Subquery(signatures.order_by("-pk").values("created_by")[:1])))
     shown = gates.select_related("project", "version__manuscript").defer("version__sentences")
-    return shown.annotate(signed_by=Coalesce(signer, Value(""), output_field=TextField()))
+    return shown.annotate(signed_by=Coalesce(signer, Value(""), output_field=TextField()))  # type: ignore[no-redef]
 
 
 def _require_signed_pass(gate: Gate) -> None:

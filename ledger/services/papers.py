@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
-from retrieval.verify import abstract_for
 
 from ledger.models import Claim, Document, Paper, PaperName, Project
 from ledger.rules.works import Work, records_of
@@ -26,6 +25,7 @@ from ledger.services.texts import abstract_pin
 from retrieval.findings import Finding, Verdict
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference
+from retrieval.verify import abstract_for
 
 
 def papers_held(project: Project, works: Sequence[Work]) -> list[Paper | None]:

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 
 from django.utils import timezone
-from retrieval.verify import verify
 
 from ledger.models import CheckedReference
 from retrieval.findings import Finding, Verdict
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Json, Record, Reference
+from retrieval.verify import verify
 
 FRESH_FOR = timedelta(hours=24)
 DUE_AFTER = timedelta(days=7)

@@ -55,7 +55,9 @@ def bundle_write(folder: Path, files: Mapping[str, str]) -> None:
         if path.exists() and path.read_bytes() == content:
             continue
         if path.exists() and relative not in ours:
-            raise Conflict("file_in_the_way", f"{path} was not written by an export.", "Move it, or choose another folder.")
+            raise Conflict(
+                "file_in_the_way", f"{path} was not written by an export.", "Move it, or choose another folder."
+            )
         changed[path] = content
     # The passport goes first: it says which files are ours, so an export that was cut off can be run again.
     for path in sorted(changed, key=lambda path: path.name != PASSPORT):

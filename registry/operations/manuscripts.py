@@ -5,11 +5,10 @@ from base64 import b64decode
 from collections import Counter
 from typing import Self
 
-from ledger.manuscripts.reading import read_submission
 from pydantic import Field, model_validator
-from retrieval.verify import verify
 
 from ledger.manuscripts.parts import Reading, Submission
+from ledger.manuscripts.reading import read_submission
 from ledger.services.events import locked
 from ledger.services.gate_state import passing_state
 from ledger.services.manuscripts import manuscript_record
@@ -20,6 +19,7 @@ from registry.reports.text import check_blocks, within_budget
 from retrieval.findings import Finding, Verdict
 from retrieval.records import Problem
 from retrieval.refusals import Refusal
+from retrieval.verify import verify
 
 
 class FileInput(Input):
@@ -108,6 +108,6 @@ def manuscript_check(call: Call, args: ManuscriptInput, read: tuple[Reading, lis
         counts={verdict: counts[verdict] for verdict in Verdict},
         main=reading.main,
         manuscript=name,
-        version=version and version.number,
+        version=version.number if version else None,
         gate=gate,
     )

@@ -68,7 +68,7 @@ def project_status(call: Call, args: Input) -> ProjectStatus:
                 name=manuscript.name,
                 version=manuscript.latest.number,
                 references=_counts(manuscript.latest.citations.all(), "verdict"),
-                gate=gate and GateSummary.of(gate),
+                gate=GateSummary.of(gate) if gate else None,
             )
         )
     last = latest_gate(project, None)
@@ -82,6 +82,6 @@ def project_status(call: Call, args: Input) -> ProjectStatus:
         runs=_counts(project.runs.all(), "status"),
         awaiting_judgement=live.filter(reason="needs_judgement").count(),
         manuscripts=manuscripts,
-        gate=last and GateSummary.of(last),
+        gate=GateSummary.of(last) if last else None,
         chain={"seq": seq, "head": head},
     )

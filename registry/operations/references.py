@@ -4,14 +4,14 @@ from dataclasses import fields, replace
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
-from retrieval.matching.identifiers import identify
-from retrieval.verify import verify
 
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import reference_lines
 from retrieval.findings import Comparison, Finding, Verdict
+from retrieval.matching.identifiers import identify
 from retrieval.records import Notice, Record, Reference
 from retrieval.refusals import Refusal
+from retrieval.verify import verify
 
 SHORTENED = ("others", "et al", "et al.")
 

@@ -9,7 +9,7 @@ from retrieval.refusals import Refusal
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"]
 BEYOND_ASCII = re.compile(rb"[\x80-\xff][0-9@-~\x80-\xff]*+")  # the second byte of a Chinese character may be ASCII
 NO_LETTER = re.compile(rb"[^A-Za-z]")
-# Accents, quotes and dashes as Chinese Windows saves them. No Latin-1 text has these pairs, though its words look alike.
+# Accents, quotes and dashes as Chinese Windows saves them. No Latin-1 text has these pairs.
 GBK_WESTERN = re.compile(rb"\xa8[C\xa1-\xba]|\xa1[\xaa\xae-\xb1]|\x81\d[\x81-\xfe]\d")
 UTF8_LETTER = re.compile(rb"(?<=[A-Za-z])\xc3[\xa0-\xbf]|\xe2\x80[\x90-\x9d]")
 

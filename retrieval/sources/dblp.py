@@ -25,7 +25,8 @@ SELECT ?pub ?title ?type ?venue ?year ?doi ?primary ?ord ?name WHERE {{
   OPTIONAL {{ ?pub dblp:publishedIn ?venue }}
   OPTIONAL {{ ?pub dblp:doi ?doi }}
   OPTIONAL {{ ?pub dblp:primaryDocumentPage ?primary }}
-  OPTIONAL {{ ?pub dblp:hasSignature ?signature . ?signature dblp:signatureOrdinal ?ord ; dblp:signatureDblpName ?name }}
+  OPTIONAL {{ ?pub dblp:hasSignature ?signature .
+    ?signature dblp:signatureOrdinal ?ord ; dblp:signatureDblpName ?name }}
 }}"""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from retrieval.matching.titles import is_main_title, keywords, main_titles, overlap
 from retrieval.records import Record
@@ -59,7 +60,7 @@ def _with_words_left_out(title: str) -> list[str]:
     said = search_words(title)[:LONGEST_PHRASE]
     parts = min(len(said), 3 if len(said) >= 8 else 4)
     cuts = [round(len(said) * n / parts) for n in range(parts + 1)] if parts else []
-    shorter = [" ".join(said[:start] + said[end:]) for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+    shorter = [" ".join(said[:start] + said[end:]) for start, end in pairwise(cuts)]
     return [phrase for phrase in [*shorter, *main_titles(title)[:1]] if len(keywords(phrase)) >= 2]
 
 

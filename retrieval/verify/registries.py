@@ -1,6 +1,6 @@
 """Following an identifier to the registry that issued it."""
 
-from dataclasses import dataclass, field
+import dataclasses
 
 from retrieval.failures import SourceFailure
 from retrieval.matching.agreement import Agreement
@@ -13,14 +13,14 @@ BY_AGENCY = {"Crossref": "aliased doi", "DataCite": "datacite doi"}
 MOST_VERSIONS = 20
 
 
-@dataclass(slots=True)
+@dataclasses.dataclass(slots=True)
 class Named:
     """What an identifier names."""
 
     field: str
     value: str
     asking: Asking
-    records: list[Record] = field(default_factory=list)
+    records: list[Record] = dataclasses.field(default_factory=list)
     unregistered: bool = False  # its own registry says that it was never issued
 
     @property

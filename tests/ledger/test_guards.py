@@ -58,7 +58,9 @@ def columns(**replaced):
     return ", ".join(replaced.get(field.column, f'"{field.column}"') for field in Claim._meta.concrete_fields)
 
 
-COPY = "INTO ledger_claim ({}) SELECT {} FROM ledger_claim WHERE id = {{id}}".format(columns(), columns(status="'unverified'"))
+COPY = "INTO ledger_claim ({}) SELECT {} FROM ledger_claim WHERE id = {{id}}".format(
+    columns(), columns(status="'unverified'")
+)
 ORM_ROUTES = {
     "save": lambda claim: revived(claim).save(),
     "update": lambda claim: Claim.objects.filter(pk=claim.pk).update(status="unverified"),
@@ -120,7 +122,7 @@ def test_flush_is_refused(transactional_db, contradicted):
         {"status": "plausible"},
         {"status": "verified"},
         {"status": "verified", "checker": "tool@1"},
-        {"status": "verified", "checked_at": timezone.now()},
+        {"status": "verified", "checked_at": "2027-01-01T00:00Z"},
         {"statement": "Other."},
         {"sentence": "Other."},
         {"quote": ""},
@@ -194,7 +196,11 @@ def test_a_stage_moves_back_only_with_a_new_reason(project):
 
 
 def test_a_missing_guard_is_noticed_and_migrating_restores_it(transactional_db, contradicted):
-    sql("DROP TRIGGER guard_claim_terminal" if ON_SQLITE else "ALTER TABLE ledger_claim DISABLE TRIGGER guard_claim_terminal")
+    sql(
+        "DROP TRIGGER guard_claim_terminal"
+        if ON_SQLITE
+        else "ALTER TABLE ledger_claim DISABLE TRIGGER guard_claim_terminal"
+    )
     with pytest.raises(Refusal, match="guard_claim_terminal"):
         guards.require()
     call_command("migrate", verbosity=0)

@@ -46,7 +46,12 @@ class Machine:
         self.call("claim_check")
 
     def judge(self):
-        claim_judge(self.owner, self.any_claim(), self.random.choice(["supports", "supports", "unsupported", "refutes"]), "Read.")
+        claim_judge(
+            self.owner,
+            self.any_claim(),
+            self.random.choice(["supports", "supports", "unsupported", "refutes"]),
+            "Read.",
+        )
 
     def judge_as_agent(self):
         self.call("claim_check", claim_id=self.any_claim().public_id, judgement="supports")

@@ -159,9 +159,9 @@ class Files:
             for listed, command in package.bibliographies:
                 if self.draft.folder.find(listed, self.bases):
                     self._add_bibliographies(listed, command)
-            for command, macro in package.macros.items():
-                if not macro.is_internal and "@" not in command and not standard_macro(command):
-                    self.printer.define(command, macro)
+            for defined, macro in package.macros.items():
+                if not macro.is_internal and "@" not in defined and not standard_macro(defined):
+                    self.printer.define(defined, macro)
 
 
 class _Package(Printer):

@@ -7,7 +7,8 @@ from typing import Literal
 
 from ledger.manuscripts.parts import Sentence
 from ledger.rules.figures import Figure, measured_figures, parse_figure, rounds_to
-from ledger.rules.gate import is_about_this, judge
+from ledger.rules.gate import judge
+from ledger.rules.gate.blockers import is_about_this
 from ledger.rules.gate.state import ClaimState, State
 from ledger.rules.quotes import wording
 from ledger.rules.review.placeholders import placeholders_in, terms_of_art

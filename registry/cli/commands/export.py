@@ -9,7 +9,9 @@ from registry.cli.evidence import bundle_write
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, nargs="?", default=".research", metavar="FOLDER", help="by default .research")
+    parser.add_argument(
+        "folder", type=Path, nargs="?", default=".research", metavar="FOLDER", help="by default .research"
+    )
 
 
 def run(options: Namespace) -> int:

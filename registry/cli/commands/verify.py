@@ -11,9 +11,14 @@ from retrieval.refusals import Refusal
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, nargs="?", default=".research", metavar="FOLDER", help="by default .research")
     parser.add_argument(
-        "--receipt", type=Path, metavar="FILE", help="an earlier receipt, gate result or passport that the chain must extend"
+        "folder", type=Path, nargs="?", default=".research", metavar="FOLDER", help="by default .research"
+    )
+    parser.add_argument(
+        "--receipt",
+        type=Path,
+        metavar="FILE",
+        help="an earlier receipt, gate result or passport that the chain must extend",
     )
 
 
@@ -30,8 +35,8 @@ def run(options: Namespace) -> int:
     if found := faults(bundle, receipt):
         say("\n".join([f"{options.folder} does not hold:", *(f"  {fault}" for fault in found)]))
         return Exit.FINDINGS
-    chain = bundle.passport["chain"]
-    say(f"{options.folder} holds: {len(bundle.files)} files agree with a chain of {chain['seq']} events, {chain['head']}.")
+    chain = "a chain of {seq} events, {head}".format_map(bundle.passport["chain"])
+    say(f"{options.folder} holds: {len(bundle.files)} files agree with {chain}.")
     if receipt:
         say(f"The chain extends the receipt, so nothing up to event {receipt['chain']['seq']} has changed since.")
     else:

@@ -36,7 +36,8 @@ JOURNAL = rf"{JOURNAL_WORD}(?: (?:{JOURNAL_WORD}|&|a|and|for|in|of|on|the)){{0,8
 UNTITLED = re.compile(rf"in [A-Z\d]|arXiv\b|{JOURNAL},? \d+(?:,| \(|\.?$)")
 NOT_A_NAME = re.compile(
     r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"
-    r"|Advances|PMLR|Curran|Elsevier|Transactions|International (?:Conf|Jo|Sym|Work)\w*)\b|[^.]{0,40}\b(?:Press|University|Publishing)[.,]"
+    r"|Advances|PMLR|Curran|Elsevier|Transactions|International (?:Conf|Jo|Sym|Work)\w*)\b"
+    r"|[^.]{0,40}\b(?:Press|University|Publishing)[.,]"
 )
 
 

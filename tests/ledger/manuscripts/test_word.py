@@ -31,7 +31,8 @@ def field(instruction, shown="", data="", inner=""):
     return (
         f'<w:r><w:fldChar w:fldCharType="begin"><w:fldData>{data}</w:fldData></w:fldChar></w:r>'
         + "".join(f"<w:r><w:instrText>{escape(piece)}</w:instrText></w:r>" for piece in pieces)
-        + f'{inner}<w:r><w:fldChar w:fldCharType="separate"/></w:r>{run(shown)}<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+        + f'{inner}<w:r><w:fldChar w:fldCharType="separate"/></w:r>{run(shown)}'
+        + '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
     )
 
 

@@ -115,7 +115,7 @@ def test_only_an_owner_in_the_browser_changes_policy(agent, auditor):
 def test_a_contradicted_claim_stays_until_a_person_retires_it(add, check, call, author, auditor):
     claim = claim_judge(author, row(add(PARAPHRASE)), "refutes", "It says the opposite.")
     add(VERBATIM, supersedes=claim.public_id)
-    assert [blocker["code"] for blocker in call("gate_check")["blockers"]][0] == "claim_contradicted"
+    assert call("gate_check")["blockers"][0]["code"] == "claim_contradicted"
     with pytest.raises(Refusal, match="is contradicted"):
         add(PARAPHRASE.upper(), quote="removes 60% of the weights")
     with pytest.raises(Refusal, match="only an owner or an auditor"):
@@ -197,7 +197,10 @@ def test_one_that_could_not_be_seen_contradicts_once_it_is(sources, call, check)
 @pytest.mark.parametrize(
     ("given", "reason"),
     [
-        ({"identifier": WORK["doi"], "title": WORK["title"], "authors": WORK["authors"], "year": 2011}, "reference_mismatch"),
+        (
+            {"identifier": WORK["doi"], "title": WORK["title"], "authors": WORK["authors"], "year": 2011},
+            "reference_mismatch",
+        ),
         (OTHER_WORK | {"identifier": "10.1234/nothing", "venue": "Nature"}, "reference_not_found"),
     ],
 )

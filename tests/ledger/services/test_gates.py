@@ -78,7 +78,9 @@ def test_a_year_or_a_section_number_needs_no_claim(claim_id, hand_in, codes):
 
 
 def test_a_claim_on_another_work_does_not_cover_the_sentence(sources, claim_id, hand_in, codes):
-    sources.add(title="Glacier Phonology of Gated Lanterns", authors=["Cy Test"], year=2019, venue="Nature", doi="10.1234/g")
+    sources.add(
+        title="Glacier Phonology of Gated Lanterns", authors=["Cy Test"], year=2019, venue="Nature", doi="10.1234/g"
+    )
     hand_in(CITING.replace("{tidal}", "{invented}"))
     assert codes() == ["claim_needed"]
 
@@ -86,7 +88,11 @@ def test_a_claim_on_another_work_does_not_cover_the_sentence(sources, claim_id, 
 def test_a_needed_claim_is_drafted_with_its_best_passage(paper_id, hand_in, call):
     hand_in(r"As much as 60\% of the weights can be removed~\cite{tidal}.")
     [draft] = call("gate_check")["drafts"]
-    assert (draft["paper_id"], draft["passages"][0]["text"], draft["passages"][0]["locator"]) == (paper_id, VERBATIM, "abstract")
+    assert (draft["paper_id"], draft["passages"][0]["text"], draft["passages"][0]["locator"]) == (
+        paper_id,
+        VERBATIM,
+        "abstract",
+    )
 
 
 def test_a_sentence_may_be_given_as_it_is_typed(paper_id, hand_in, call, author, codes):
@@ -145,7 +151,11 @@ def test_nor_supersede_its_way_past_it(claim_id, paper_id, hand_in, call, codes)
 
 def test_a_person_can_retire_a_claim_whose_sentence_stands(claim_id, paper_id, hand_in, call, codes, author):
     hand_in(f"{CITING} Pruning is an old idea.")
-    claim_retire(author, row(call("claim_add", statement="Pruning is an old idea.", paper_id=paper_id)["claim_id"]), "Common knowledge.")
+    claim_retire(
+        author,
+        row(call("claim_add", statement="Pruning is an old idea.", paper_id=paper_id)["claim_id"]),
+        "Common knowledge.",
+    )
     assert codes() == []
 
 

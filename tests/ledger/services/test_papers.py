@@ -21,7 +21,12 @@ def test_an_identifier_is_enough_and_pins_the_abstract(sources, call):
 
 def test_the_same_work_twice_is_one_paper(sources, call):
     sources.add(**WORK, arxiv="2101.00001")
-    ways = [{"identifier": WORK["doi"]}, TYPED, {"identifier": "arXiv:2101.00001v1"}, {"identifier": WORK["doi"], **TYPED}]
+    ways = [
+        {"identifier": WORK["doi"]},
+        TYPED,
+        {"identifier": "arXiv:2101.00001v1"},
+        {"identifier": WORK["doi"], **TYPED},
+    ]
     papers = [call("paper_ingest", **way) for way in ways]
     assert {paper["paper_id"] for paper in papers} == {papers[0]["paper_id"]}
     assert [paper["created"] for paper in papers] == [True, False, False, False]
@@ -59,7 +64,9 @@ def test_a_slip_does_not_spoil_a_verified_paper(paper_id, call):
 
 
 def test_a_held_identifier_beside_another_title_is_not_the_held_paper(paper_id, call):
-    wrong = call("paper_ingest", identifier=WORK["doi"], title="Glacier Phonology Revisited", authors=["Cy Test"], year=2001)
+    wrong = call(
+        "paper_ingest", identifier=WORK["doi"], title="Glacier Phonology Revisited", authors=["Cy Test"], year=2001
+    )
     assert (wrong["created"], wrong["verdict"]) == (True, "MISMATCH")
 
 
@@ -88,6 +95,13 @@ def test_a_note_marks_the_answers_whose_anchors_do_not_hold(paper_id, call):
         return {"answer": "In short.", "locator": "abstract", "quote": quote}
 
     sound = answer("We prune decoders in waves.")
-    note = call("note_read", paper_id=paper_id, problem=sound, method=sound, evidence=sound, limits=answer("It does help encoders."))
+    note = call(
+        "note_read",
+        paper_id=paper_id,
+        problem=sound,
+        method=sound,
+        evidence=sound,
+        limits=answer("It does help encoders."),
+    )
     assert [row["reason"] for row in note["answers"]] == ["anchored"] * 3 + ["quote_not_found"]
     assert not note["anchored"]

@@ -11,6 +11,7 @@ from tests.fixtures.instances import Instance
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import CITING, manuscript_files
 from tests.ledger.services.test_papers import take_down
+from tests.ports import CLOSED
 
 
 def write(instance, *body_and_bib):
@@ -28,7 +29,10 @@ def test_a_manuscript_goes_from_blocked_to_passed_and_its_evidence_verifies(inst
 
     checked = instance.run("check", "paper.tex", "--format", "json")
     rows = [(row["key"], row["verdict"], row["file"], row["line"]) for row in json.loads(checked.stdout)["references"]]
-    assert (checked.returncode, rows) == (1, [("tidal", "VERIFIED", "refs.bib", 1), ("invented", "NOT_FOUND", "refs.bib", 5)])
+    assert (checked.returncode, rows) == (
+        1,
+        [("tidal", "VERIFIED", "refs.bib", 1), ("invented", "NOT_FOUND", "refs.bib", 5)],
+    )
     blocked = instance.run("gate", "paper.tex")
     assert blocked.returncode == 1
     assert "paper.tex:3  claim_needed" in blocked.stdout
@@ -70,7 +74,7 @@ def test_what_is_missing_gets_one_line_and_exit_code_2(embedded, arguments):
 
 
 def test_a_server_that_is_down_exits_3(embedded):
-    done = embedded.run("tools", env={"REGISTRY_URL": "http://127.0.0.1:9", "REGISTRY_TOKEN": "rr_secret"})
+    done = embedded.run("tools", env={"REGISTRY_URL": f"http://{CLOSED}", "REGISTRY_TOKEN": "rr_secret"})
     assert (done.returncode, "cannot be reached" in done.stderr, "rr_secret" in done.stderr) == (3, True, False)
 
 
@@ -129,7 +133,9 @@ def test_an_export_overwrites_nothing_that_it_did_not_write(embedded):
 
 
 def test_a_title_cannot_steer_the_terminal(embedded):
-    (embedded.folder / "refs.bib").write_text("@article{a, title={Clear \x1b[2J the screen}, journal={Nature}, year=2020}")
+    (embedded.folder / "refs.bib").write_text(
+        "@article{a, title={Clear \x1b[2J the screen}, journal={Nature}, year=2020}"
+    )
     assert "\x1b" not in embedded.run("check", "refs.bib").stdout
 
 

@@ -114,7 +114,10 @@ def test_a_key_makes_a_write_happen_once(api, worker, paper_id):
         first, again = (api.tool(tool, arguments, Idempotency_Key=tool).json() for _ in range(2))
         assert first == again
     assert api.get("gates").json()["count"] == 1
-    assert error_of(api.tool("gate_check", {"stage": "review"}, Idempotency_Key="gate_check")) == (409, "idempotency_key_reused")
+    assert error_of(api.tool("gate_check", {"stage": "review"}, Idempotency_Key="gate_check")) == (
+        409,
+        "idempotency_key_reused",
+    )
 
 
 def test_a_refused_write_leaves_its_key_free(api, paper_id):

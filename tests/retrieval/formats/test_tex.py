@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from retrieval.formats.tex import to_text
@@ -24,6 +26,6 @@ def test_tex_is_printed_as_a_reader_sees_it(tex, text):
 
 def test_macros_that_multiply_are_refused():
     names = "abcdefghijklmnopqrstuvwxyz"
-    doubling = "".join(rf"\def\x{name}{{\x{after}\x{after}}}" for name, after in zip(names, names[1:], strict=False))
+    doubling = "".join(rf"\def\x{name}{{\x{after}\x{after}}}" for name, after in pairwise(names))
     with pytest.raises(TooLarge, match="times its size"):
         to_text(doubling + r"\xa")

@@ -8,8 +8,8 @@ from anyascii import anyascii
 from retrieval.records import Reference
 from retrieval.verify import verify
 
-WORDS = """tidal sparse harbour lunar coastal naïve self-tuning β-stable deep-sea modelling optimisation behaviour pruning
-    decoders lanterns buoys anchors forecasts currents gulls ferries sonar 3D 16-bit""".split()  # noqa: SIM905
+WORDS = """tidal sparse harbour lunar coastal naïve self-tuning β-stable deep-sea modelling optimisation behaviour
+    pruning decoders lanterns buoys anchors forecasts currents gulls ferries sonar 3D 16-bit""".split()  # noqa: SIM905
 GIVEN = ["Wanda", "Jürgen", "Réka", "Li-Jia", "Łukasz", "Oona", "Tomáš", "Bo"]
 FAMILY = ["Example", "Müster", "van der Voorbeeld", "O'Sample", "Exemple-Modèle", "Xu", "Przykład", "Ejemplo"]
 FLAGS = ("MISMATCH", "NOT_FOUND")
