@@ -106,7 +106,7 @@ def _numbered(text: Text) -> list[Heading]:
             continue
         weight = 0.2 + above + 2 * (above and below)
         for number in _readings(found["name"]):
-            earlier = [
+            earlier: list[tuple[float, Link | None]] = [
                 (link.weight - gap, link) for other, link in best.items() if (gap := _gap(other, number)) is not None
             ]
             score, previous = max(

@@ -58,6 +58,7 @@ def test_a_part_is_healthy_once_it_runs_and_stops_cleanly(team, role):
         ("REGISTRY_EMAIL_PORT", "secret"),
         ("REGISTRY_PUBLIC_URL", "secret.example.org"),
     ],
+    ids=["database", "port", "address"],
 )
 def test_a_wrong_setting_is_named_and_not_shown(embedded, name, value):
     refused = embedded.run("doctor", env={name: value})

@@ -16,9 +16,9 @@ from tests.ledger.manuscripts.test_word import FIELDS, NAMESPACE, paragraph, run
 EXAMPLES = int(os.environ.get("REGISTRY_TEST_EXAMPLES", 60))
 COMMON = [*"{}[]()\\%$#@\"'`*_-,.:;=<>|~^& \n\0é张²", "\n\n", "a", "2020", "1", "10.1234/x", "http://x.org/"]
 TEX = r"""\cite \cites \citep \cite{a} \nocite \input \input{paper.tex} \import \begin \end {abstract} {document}
-{tabular} {thebibliography} {filecontents} {verbatim} \bibitem \bib \def \x \newcommand \newenvironment \NewDocumentCommand
+{tabular} {thebibliography} {filecontents} {verbatim} \bibitem \bib \def \x \newcommand \newenvironment
 \iffalse \ifx \else \fi \newif \ifthenelse \excludecomment \newcites \section \footnote \caption \title \verb \href \SI
-\bibliography \usepackage \item \\ #1 \" \todo \harvarditem \let"""
+\bibliography \usepackage \item \\ #1 \" \todo \harvarditem \let \NewDocumentCommand"""
 TYPED = [
     *STYLES.values(),
     "References",
