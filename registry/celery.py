@@ -9,7 +9,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "registry.settings")
 from django.conf import settings
 
 THREADS, SHARED_THREADS = 16, 8  # of a worker; see registry.fairness
-SCHEDULE = {"jobs_sweep": 3, "reverify": 5, "deliver": 5, "mark_lost_runs": 60, "tidy": 600}  # seconds
+# Seconds between two starts.
+SCHEDULE = {"jobs_sweep": 3, "reverify": 5, "deliver": 5, "mark_lost_runs": 60, "reload_dumps": 60, "tidy": 600}
 # A caller must not wait on a broker that is down.
 ON_REDIS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 

@@ -11,6 +11,7 @@ from registry.fairness import Share
 from registry.leases import duty_perform
 from registry.pulses import pulses_prune
 from retrieval import cache
+from retrieval.dumps.loading import changed_dumps, refresh_dumps
 
 share = Share(SHARED_THREADS)
 
@@ -36,6 +37,12 @@ def reverify() -> None:
 def deliver() -> None:
     if deliveries_are_due():
         duty_perform("deliver", deliveries_send)
+
+
+@app.task
+def reload_dumps() -> None:
+    if changed_dumps():
+        duty_perform("reload dumps", refresh_dumps)
 
 
 @app.task

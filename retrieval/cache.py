@@ -36,12 +36,14 @@ def remember(records: Iterable[Record]) -> None:
     """
     found: dict[Question, Sequence[Record]] = {}
     for record in records:
-        if record.source.startswith(AGGREGATORS) or " dump " in record.source:
+        if record.source.startswith(AGGREGATORS) or record.is_dumped:
             continue
         if record.source == "europepmc":
             found["pmid", record.pmid] = [record]
-        elif record.arxiv and record.source != "crossref" and (record.source == "arxiv" or not record.doi):
+        elif record.source == "arxiv":
             found["arxiv", record.arxiv] = [record]
+        elif record.source == "datacite" and record.arxiv and not record.doi:
+            found["arxiv copy", record.arxiv] = [record]
         elif record.doi:
             found["doi", record.doi] = [record]
     keep_answers(found)

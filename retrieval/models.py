@@ -1,5 +1,7 @@
 """What every process shares about the sources. Times are seconds since 1970; none of it belongs to a project."""
 
+from datetime import date
+
 from django.db import models
 
 
@@ -38,3 +40,33 @@ class CachedAnswer(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Dump(models.Model):
+    """One load of a source's dump. See retrieval.dumps.table."""
+
+    source = models.CharField(max_length=32)
+    date = models.DateField()  # of the latest change in it
+    records = models.PositiveIntegerField(default=0)
+    ready = models.BooleanField(default=False)
+    path = models.TextField()
+    saved = models.FloatField()  # the file's time, when it was last read
+
+    def __str__(self) -> str:
+        return f"{self.source} dump {self.date if self.date > date.min else 'of unknown date'}"
+
+    @classmethod
+    def in_use(cls) -> list["Dump"]:
+        return list({dump.source: dump for dump in cls.objects.filter(ready=True).order_by("source", "pk")}.values())
+
+
+class DumpPart(models.Model):
+    dump = models.ForeignKey(Dump, models.CASCADE, related_name="parts", db_index=False)
+    number = models.PositiveIntegerField()
+    body = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="part_once_in_a_dump", fields=["dump", "number"])]
+
+    def __str__(self) -> str:
+        return f"{self.dump_id} {self.number}"

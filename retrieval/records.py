@@ -8,6 +8,10 @@ Json = dict[str, Any]
 NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement", "since_published"]
 
 
+def is_dump(source: str) -> bool:
+    return " dump" in source
+
+
 def with_tuples(stored: Json) -> Json:
     """JSON has only lists, and the frozen types hold tuples."""
     return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
@@ -94,6 +98,10 @@ class Record:
     def origin(self) -> str:
         """The service that made it, whether it came in a reply or in a dump ("dblp dump 2026-12-01")."""
         return self.source.partition(" ")[0]
+
+    @property
+    def is_dumped(self) -> bool:
+        return is_dump(self.source)
 
     @property
     def year(self) -> int | None:

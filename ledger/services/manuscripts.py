@@ -25,10 +25,10 @@ def reading_hash(reading: Reading) -> str:
 
 
 def manuscript_named(project: Project, name: str = "") -> Manuscript | None:
-    """With no name, the one that was handed in last."""
+    """With no name, the one handed in last. A bare bibliography has no sentences, and never displaces a paper."""
     manuscripts = project.manuscripts.select_related("latest").order_by("-handed_in_at")
     if not name:
-        return manuscripts.first()
+        return manuscripts.exclude(latest__sentences=[]).first() or manuscripts.first()
     if manuscript := manuscripts.filter(name=name).first():
         return manuscript
     names = ", ".join(manuscripts.values_list("name", flat=True)[:20]) or "none"

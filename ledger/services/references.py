@@ -9,7 +9,7 @@ from django.utils import timezone
 from ledger.models import CheckedReference
 from retrieval.findings import Finding, Verdict
 from retrieval.progress import Progress, unwatched
-from retrieval.records import Json, Record, Reference
+from retrieval.records import Json, Record, Reference, is_dump
 from retrieval.verify import verify
 
 FRESH_FOR = timedelta(hours=24)
@@ -30,7 +30,7 @@ def suspected_contradiction(finding: Finding) -> str:
     if finding.different_work:
         return "different_work"
     found = finding.verdict in (Verdict.VERIFIED, Verdict.MISMATCH)
-    sure = any(source not in TOO_UNSURE_TO_CONTRADICT for source in finding.retracted_by)
+    sure = any(source.partition(" ")[0] not in TOO_UNSURE_TO_CONTRADICT for source in finding.retracted_by)
     return "retracted" if found and sure else ""
 
 
@@ -38,13 +38,14 @@ def answers_for(
     references: Sequence[Reference], *, fresh: bool = False, progress: Progress = unwatched
 ) -> list[Answer]:
     """Verifies, and asks again about whatever would contradict a claim, since that cannot be undone."""
-    answers = [Answer(finding) for finding in verify(references, fresh=fresh, progress=progress)]
+    answers = [Answer(finding) for finding in verify(references, fresh=fresh, for_ledger=True, progress=progress)]
     suspects = {n: why for n, answer in enumerate(answers) if (why := suspected_contradiction(answer.finding))}
     seconds = verify([references[n] for n in suspects], fresh=True, progress=progress) if suspects else []
     for (n, why), second in zip(suspects.items(), seconds, strict=True):
         if suspected_contradiction(second) == why:
             answers[n] = Answer(second, why)
-        elif not second.unasked:
+        # A dump's retraction that Crossref lacks stays on the finding, where it blocks and contradicts nothing.
+        elif not second.unasked and not any(map(is_dump, answers[n].finding.retracted_by)):
             answers[n] = Answer(second)
     return answers
 
@@ -62,6 +63,8 @@ def summary(finding: Finding) -> Json:
 
 def is_news(finding: Finding, known: Finding) -> bool:
     """An outage changes nothing: an answer with sources missing replaces a whole one only to bring a retraction."""
+    if known.retracted_by and finding.record and finding.record.is_dumped and not finding.retracted_by:
+        return False  # nor does a dump's silence undo what a registry has said
     if not finding.unasked:
         return True
     if known.retracted_by or known.different_work:

@@ -1,5 +1,6 @@
 """The evidence folder on disk."""
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -43,27 +44,34 @@ def bundle_read(folder: Path) -> Bundle:
     return Bundle(passport, {relative: path.read_bytes() for relative, path in paths.items() if path.is_file()})
 
 
-def bundle_write(folder: Path, files: Mapping[str, str]) -> None:
-    """Replaces an earlier export of the same project, and touches no file that an export did not write."""
+def bundle_write(folder: Path, files: Mapping[str, str]) -> list[str]:
+    """Replaces an earlier export of the same project. Files that somebody has edited since are left, and named."""
     earlier = _passport(folder) if (folder / PASSPORT).exists() else None
     if earlier and earlier.get("project") != json.loads(files[PASSPORT])["project"]:
         raise Conflict("other_project", f"{folder} holds project {earlier.get('project')}.", "Choose another folder.")
-    ours = {*earlier["files"], PASSPORT} if earlier else set()
-    changed = {}
-    for relative, text in files.items():
-        path, content = inside(folder, relative), text.encode()
-        if path.exists() and path.read_bytes() == content:
+    exported = earlier["files"] if earlier else {}
+    edited, changed = list[str](), list[str]()
+    for relative in sorted({*files, *exported} - {PASSPORT}):
+        path = inside(folder, relative)
+        present = path.read_bytes() if path.exists() else None
+        if present is not None and relative in files and present == files[relative].encode():
             continue
-        if path.exists() and relative not in ours:
-            raise Conflict(
-                "file_in_the_way", f"{path} was not written by an export.", "Move it, or choose another folder."
-            )
-        changed[path] = content
-    # The passport goes first: it says which files are ours, so an export that was cut off can be run again.
-    for path in sorted(changed, key=lambda path: path.name != PASSPORT):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        draft.write_bytes(changed[path])
-        draft.replace(path)
-    for relative in ours - files.keys():
-        inside(folder, relative).unlink(missing_ok=True)
+        if present is not None and relative not in exported:
+            hint = "Move it, or choose another folder."
+            raise Conflict("file_in_the_way", f"{path} was not written by an export.", hint)
+        is_edited = present is not None and hashlib.sha256(present).hexdigest() != exported[relative]
+        (edited if is_edited else changed).append(relative)
+    # The passport goes last, because its hashes are what tell our earlier files from edited ones.
+    for relative in [*changed, PASSPORT]:
+        _replace(inside(folder, relative), files.get(relative))
+    return edited
+
+
+def _replace(path: Path, text: str | None) -> None:
+    if text is None:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.write_bytes(text.encode())
+    draft.replace(path)

@@ -17,6 +17,7 @@ from registry.operations.gates import GateResult
 from registry.operations.references import ReferenceRow
 from registry.reports.text import check_blocks, within_budget
 from retrieval.findings import Finding, Verdict
+from retrieval.models import Dump
 from retrieval.records import Problem
 from retrieval.refusals import Refusal
 from retrieval.verify import verify
@@ -68,6 +69,7 @@ class ManuscriptResult(Output):
     references: list[ReferenceRow]
     problems: list[Problem]
     counts: dict[str, int]
+    index: list[str] = Field(description="The dumps in the local index, each with its date.")
     main: str
     manuscript: str
     version: int | None = Field(description="Its number, if it was stored.")
@@ -86,7 +88,8 @@ def read_and_verify(call: Call, args: ManuscriptInput) -> tuple[Reading, list[Fi
         call.actor.require_network()
     call.progress(0, 0, "reading")
     reading = read_submission(submission)
-    return reading, verify(reading.references, offline=args.offline, progress=call.progress)
+    for_ledger = args.record or args.gate
+    return reading, verify(reading.references, offline=args.offline, for_ledger=for_ledger, progress=call.progress)
 
 
 @operation(ask=read_and_verify, writes=True)
@@ -106,6 +109,7 @@ def manuscript_check(call: Call, args: ManuscriptInput, read: tuple[Reading, lis
         references=[ReferenceRow.of(*pair) for pair in zip(reading.references, findings, strict=True)],
         problems=list(reading.problems),
         counts={verdict: counts[verdict] for verdict in Verdict},
+        index=list(map(str, Dump.in_use())),
         main=reading.main,
         manuscript=name,
         version=version.number if version else None,

@@ -26,6 +26,7 @@ def render(result: Json) -> str:
             for heading, shown in (("Findings", True), ("Verified", False))
         ],
         "unasked": sorted({source for row in rows for source in row["unasked"]}),
+        "index": result["index"],
         "version": VERSION,
     }
     template = Engine(dirs=[*TEMPLATE_FOLDERS]).get_template("reports/check.html")

@@ -83,6 +83,8 @@ def check_blocks(result: Json) -> list[str]:
     summary = counted(len(rows), "reference") + (f": {_tally(counts)}." if rows else ".")
     if result["problems"]:
         summary += f" {counted(len(result['problems']), 'problem')} in the files."
+    if result["index"]:
+        summary += f" Local index: {', '.join(result['index'])}."
     if unasked := sorted({source for row in rows for source in row["unasked"]}):
         summary += f" Could not ask: {', '.join(unasked)}."
     return [*(block for _, block in sorted(ranked, key=lambda pair: pair[0])), summary]

@@ -39,7 +39,11 @@ def load_bibliography(path: Path, progress: Progress = unwatched) -> Loaded:
     found = list(SCANNERS.get(format_of(path.name, text), lambda *_: iter(()))(str(path), text))
     check_count(str(path), len(found))
     if not found:
-        raise Refusal("no_entries", f"{path} holds no entry that can be loaded.", "Give BibTeX, CSL-JSON or RIS.")
+        raise Refusal(
+            "no_entries",
+            f"{path} holds no entry that can be loaded.",
+            "Give BibTeX, CSL-JSON, RIS, or a source's own dump.",
+        )
     loaded = Loaded()
     records = _records(found, loaded.problems)
     while batch := list(islice(records, BATCH)):

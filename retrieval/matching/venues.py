@@ -23,9 +23,11 @@ NUMBER = re.compile(
 SMALL = frozenset("and at de der des die du et for fur in la of on the und".split())  # noqa: SIM905
 DRESSING = frozenset("acm cvf ieee no poster oral pp proc proceedings rsj spotlight usa usenix vol volume".split())  # noqa: SIM905
 MEETING = frozenset({"conf", "conference", "congress", "meet", "meeting", "symp", "symposium"})
+PERIODICAL = frozenset("bull bulletin explor explorations forum j journal magazine newsletter rec record".split())  # noqa: SIM905
 SCOPE = frozenset({"annu", "annual", "int", "intl", "internat", "international", "joint"})
 ASIDES = re.compile(
-    r"\b(?:computer society|comput soc|(?:united states(?: of)? america|u s a)$|sig[a-z]{2,4}(?= )|ser(?:ies)?(?= \w\b)"
+    r"\b(?:computer society|comput soc|(?:united states(?: of)? america|u s a)$|sig[a-z]{2,4}(?= )|newsl(?:etter)?$"
+    r"|ser(?:ies)?(?= \w\b)"
     r"|(?<=soc )lond|(?<=society )of london|(?:datasets and benchmarks|main|industry|\w+ papers?)(?: track)?$)\b"
 )
 
@@ -59,6 +61,8 @@ def well_known(venue: str) -> frozenset[Venue]:
     spelled = {known for name in _parts(venue) for known, own in _listed_names() if _is_listed_name(name, own)}
     said = set(words(re.sub(r"(?<=[A-Za-z]{3})(?=\d)|https?://\S+|www\.\S+", " ", venue)))
     lettered = {known for known in VENUES if not said.isdisjoint(known.acronyms)}
+    if not said.isdisjoint(PERIODICAL) and said.isdisjoint({*MEETING, "proc", "proceedings"}):
+        lettered = {known for known in lettered if not known.month}  # the VLDB Journal is not the conference
     # "Findings of the Association for Computational Linguistics: EMNLP" belongs to EMNLP alone.
     return frozenset(lettered if "findings" in said else spelled or lettered)
 

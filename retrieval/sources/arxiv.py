@@ -74,6 +74,11 @@ def withdrawal(comment: str, date: str = "", source: str = NAME) -> tuple[Notice
     return (Notice("withdrawal", source, date, detail=comment),) if WITHDRAWN.search(comment) else ()
 
 
+def publication(journal: str | None, doi: str | None) -> tuple[Notice, ...]:
+    notice = Notice("since_published", NAME, doi=clean_doi(doi or ""), detail=plain(journal))
+    return (notice,) if notice.doi or notice.detail else ()
+
+
 def _whole(reply: Reply) -> list[Record]:
     records, total = parse_feed(reply)
     if len(records) < total:
@@ -92,8 +97,6 @@ def _record(entry: Any) -> Record:
     if not arxiv:
         raise ValueError("an error, which arXiv reports as an entry")
     comment, updated = plain(entry.get("arxiv_comment")), entry["updated"][:10]
-    journal, doi = plain(entry.get("arxiv_journal_ref")), clean_doi(entry.get("arxiv_doi", ""))
-    published = (Notice("since_published", NAME, doi=doi, detail=journal),) if journal or doi else ()
     return Record(
         source=NAME,
         source_id=f"{arxiv}v{version}",
@@ -113,5 +116,5 @@ def _record(entry: Any) -> Record:
         abstract=" ".join(entry.get("summary", "").split()),
         categories=distinct(tag["term"] for tag in entry.get("tags", [])),
         comment=comment,
-        notices=withdrawal(comment, updated) + published,
+        notices=withdrawal(comment, updated) + publication(entry.get("arxiv_journal_ref"), entry.get("arxiv_doi")),
     )

@@ -52,6 +52,10 @@ def parse(reply: Reply) -> list[Record]:
     return [_record(rows) for rows in rows_of.values()]
 
 
+def without_homonym_number(name: str) -> str:
+    return name[:-5] if name[-4:].isdigit() and name[-5:-4] == " " else name
+
+
 def _starts(title: str) -> list[str]:
     """What to look for. It stops where dblp may spell the title otherwise, and holds nothing that SPARQL reads."""
     text = title.lower().replace("’", "'").replace("‐", "-").strip()
@@ -67,7 +71,7 @@ def _starts(title: str) -> list[str]:
 def _record(rows: list[dict[str, str]]) -> Record:
     row = rows[0]
     doi, arxiv = doi_and_arxiv(row.get("doi"))
-    names = {int(row["ord"]): re.sub(r" \d{4}$", "", plain(row["name"])) for row in rows if "name" in row}
+    names = {int(row["ord"]): without_homonym_number(plain(row["name"])) for row in rows if "name" in row}
     venues = distinct(row.get("venue") for row in rows)
     return Record(
         source=NAME,

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
+from retrieval import cache
 from retrieval.failures import SourceFailure
 from retrieval.findings import Finding
 from retrieval.formats.entries import check_references
@@ -15,16 +16,29 @@ from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference
 from retrieval.sources import arxiv, openalex
 from retrieval.verify.case import Case, Evidence
+from retrieval.verify.dumped import Dumped
 from retrieval.verify.inquiry import Inquiry
 from retrieval.verify.verdict import conclude
 
 
 def verify(
-    references: Sequence[Reference], *, offline: bool = False, fresh: bool = False, progress: Progress = unwatched
+    references: Sequence[Reference],
+    *,
+    offline: bool = False,
+    fresh: bool = False,
+    for_ledger: bool = False,
+    progress: Progress = unwatched,
 ) -> list[Finding]:
-    """One finding for each, in order. `offline` uses only what is held here, and `fresh` none of it."""
+    """One finding for each, in order. `offline` uses only what is held here, and `fresh` none of it.
+
+    `for_ledger` asks each identifier's registry even when a dump holds the work: a publisher's own retraction may be in
+    no dump, and a gate must not miss it.
+    """
     check_references(len(references))
     evidence, today = Evidence(), date.today()
+    if not fresh:
+        evidence.dumped = Dumped.about(references, spare_registries=offline or not for_ledger)
+        evidence.answers |= cache.answers(evidence.dumped.registry_questions)  # they are newer than any dump
     cases = [Case(reference, evidence, today) for reference in references]
     dossiers = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)
     return [conclude(dossiers[case]) for case in cases]

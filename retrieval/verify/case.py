@@ -8,6 +8,7 @@ from retrieval.failures import SourceFailure
 from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Record, Reference
 from retrieval.sources.text import plain
+from retrieval.verify.dumped import Dumped
 from retrieval.verify.fields import Match, compare
 
 
@@ -17,6 +18,7 @@ class Evidence:
 
     answers: dict[Question, list[Record]] = field(default_factory=dict)
     failures: dict[Question, SourceFailure] = field(default_factory=dict)
+    dumped: Dumped = field(default_factory=Dumped)
 
     def has(self, question: Question) -> bool:
         return question in self.answers or question in self.failures

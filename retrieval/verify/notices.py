@@ -6,11 +6,16 @@ from retrieval.matching.titles import without_notice_label
 from retrieval.records import Notice, Record
 
 
-def notices_on(cited: Record, versions: Sequence[Record], published: Sequence[Record]) -> tuple[Notice, ...]:
+def notices_on(
+    cited: Record, versions: Sequence[Record], published: Sequence[Record], watched: Sequence[Notice] = ()
+) -> tuple[Notice, ...]:
+    """`watched` are Retraction Watch's notices, which Crossref may have passed on already."""
     same = [record for record in (cited, *versions) if _is_same_version(record, cited)]
     # A withdrawal is a version of its own, and a later one undoes it.
     newest = max(record.arxiv_version or 0 for record in same)
     notices = [notice for record in same if record.arxiv_version in (None, newest) for notice in record.notices]
+    told = {(notice.kind, notice.date) for notice in notices}
+    notices += [notice for notice in watched if (notice.kind, notice.date) not in told]
     if cited.origin == "crossref" and without_notice_label(cited.title) != cited.title and not retracted_by(notices):
         kind = "retraction" if "retracted" in cited.title[:20].lower() else "withdrawal"
         notices.append(Notice(kind, cited.source, detail="Its publisher says so in the title."))  # type: ignore[arg-type]

@@ -54,7 +54,7 @@ class Dossier:
             alike = [record for record in unweighed if self.case.match(record).of("title") == SAME]
             alike.sort(key=lambda record: -self.case.match(record).kinship)
             records = [*(match.record for match in self.weighing.versions), *alike]
-        records = [record for record in records if record.origin not in ("crossref", "arxiv", "datacite", "doi.org")]
+        records = [record for record in records if record.source not in ("crossref", "arxiv", "datacite", "doi.org")]
         by_identifier = {self._identifier(record): record for record in records}
         cited = {"", *(named.value for named in self.named)}
         return [record for identifier, record in by_identifier.items() if identifier not in cited][:MOST_CONFIRMED]
@@ -84,11 +84,12 @@ def examine(case: Case) -> Dossier:
         editions = isbn("isbn", case.ids.isbn) if is_book else None
         if editions and not reference.title:
             dossier.named.append(Named("isbn", case.ids.isbn, isbn, editions))
-        dossier.add(editions)
+        dossier.add(editions, case.evidence.dumped.candidates(reference))
         dossier.open, dossier.failed_searches = isbn.open, isbn.failed
         if (reference.title or reference.raw) and not isbn.open and not _is_settled(dossier):
             _search(dossier)
-    if case.ids.arxiv and coverage.may_be_a_preprint(reference) and not case.ids.doi:
+    from_a_dump = any(record.is_dumped for named in dossier.named for record in named.records)
+    if case.ids.arxiv and coverage.may_be_a_preprint(reference) and not case.ids.doi and not from_a_dump:
         later = Asking(case.evidence)
         dossier.published = [record for record in later("publication", case.ids.arxiv) or () if record.venue]
         dossier.open += later.open
@@ -118,7 +119,7 @@ def _search(dossier: Dossier) -> None:
     if title:
         batched = len(keywords(title)) >= BATCHED_FROM
         shared = [needed("openalex titles", title), optional("s2 titles", title)] if batched else []
-        dossier.add(dblp("dblp titles", title), *shared)
+        dossier.add(None if dossier.weighing.is_located_in_a_dump else dblp("dblp titles", title), *shared)
     if _is_settled(dossier, dblp_heard=not dblp.open):
         return
     # dblp's wait holds up the single requests only where it is likely to spare them.

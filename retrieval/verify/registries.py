@@ -8,6 +8,7 @@ from retrieval.matching.identifiers import is_possible_arxiv
 from retrieval.matching.venues import compare_venues
 from retrieval.records import Record
 from retrieval.verify.case import Asking, Case
+from retrieval.verify.notices import retracted_by
 
 BY_AGENCY = {"Crossref": "aliased doi", "DataCite": "datacite doi"}
 MOST_VERSIONS = 20
@@ -48,7 +49,9 @@ def named_by(case: Case) -> list[Named]:
 
 def follow_doi(case: Case, doi: str) -> Named:
     ask = Asking(case.evidence)
-    named = Named("doi", doi, ask)
+    named = Named("doi", doi, ask, _vouched_by_a_dump(case, "doi", doi))
+    if named.records:
+        return named
     at_crossref = ask("doi", doi)
     if at_crossref or ask.open:
         named.records = at_crossref or []
@@ -64,7 +67,8 @@ def follow_doi(case: Case, doi: str) -> Named:
 def follow_arxiv_copy(case: Case, arxiv: str) -> Named:
     """For an id that a search turned up. DataCite's copy answers sooner than arXiv, which takes a call every 3 s."""
     ask = Asking(case.evidence)
-    records = case.evidence.answers.get(("arxiv", arxiv)) or ask("arxiv copy", arxiv)
+    held = case.evidence.answers.get(("arxiv", arxiv)) or _vouched_by_a_dump(case, "arxiv", arxiv)
+    records = held or ask("arxiv copy", arxiv)
     if not records and not ask.open:
         ask.failed.clear()
         records = ask("arxiv", arxiv)
@@ -74,7 +78,8 @@ def follow_arxiv_copy(case: Case, arxiv: str) -> Named:
 def _follow_arxiv(case: Case) -> Named:
     arxiv, version, ask = case.ids.arxiv, case.ids.arxiv_version, Asking(case.evidence)
     named = Named("arxiv", arxiv, ask)
-    latest = ask("arxiv", arxiv) if is_possible_arxiv(arxiv) else []
+    dumped = [held for held in _vouched_by_a_dump(case, "arxiv", arxiv) if (version or 0) <= (held.arxiv_version or 0)]
+    latest = dumped or (ask("arxiv", arxiv) if is_possible_arxiv(arxiv) else [])
     if ask.failed and (latest := ask("arxiv copy", arxiv) or None):
         ask.failed.clear()
     if not latest:
@@ -90,6 +95,19 @@ def _follow_arxiv(case: Case) -> Named:
         for earlier in range(1, min(newest, MOST_VERSIONS)):
             named.records += ask("arxiv", f"{arxiv}v{earlier}") or []
     return named
+
+
+def _vouched_by_a_dump(case: Case, field: str, value: str) -> list[Record]:
+    """A dump may be out of date, so it only confirms. A difference or a withdrawal is put to the registry."""
+    if (field, value) in case.evidence.answers:
+        return []
+    # A preprint's venue and year are not those of the publication that its id is cited beside.
+    compared = ("title", "authors") if field == "arxiv" else ("title", "authors", "year", "venue")
+    return [
+        record
+        for record in case.evidence.dumped.in_place_of_registry(field, value)
+        if all(case.match(record).of(name) == Agreement.SAME for name in compared) and not retracted_by(record.notices)
+    ]
 
 
 def _is_the_container(case: Case, record: Record) -> bool:

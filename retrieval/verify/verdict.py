@@ -152,9 +152,9 @@ def _agreement(dossier: Dossier, best: Match) -> Finding:
 
 
 def _is_beyond_doubt(dossier: Dossier, best: Match) -> bool:
-    """Whether its own identifier rules out that some version, held by a source that is down, agrees."""
+    """Whether its own identifier or a dump rules out that some version, held by a source that is down, agrees."""
     own = [named for named in dossier.named if best.record in named.records and not named.failed]
-    if not own:
+    if not own and not dossier.weighing.is_located_in_a_dump:
         return False
     if best.of("authors") == DIFFERENT and best.kinship == 0:
         return True
@@ -231,7 +231,8 @@ def _beside(dossier: Dossier, best: Match, finding: Finding) -> Finding:
     others = [match.record for match in dossier.weighing.versions if match is not best]
     # The notices of a work that only looks like the cited one would accuse the wrong paper.
     is_the_work = best.kinship >= KIN or any(best.record in named.records for named in dossier.named)
-    notices = notices_on(best.record, others, dossier.published) if is_the_work else ()
+    watched = dossier.case.evidence.dumped.notices(best.record)
+    notices = notices_on(best.record, others, dossier.published, watched) if is_the_work else ()
     identifiers = [
         Comparison(named.field, named.value, named.value, named.records[0].source)
         for named in dossier.named

@@ -35,6 +35,14 @@ class Weighing:
     def agrees(self) -> bool:
         return self.best is not None and agrees(self.best)
 
+    @property
+    def is_located_in_a_dump(self) -> bool:
+        """Whether a dump holds this title at this venue, so that what has appeared since the dump is of no account."""
+        best = self.best
+        if best is None or not best.record.is_dumped or best.record.kind == "preprint":
+            return False
+        return best.fields.get("title") == best.fields.get("venue") == SAME
+
 
 def agrees(match: Match) -> bool:
     return all(agreement <= SILENT for agreement in match.fields.values())
@@ -183,5 +191,6 @@ def _distance(match: Match) -> tuple[object, ...]:
         sum(match.fields.values()) if not agrees(match) else 0,
         RANK[record.origin],
         -(record.arxiv_version or 0),
+        record.is_dumped,
         record.source_id,
     )

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from registry.cli.clients import connect
-from registry.cli.console import Exit, say
+from registry.cli.console import Exit, say, warn
 from registry.cli.evidence import bundle_write
 
 
@@ -16,6 +16,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     files = connect().call("evidence_export", {})["files"]
-    bundle_write(options.folder, files)
+    edited = bundle_write(options.folder, files)
     say(f"Exported {len(files)} files to {options.folder}. {options.folder / 'report.html'} is the one to read.")
-    return Exit.CLEAN
+    if edited:
+        warn(f"Left as somebody edited it, and so out of date: {', '.join(edited)}. Move it, and export again.")
+    return Exit.FINDINGS if edited else Exit.CLEAN

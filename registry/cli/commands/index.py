@@ -1,6 +1,7 @@
 """Load files into the local index. Run it on the server's machine.
 
-A bibliography (BibTeX, CSL-JSON or RIS) is then found by the search source `local`, by every project.
+A source's own dump (dblp's XML, arXiv's metadata snapshot or the Retraction Watch CSV, gzipped or not) verifies
+references with no request. A bibliography (BibTeX, CSL-JSON or RIS) only serves the search source `local`.
 """
 
 import os
@@ -17,6 +18,8 @@ PROBLEMS_SHOWN = 20
 def configure(parser: ArgumentParser) -> None:
     load = parser.add_subparsers(required=True, metavar="ACTION").add_parser("load", help="load files")
     load.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    load.add_argument("--smaller", action="store_true", help="accept a dump with fewer records than the one in use")
+    load.add_argument("--search", action="store_true", help="let `local` search a large dump too, at a cost in disk")
 
 
 def run(options: Namespace) -> int:
@@ -26,7 +29,22 @@ def run(options: Namespace) -> int:
     if missing := [str(path) for path in options.files if not path.is_file()]:
         raise Refusal("file_not_found", f"Not a file: {', '.join(missing)}.", "Nothing was loaded.")
     start_django()
-    return max(_load_bibliography(path) for path in options.files)
+    from retrieval.dumps.loading import source_of
+
+    sources = {path: source_of(path) for path in options.files}
+    return max(_load_dump(path, own, options) if own else _load_bibliography(path) for path, own in sources.items())
+
+
+def _load_dump(path: Path, source: str, options: Namespace) -> Exit:
+    from retrieval.dumps.loading import SEARCHED_UP_TO, load_dump, make_searchable
+
+    with progress_line() as progress:
+        dump = load_dump(path, source, progress, smaller=options.smaller)
+        if searched := options.search or dump.records <= SEARCHED_UP_TO:
+            make_searchable(dump, progress)
+    unsearched = "" if searched else " It verifies references; with --search, `local` would search it too."
+    say(f"{path}: loaded {dump.records:,} records as {dump}.{unsearched}")
+    return Exit.CLEAN
 
 
 def _load_bibliography(path: Path) -> Exit:

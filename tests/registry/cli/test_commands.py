@@ -132,6 +132,15 @@ def test_an_export_overwrites_nothing_that_it_did_not_write(embedded):
     assert [file.read_text() for file in (embedded.folder / "out").iterdir()] == ["Mine."]
 
 
+def test_an_export_keeps_what_somebody_wrote_into_an_earlier_one(embedded):
+    embedded.run("export", "out")
+    (embedded.folder / "out/report.html").write_text("My notes.")
+    for _ in range(2):
+        again = embedded.run("export", "out")
+        assert (again.returncode, "report.html" in again.stderr) == (1, True)
+    assert (embedded.folder / "out/report.html").read_text() == "My notes."
+
+
 def test_a_title_cannot_steer_the_terminal(embedded):
     (embedded.folder / "refs.bib").write_text(
         "@article{a, title={Clear \x1b[2J the screen}, journal={Nature}, year=2020}"

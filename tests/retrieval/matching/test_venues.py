@@ -4,6 +4,8 @@ from retrieval.matching.agreement import Agreement
 from retrieval.matching.venues import compare_venues
 
 SAME = """
+VLDB J. | The VLDB Journal
+SIGKDD Explor. | ACM SIGKDD Explorations Newsletter
 Proc. Natl. Acad. Sci. U.S.A. | Proceedings of the National Academy of Sciences
 PNAS | Proceedings of the National Academy of Sciences
 N Engl J Med | New England Journal of Medicine
@@ -87,6 +89,8 @@ PMLR | ICML
 CoRR | arXiv preprint arXiv:1412.6980
 """
 DIFFERENT = """
+SIGMOD Record | SIGMOD Conference
+VLDB J. | Proc. VLDB Endow.
 Nature | Nature Communications
 Science | Science Advances
 Nature Physics | Nature Photonics

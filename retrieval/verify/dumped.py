@@ -1,0 +1,72 @@
+"""What the loaded dumps hold of the references of one inquiry."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+
+from retrieval.cache import Question
+from retrieval.dumps import table
+from retrieval.dumps.retractions import NAME as RETRACTION_WATCH
+from retrieval.matching.identifiers import identifiers_of
+from retrieval.models import Dump
+from retrieval.records import Notice, Record, Reference
+
+FRESH_FOR = timedelta(days=7)  # as long as the ledger goes between two checks of a reference
+# Whose dump tells whether the work that an identifier names has been taken back.
+WATCHED_BY = {"doi": RETRACTION_WATCH, "arxiv": "arxiv"}
+
+
+class Dumped:
+    def __init__(self, dumps: Sequence[Dump] = (), *, spare_registries: bool = False) -> None:
+        self.dumps, self.spare_registries = dumps, spare_registries
+        self.works: dict[str, list[Record]] = {}
+
+    @classmethod
+    def about(cls, references: Sequence[Reference], *, spare_registries: bool) -> "Dumped":
+        while True:
+            dumped = cls(Dump.in_use(), spare_registries=spare_registries)
+            if dumped.dumps:
+                dumped._fetch({key for reference in references for key in _keys(reference)})
+                # A preprint that dblp knows by its title is confirmed by arXiv's record of it.
+                found = [record for records in dumped.works.values() for record in records]
+                dumped._fetch({key for record in found for key in table.identifier_keys(record.doi, record.arxiv)})
+            # A dump that was replaced meanwhile may have lost rows, and a missing notice would read as no retraction.
+            if not dumped.dumps or dumped.dumps == Dump.in_use():
+                return dumped
+
+    def _fetch(self, keys: set[str]) -> None:
+        new = keys - self.works.keys()
+        self.works |= {key: [] for key in new}
+        for dump in self.dumps:
+            for key, records in table.find(dump, new).items():
+                self.works[key] += records
+
+    def _held(self, keys: Iterable[str]) -> list[Record]:
+        return list(dict.fromkeys(record for key in sorted(keys) for record in self.works.get(key, ())))
+
+    @property
+    def registry_questions(self) -> list[Question]:
+        """Those that a dump might answer."""
+        keys = (key.partition(" ") for key, records in self.works.items() if records)
+        return [(field, value) for field, _, value in keys if field in WATCHED_BY]
+
+    def candidates(self, reference: Reference) -> list[Record]:
+        return [record for record in self._held(_keys(reference)) if record.title] if self.dumps else []
+
+    def in_place_of_registry(self, field: str, value: str) -> list[Record]:
+        """The records with this identifier, if a dump that is fresh would tell of their retraction."""
+        watcher = next((dump for dump in self.dumps if dump.source == WATCHED_BY[field]), None)
+        if not self.spare_registries or not watcher or watcher.date < date.today() - FRESH_FOR:
+            return []
+        origin = "dblp" if field == "doi" else "arxiv"
+        return [record for record in self._held(table.identifier_keys(**{field: value})) if record.origin == origin]
+
+    def notices(self, record: Record) -> list[Notice]:
+        """Retraction Watch's, on a record from any source."""
+        keys = table.identifier_keys(doi=record.doi, pmid=record.pmid) if self.dumps else set()
+        self._fetch(keys)
+        return [notice for held in self._held(keys) if held.origin == RETRACTION_WATCH for notice in held.notices]
+
+
+def _keys(reference: Reference) -> set[str]:
+    ids = identifiers_of(reference)
+    return table.title_keys(reference.title) | table.identifier_keys(ids.doi, ids.arxiv, ids.pmid)
