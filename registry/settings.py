@@ -167,5 +167,6 @@ LOGGING = {
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    # When it traces, httpcore quotes a header that it cannot send, and that may be a mistyped key.
+    "loggers": {"django.request": {"level": "ERROR"}, "httpcore": {"level": "WARNING"}},
 }
