@@ -100,10 +100,10 @@ def test_an_outage_changes_no_status_and_is_tried_again_soon(passed_gate, source
 
 
 def test_a_retraction_is_not_final_until_a_second_answer_agrees(passed_gate, sources, monkeypatch):
-    def down_by_the_second_time(entries, *, fresh, progress):
+    def down_by_the_second_time(entries, *, fresh, **options):
         for source in SOURCES:
             sources.fault(source, "outage" if fresh else "none")
-        return verify(entries, fresh=fresh, progress=progress)
+        return verify(entries, fresh=fresh, **options)
 
     verify = references.verify
     sources.retract(DOI)
