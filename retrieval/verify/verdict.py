@@ -115,7 +115,8 @@ def _about_fields(dossier: Dossier) -> Finding:
     failures = _failures(dossier)
     if failures and not _is_beyond_doubt(dossier, best):
         return replace(_could_not_ask(failures), record=best.record)
-    if "title" in differing and _stands_alone(dossier, best, differing):
+    is_another = {"title", "year", "venue"} <= {*differing} and not dossier.named
+    if is_another or ("title" in differing and _stands_alone(dossier, best, differing)):
         return _absence(dossier)  # it only resembles the cited work
     if doubt := _doubt(dossier, best, differing):
         return _beside(dossier, best, doubt)

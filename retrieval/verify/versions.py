@@ -70,7 +70,7 @@ def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> Weighi
 
 def _is_kin(match: Match) -> bool:
     if "authors" not in match.fields:  # many works are called "Introduction"
-        return agrees(match) or len(keywords(match.record.title)) >= DISTINCTIVE
+        return agrees(match) or len(keywords(match.cited.title)) >= DISTINCTIVE
     return match.kinship >= KIN or (match.of("authors") != DIFFERENT and _same_occasion(match))
 
 

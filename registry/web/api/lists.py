@@ -55,7 +55,7 @@ def _event(event: Event) -> EventRow:
 
 @dataclass(frozen=True)
 class Listing:
-    name: str
+    name: str  # in the address, and of the project's relation
     item: type[BaseModel]
     rows: Callable[[Project], QuerySet[Any]]
     show: Callable[[Any], BaseModel]
@@ -72,9 +72,10 @@ LISTINGS = (
 
 def add_listing(router: Router, listing: Listing) -> None:
     def page(request: HttpRequest, slug: str, paging: Query[Paging]) -> HttpResponse:
-        rows = listing.rows(actor_in(request, slug).project)
+        project = actor_in(request, slug).project
+        rows = listing.rows(project)
         items = [listing.show(row).model_dump(mode="json") for row in rows[paging.offset :][: paging.limit]]
-        return json_reply({"items": items, "count": rows.count()})
+        return json_reply({"items": items, "count": getattr(project, listing.name).count()})
 
     schema = create_model(f"{listing.name.title()}Page", items=(list[listing.item], ...), count=(int, ...))  # type: ignore[name-defined]
     router.add_api_operation(

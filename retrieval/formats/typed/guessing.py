@@ -33,7 +33,8 @@ REPEATED_NAMES = re.compile(r"[—–_-]{2,}[.,:]? ")
 # Physics and chemistry print no title: a journal's name and the place in it follow the names, or else "in" does.
 JOURNAL_WORD = r"(?:[A-Z][\w&’-]{0,7}\.|[A-Z][\w&’-]*+)"
 JOURNAL = rf"{JOURNAL_WORD}(?: (?:{JOURNAL_WORD}|&|a|and|for|in|of|on|the)){{0,8}}"
-UNTITLED = re.compile(rf"in [A-Z\d]|arXiv\b|{JOURNAL},? \d+(?:,| \(|\.?$)")
+TITLE_IN_CAPITALS = r"(?:[^\s.]+ ){3,}[^\s.]+\. [A-Z]"  # a name that is abbreviated has its first stop sooner
+UNTITLED = re.compile(rf"in [A-Z\d]|arXiv\b|(?!{TITLE_IN_CAPITALS}){JOURNAL},? \d+(?:,| \(|\.?$)")
 NOT_A_NAME = re.compile(
     r"(?:In|URL|DOI|ISBN|Available|Retrieved|Accessed|Proceedings|Journal|Technical|CoRR|IEEE|ACM|Springer|Association"
     r"|Advances|PMLR|Curran|Elsevier|Transactions|International (?:Conf|Jo|Sym|Work)\w*)\b"

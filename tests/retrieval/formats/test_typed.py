@@ -65,6 +65,7 @@ def test_a_list_is_cut_into_its_entries(layout):
         ("Ada Example. 2019. Pruning. In Proceedings of the 2019 Meeting, pages 1–2.", {"pages": "1", "kind": ""}),
         ("Example A (2012) Myth or fact? Pruning of sparse decoders. J Ex 3:1", {"venue": "J Ex"}),
         ("Example H. Tidy Pruning. Journal of Examples. 2014;59(1):1–23.", {"title": "Tidy Pruning"}),
+        ("Ada Example. 2013. Tidal Pruning of Models. IEEE Software 30, 3 (2013), 58–66.", {"venue": "IEEE Software"}),
         ("A. Example and B. Li, Phys. Rev. B 23, 4044 (2023).", {"title": "", "venue": "Phys. Rev. B", "year": 2023}),
         ("Example A. B., Li B., 2020, MNRAS, 491, 197", {"title": "", "volume": "491", "pages": "197"}),
         ("A. Example. Pruning. arXiv preprint arXiv:2001.04451v2, 2021.", {"arxiv": "2001.04451v2", "year": 2021}),

@@ -118,3 +118,18 @@ def test_awkward_identifiers_are_asked_for_whole(sources):
     sources.add(**PREPRINT | {"arxiv": "hep-th/9711200"})
     findings = verify([*(Reference(doi=doi.upper()) for doi in dois), Reference(arxiv="hep-th/9711200")])
     assert [finding.record.doi or finding.record.arxiv for finding in findings] == [*dois, "hep-th/9711200"]
+
+
+def test_a_common_title_with_no_authors_is_not_taken_for_a_longer_one(sources):
+    sources.add(**JOURNAL | {"title": f"Book Reviews: {JOURNAL['title']}"}, doi=DOI)
+    assert judged(title="Book Reviews", authors=(), year=2001, venue="Tides and Society").record is None
+
+
+def test_a_workshop_paper_is_not_judged_against_its_authors_later_work(sources):
+    sources.add(**CONFERENCE)
+    cited = {
+        "title": "Tidal Pruning of Sparse Encoders for Harbour Traffic",
+        "year": 2019,
+        "venue": "Workshop on Tides",
+    }
+    assert judged(**cited).reason == "not_indexed"
