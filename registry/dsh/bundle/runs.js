@@ -32,7 +32,10 @@ export async function runHere(args, call) {
   reportWhileRunning(execution, server, ended.signal).catch(() => {})
   const outcome = await execution.result().finally(() => ended.abort())
   const record = lastRecord(outcome.stdout.text)
-  if (!record) throw new Refusal('run_not_started', outcome.stderr.text.slice(-2000) || 'Nothing was run.')
+  if (!record) {
+    const hint = 'The sandbox must be able to start research-registry, so it cannot be installed under /tmp.'
+    throw new Refusal('run_not_started', outcome.stderr.text.slice(-2000) || 'Nothing was run.', hint)
+  }
   const wasCutOff = record.status === 'running'
   return report(wasCutOff ? { ...record, status: 'cancelled', finished_at: new Date().toISOString() } : record, call)
 }

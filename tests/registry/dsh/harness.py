@@ -104,6 +104,8 @@ class Harness:
         assert done.returncode == 0, done.stdout + done.stderr
 
     def configure(self, **config):
+        if recorder := os.environ.get("REGISTRY_TEST_RECORDER"):  # see .ci/run
+            config.setdefault("recorder", recorder)
         patch = self.folder / "account/profiles/headless/cordis.patch.yml"
         patch.write_text(json.dumps([{"id": "research-registry", "config": config}]))
 
