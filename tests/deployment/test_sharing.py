@@ -28,7 +28,8 @@ def one_of_each_kind(sources, n):
         title = f"Study {n} of Tides by {kind}"
         sources.add(title=title, **known)
         field = f"eprint={{{value}}}, archiveprefix={{arXiv}}" if kind == "arxiv" else f"{kind}={{{value}}}"
-        entries.append(f"@misc{{{kind}, title={{{title}}}, author={{Example, Ada}}, year=2020, {field}}}")
+        form = "book" if kind == "isbn" else "misc"
+        entries.append(f"@{form}{{{kind}, title={{{title}}}, author={{Example, Ada}}, year=2020, {field}}}")
     return "\n".join(entries)
 
 
