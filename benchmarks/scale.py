@@ -42,10 +42,10 @@ class Client:
         self.product, self.project, self.env = product, project, product.client_env(project)
         self.links = threading.local()
 
-    def send(self, path, body=None):
+    def send(self, path, body=None, **headers):
         if not hasattr(self.links, "open"):
             self.links.open = HTTPConnection(urlsplit(self.product.url).netloc, timeout=120)
-        headers = {"Authorization": f"Bearer {self.env['REGISTRY_TOKEN']}", "Content-Type": "application/json"}
+        headers |= {"Authorization": f"Bearer {self.env['REGISTRY_TOKEN']}", "Content-Type": "application/json"}
         path = path if path.startswith("/") else f"/api/v1/projects/{self.project}/{path}"
         method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
         self.links.open.request(method, path, content, headers)
@@ -76,7 +76,9 @@ def calls(client):
     search = client.rest("academic_search", {"queries": ["tidal pruning"]})["run_id"]
     claim = client.rest("claim_add", new_claim(paper))["claim_id"]
     answer = {"answer": "It prunes.", "locator": "abstract", "quote": VERBATIM}
+    job = json.loads(client.send("tools/ref_verify", {"identifier": WORK["doi"]}, Prefer="wait=0")[1])["job_id"]
     yield "project_status", {}
+    yield "job_status", {"job_id": job}
     yield "paper_passages", {"paper_id": paper, "statement": VERBATIM}
     yield "academic_read", {"run_id": search}
     yield "academic_export", {"run_id": search}

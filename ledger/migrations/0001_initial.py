@@ -90,9 +90,6 @@ class Migration(migrations.Migration):
                 ),
                 ("contradiction", models.CharField(blank=True, max_length=14)),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="StoredFile",
@@ -194,6 +191,26 @@ class Migration(migrations.Migration):
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="ledger.manuscriptversion"
             ),
         ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("owner", "Owner"), ("auditor", "Auditor"), ("author", "Author")], max_length=7
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="document",
             name="paper",
@@ -294,6 +311,28 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Notification",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_by", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("kind", models.CharField(max_length=20)),
+                ("title", models.TextField()),
+                ("message", models.TextField()),
+                ("sentences", models.JSONField(blank=True, default=list, encoder=ledger.models.base.StorableJSON)),
+                ("claims", models.JSONField(blank=True, default=list, encoder=ledger.models.base.StorableJSON)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("posted", models.BooleanField(db_index=True, default=False)),
+                ("read_by", models.ManyToManyField(blank=True, related_name="+", to="ledger.member")),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="ledger.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -317,31 +356,12 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Member",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("owner", "Owner"), ("auditor", "Auditor"), ("author", "Author")], max_length=7
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="members", to="ledger.project"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="member",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="members", to="ledger.project"
+            ),
         ),
         migrations.AddField(
             model_name="manuscriptversion",
@@ -421,9 +441,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="ExaSpend",
@@ -780,30 +797,13 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("project", "name", "paper"), name="paper_name_once")],
             },
         ),
-        migrations.CreateModel(
-            name="Notification",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("created_by", models.TextField()),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("kind", models.CharField(max_length=20)),
-                ("title", models.TextField()),
-                ("message", models.TextField()),
-                ("sentences", models.JSONField(blank=True, default=list, encoder=ledger.models.base.StorableJSON)),
-                ("claims", models.JSONField(blank=True, default=list, encoder=ledger.models.base.StorableJSON)),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("posted", models.BooleanField(db_index=True, default=False)),
-                ("read_by", models.ManyToManyField(blank=True, related_name="+", to="ledger.member")),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="ledger.project"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("project", "fingerprint"), name="notification_once")],
-            },
+        migrations.AddIndex(
+            model_name="paper",
+            index=models.Index(fields=["project", "id"], name="paper_in_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="notification",
+            constraint=models.UniqueConstraint(fields=("project", "fingerprint"), name="notification_once"),
         ),
         migrations.AddConstraint(
             model_name="member",
@@ -816,6 +816,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="manuscript",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="manuscript_once_in_a_project"),
+        ),
+        migrations.AddIndex(
+            model_name="gate",
+            index=models.Index(fields=["project", "id"], name="gate_in_order"),
         ),
         migrations.AddConstraint(
             model_name="exaspend",
@@ -842,6 +846,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="reviewround",
             constraint=models.UniqueConstraint(fields=("project", "number"), name="round_once_in_a_project"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["project", "id"], name="run_in_order"),
         ),
         migrations.AddConstraint(
             model_name="run",
@@ -875,6 +883,10 @@ class Migration(migrations.Migration):
                 ),
                 name="run_cancelled_agrees_with_its_status",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(fields=["project", "id"], name="claim_in_order"),
         ),
         migrations.AddIndex(
             model_name="claim",

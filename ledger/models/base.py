@@ -27,6 +27,11 @@ def json_field(default: type[list[Any]] | type[dict[str, Any]] = dict) -> "model
     return models.JSONField(default=default, blank=True, encoder=StorableJSON)
 
 
+def in_order_of_creation() -> models.Index:
+    """Without it, PostgreSQL may look for a project's first page among the rows of all projects."""
+    return models.Index(name="%(class)s_in_order", fields=["project", "id"])
+
+
 class ProjectRow(models.Model):
     """A row that belongs to one project."""
 

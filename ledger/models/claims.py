@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models.base import NumberedRow, ProjectRow, json_field
+from ledger.models.base import NumberedRow, ProjectRow, in_order_of_creation, json_field
 from ledger.models.papers import Document, Paper
 from ledger.models.runs import Run
 from retrieval.records import Json
@@ -76,6 +76,7 @@ class Claim(NumberedRow):
             ),
         ]
         indexes = [
+            in_order_of_creation(),
             models.Index(name="claim_by_status", fields=["project", "status", "reason"]),
             models.Index(
                 name="claim_that_supersedes", fields=["project", "supersedes"], condition=Q(supersedes__isnull=False)

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models.base import NumberedRow, ProjectRow, json_field
+from ledger.models.base import NumberedRow, ProjectRow, in_order_of_creation, json_field
 from ledger.models.manuscripts import ManuscriptVersion
 
 
@@ -22,6 +22,9 @@ class Gate(NumberedRow):
     receipt = json_field()
 
     signed_by: str  # set by ledger.services.gates.with_signatures
+
+    class Meta:
+        indexes = [in_order_of_creation()]
 
     def __str__(self) -> str:
         return f"{self.public_id} {self.status}"

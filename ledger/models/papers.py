@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models.base import NumberedRow, ProjectRow, json_field
+from ledger.models.base import NumberedRow, ProjectRow, in_order_of_creation, json_field
 from retrieval.findings import Finding, Verdict
 from retrieval.records import Reference
 
@@ -45,6 +45,9 @@ class Paper(NumberedRow, CheckedReference):
     evidence_level = models.CharField(max_length=13, choices=Level)
     # "retracted" or "different_work", once a second, uncached answer has agreed.
     contradiction = models.CharField(max_length=14, blank=True)
+
+    class Meta:
+        indexes = [in_order_of_creation()]
 
     def __str__(self) -> str:
         return f"{self.public_id} {self.title}"

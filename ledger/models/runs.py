@@ -5,7 +5,7 @@ from datetime import UTC
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models.base import ProjectRow, json_field
+from ledger.models.base import ProjectRow, in_order_of_creation, json_field
 from retrieval.records import Json
 
 # What is known when a run starts, and what only its end can tell.
@@ -42,6 +42,7 @@ class Run(ProjectRow):
     heard_at = models.DateTimeField()
 
     class Meta:
+        indexes = [in_order_of_creation()]
         constraints = [
             models.UniqueConstraint(name="run_once_in_a_project", fields=["project", "uid"]),
             models.CheckConstraint(

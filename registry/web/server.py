@@ -1,5 +1,6 @@
 """The web server, and the Celery worker and beat that an embedded instance runs on its threads."""
 
+import gc
 import multiprocessing
 import os
 import socket
@@ -61,6 +62,8 @@ def _load(background: bool) -> Any:
         background_start("beat")
         # It runs once the requests have ended, and before Python would begin to wait for the worker's threads.
         Finalize(None, leave, args=(0,), exitpriority=0)
+    gc.freeze()  # what was imported stays for good, and need not be searched for garbage again and again
+    gc.set_threshold(20_000)
     return application
 
 
