@@ -12,9 +12,9 @@ from ledger.sentences import sentence_spans
 MARK = "\ue000"  # holds a citation's place while the sentences are found
 LEFT_OUT = "\ue001"  # stands for a cross-reference, whose number only the typesetter knows
 # A citation just after a full stop belongs to the sentence before, unless it is the subject of the next one.
-TRAILING_MARKS = re.compile(rf"([.!?。！？][”’\")]{{0,3}})((?: ?{MARK},?){{1,50}}+)(?= ?\.?$| ?[^\Wa-z\d_]| [“(])")
+TRAILING_MARKS = re.compile(rf"([.!?。！？][”’\")]{{0,3}})((?> ?{MARK},?){{1,50}}+)(?= ?\.?$| ?[^\Wa-z\d_]| [“(])")
 _REMOVED = rf"(?:{MARK}|{LEFT_OUT}(?:[a-z](?:[-–,][a-z])?\b)?)"  # with the letters of a figure's panels
-GAP = re.compile(rf" ?[(\[] ?{_REMOVED}(?:[ ,;–]|{_REMOVED}){{0,99}}+[)\]]| ?{_REMOVED}(?:[,;–] ?{_REMOVED})*+")
+GAP = re.compile(rf" ?[(\[] ?{_REMOVED}(?>[ ,;–]|{_REMOVED}){{0,99}}+[)\]]| ?{_REMOVED}(?>[,;–] ?{_REMOVED})*+")
 
 
 class Paragraph:

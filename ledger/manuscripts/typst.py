@@ -8,24 +8,24 @@ from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.paragraphs import LEFT_OUT
 
-LABEL = r"[\w-](?:[\w-]|[:.]++(?=[\w-]))*+"
-STRING = r'"(?:[^"\\]|\\.)*+"'
-UNPRINTED = r"(?P<unprinted>//[^\n]*+|/\*(?:/\*(?:(?!/\*|\*/).)*+\*/|(?!\*/).)*+(?:\*/)?|```.*?(?:```|\Z))"
+LABEL = r"[\w-](?>[\w-]|[:.]++(?=[\w-]))*+"
+STRING = r'"(?>[^"\\]|\\.)*+"'
+UNPRINTED = r"(?P<unprinted>//[^\n]*+|/\*(?>/\*(?>(?!/\*|\*/).)*+\*/|(?!\*/).)*+(?:\*/)?|```.*?(?:```|\Z))"
 MARKUP = re.compile(
     rf"(?P<text>https?://[^\s\])]++|[^\\@<#$\[\]`/*_~\"\n=+h-]++)|{UNPRINTED}|`(?P<raw>[^`]*+)`|\\(?P<escaped>.)"
     rf"|(?P<paragraph>\n[ \t]*+(?=\n|[-+/] |\d+\. )(?:[-+/] |\d+\. )?)|(?P<heading>^[ \t]*+=++ )"
-    r"|\$(?P<math>(?:[^$\\]|\\.)*+)\$"
+    r"|\$(?P<math>(?>[^$\\]|\\.)*+)\$"
     rf"|@(?P<reference>{LABEL})(?:\[[^\[\]]*+\])?|<(?P<label>{LABEL})>"
     r"|(?P<statement>#(?=(?:let|set|show|import|include|if|for|while|context)\b))|(?P<expression>#(?=[\w({\[]))|(?P<other>.)",
     re.S | re.M,
 )
 CODE = re.compile(
     rf"{UNPRINTED}|(?P<loader>include|import)[ (]++(?P<path>{STRING})"
-    rf"|bibliography ?(?:\(|:)\s*+\(?(?P<files>(?:\s*+{STRING}\s*+,?)++)(?P<options>(?=[^\[\]]{{0,300}}?full: ?true))?"
+    rf"|bibliography ?(?:\(|:)\s*+\(?(?P<files>(?>\s*+{STRING}\s*+,?)++)(?P<options>(?=[^\[\]]{{0,300}}?full: ?true))?"
     rf"|cite\((?:[^()<>\"]|{STRING}){{0,100}}?(?:<(?P<key>{LABEL})>|label\(\"(?P<quoted>[^\"]++)\"\))"
     rf"|let (?P<variable>[\w-]++) ?= ?(?P<value>[-\d.]++%?|\"[^\"\n]*+\"|\[[^\[\]#@\n]*+\])(?=[ \t]*+(?:\n|;|//|\Z))"
     rf"|key: ?\"(?P<term>[^\"]++)\"|title: ?\"(?P<title>[^\"]++)\"|abstract: ?\"(?P<abstract>[^\"]++)\""
-    rf"|{STRING}|<(?P<passed>{LABEL})>|\$(?:[^$\\]|\\.)*+\$|(?P<word>\w[\w-]*+(?:\.(?=[^\W\d]))?)|(?P<other>.)",
+    rf"|{STRING}|<(?P<passed>{LABEL})>|\$(?>[^$\\]|\\.)*+\$|(?P<word>\w[\w-]*+(?:\.(?=[^\W\d]))?)|(?P<other>.)",
     re.S,
 )
 INLINE_FUNCTIONS = {"", "emph", "strong", "text", "link", "underline", "smallcaps", "box", "highlight", "super", "sub"}

@@ -16,7 +16,7 @@ SCALES |= {"trillion": 12}
 NUMBER = re.compile(
     rf"(?P<sign>(?<!{LETTER})(?<![\d%)\]\-–−+])[-−–－+])?"
     rf"(?:(?P<base>10|2)(?P<alone>{EXPONENT})"
-    r"|(?P<digits>(?:\d{1,3}(?:[,\u2009\u202f]\d{3})+(?!\d)|\d++)(?:(?:[.．]|·(?!10\D))\d++)*+|(?<![\w.)\]])\.\d++)"
+    r"|(?P<digits>(?:\d{1,3}(?:[,\u2009\u202f]\d{3})+(?!\d)|\d++)(?>(?:[.．]|·(?!10\D))\d++)*+|(?<![\w.)\]])\.\d++)"
     rf"(?:[eE](?P<e>[-−+]?\d{{1,3}})(?!\w)|\s?[×x·]\s?10(?P<power>{EXPONENT}|−\d{{1,3}}))?)"
     r"(?:(?P<percent>\s?(?:\\?[%％]|per\s?cent\b))"
     r"|(?P<scale>(?:[kKMB]|bn|[\s-](?:thousand|[mb]illion|trillion))(?![A-Za-z])|[万亿]))?"
@@ -48,7 +48,7 @@ SPACED_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 NUMERALS = {word: str(number) for number, word in enumerate(COUNTING.split())}
 SPELLED = re.compile(rf"(?<!-)\b(?:{'|'.join(NUMERALS)})\b(?! hundred)", re.IGNORECASE)
-QUOTED = re.compile(r"[“„«\"]([^“”„«»\"]+)[”“»\"]|``([^`]+?)''|(?<!\w)[‘'](\w(?:[^‘’']|(?<=\w)[’'](?=\w))++)[’'](?!\w)")
+QUOTED = re.compile(r"[“„«\"]([^“”„«»\"]+)[”“»\"]|``([^`]+?)''|(?<!\w)[‘'](\w(?>[^‘’']|(?<=\w)[’'](?=\w))++)[’'](?!\w)")
 QUOTED_UNSPACED = re.compile(r"[「『“][\u3040-\u9fff][^」』”]{7,200}[」』”]")
 FEWEST_QUOTED_WORDS = 4  # fewer are a term or a name in quotation marks
 

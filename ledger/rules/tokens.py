@@ -22,8 +22,8 @@ MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u09e5\u0b82
 LETTER = rf"[^\W\d_ˆˇʼ{UNSPACED}{RAISED}{LOWERED}{FRACTIONS}]"
 TOKEN = re.compile(
     rf"(?P<unit>(?<=[\d\s])[mM](?:[MmWVJLlgsSAbB]|Pa|Hz|eV)\b)"
-    rf"|(?P<word>{LETTER}++(?:[{MARKS}]++{LETTER}*+)*+|[{UNSPACED}][\u3099\u309a\uff9e\uff9f]?)"
-    rf"|(?P<number>(?:(?<![\w.)\]”’\"%])\.)?\d++(?:[.．·]\d++)*+|[{LOWERED}]++)"
+    rf"|(?P<word>{LETTER}++(?>[{MARKS}]++{LETTER}*+)*+|[{UNSPACED}][\u3099\u309a\uff9e\uff9f]?)"
+    rf"|(?P<number>(?:(?<![\w.)\]”’\"%])\.)?\d++(?>[.．·]\d++)*+|[{LOWERED}]++)"
     rf"|(?P<raised>[⁻⁺]?[{RAISED}]++)"
     rf"|(?P<dash>[{HYPHENS}‒–—―{MINUSES}]++)"
     rf"|(?P<sign>[<>!]=|[<>=]\u0338|\+/-|(?<=[\d{RAISED}])[,:](?=\s*+[\d{RAISED}])"

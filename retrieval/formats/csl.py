@@ -24,7 +24,7 @@ KINDS = {
 MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|sc|scp|span)\b[^<>]{0,80}>")
 LIST_OPENING = re.compile(r'\s*(?:\{(?:[^\[]|\[(?!\s*\{)){0,5000}?"(?:items|references)"\s*:\s*)?\[')
 NEXT_ITEM = re.compile(r"[\s,\ufeff]*+(?=[^\]])")
-MEMBER = re.compile(r'[\s,]*+"((?:[^"\\]|\\.)*+)"\s*+:\s*+')
+MEMBER = re.compile(r'[\s,]*+"((?>[^"\\]|\\.)*+)"\s*+:\s*+')
 VENUE_FIELDS = ("container-title", "event-title", "event", "container-title-short", "journalAbbreviation")
 IDENTIFYING_FIELDS = ("DOI", "doi", "URL", "url", "PMID", "ISBN", "number", "note")
 

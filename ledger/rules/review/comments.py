@@ -28,7 +28,7 @@ CLOSING = re.compile(
     r"|I (?:recommend|hope|look forward))|总之|综上|总体",
     re.IGNORECASE,
 )
-SCORE = re.compile(r"\s*(?:\d.*|(?:\S+\s*){1,3}+)")
+SCORE = re.compile(r"\s*(?:\d.*|(?>\S+\s*){1,3}+)")
 DATELINE = re.compile(r"Official (?:Review|Comment)|(?:Everyone|Revisions|Readers:)[\w ,]{0,40}$|\d\d? \w{3} \d{4}\b")
 CITATION = re.compile(r"\s*\[\d+\] .*(?:\b(?:19|20)\d\d\b|arXiv|https?:)")
 

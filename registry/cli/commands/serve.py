@@ -44,7 +44,7 @@ def _welcome(address: str, link: str, demo: bool) -> str:
         "Try next, in another terminal:",
         f"  {command} check references.bib",
         f"  {command} gate paper.tex",
-        f"  {command} login{' --demo' * demo}    (the link above works once)",
+        f"  {command} login{' --demo' * demo}    (for a new sign-in link; each works once)",
     ]
     return "\n".join(lines)
 

@@ -16,8 +16,8 @@ SAFE_COMMANDS = (
     "alpha|beta|gamma|delta|(?:var)?epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega"
     "|Gamma|Delta|Theta|Lambda|Pi|Sigma|Phi|Psi|Omega|ell|infty|times|sqrt|log|math(?:cal|bb|rm|bf)|text(?:tt|bf|it)?"
 )
-_SAFE = rf"(?:[\w +\-*/=<>(),.|]|\^(?!\^)|\\(?:{SAFE_COMMANDS})(?![a-zA-Z]))"
-MATHEMATICS = re.compile(rf"(\$(?! )(?:{_SAFE}|\{{(?:{_SAFE}|\{{{_SAFE}*+\}})*+\}})++(?<! )\$)")
+_SAFE = rf"(?>[\w +\-*/=<>(),.|]|\^(?!\^)|\\(?:{SAFE_COMMANDS})(?![a-zA-Z]))"
+MATHEMATICS = re.compile(rf"(\$(?! )(?>{_SAFE}|\{{(?>{_SAFE}|\{{{_SAFE}*+\}})*+\}})++(?<! )\$)")
 
 
 def escaped(text: str) -> str:

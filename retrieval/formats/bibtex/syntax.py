@@ -13,7 +13,7 @@ HEAD = re.compile(r"@[ \t]*+(?P<kind>[A-Za-z][\w-]*+)\s*+(?P<opener>[{(])\s*+(?:
 HALF_COMMENTED = r"%[% \t]*+(?=@\w++\{[^\s,]++,\s*+\w++[ \t]*+=[^\n]*+\n)"
 HEAD_OR_COMMENT = re.compile(rf"{HALF_COMMENTED}|%[^\n]*+|{HEAD.pattern}")
 HEAD_OF_LINE = re.compile(rf"\n[ \t]*+(?:{HALF_COMMENTED}|@[ \t]*+[A-Za-z][\w-]*+\s*+[{{(])")
-GAP = re.compile(r"(?:\s++|%[^\n]*+)*+")
+GAP = re.compile(r"(?>\s++|%[^\n]*+)*+")
 NAME = re.compile(r"[^\s\"#%'(),，={}]++")
 STRAY = re.compile(r"^[ \t,]*+(?:[\w-]++[ \t]*+=[ \t]*+[{\"]|@[a-zA-Z]++[ \t]*+[^\s,]++,|[a-zA-Z]++\{[^\s,]++,)", re.M)
 DELIMITERS = re.compile(r'[{}")]')

@@ -13,7 +13,7 @@ from retrieval.formats.layout.margins import running_lines
 from retrieval.matching.terms import COMMON_WORDS
 
 CAPTION = re.compile(
-    r"(?i:table|tab\.|figure|fig\.?|algorithm|listing|box|scheme|[图表図])\s*[A-Z]?[\dIVX]++(?:\.\d+)?+"
+    r"(?i:table|tab\.|figure|fig\.?|algorithm|listing|box|scheme|[图表図])\s*[A-Z]?[\dIVX]++(?>\.\d+)?+"
     r"(?:\s*(?P<mark>[:.|：–—])|\s+[^\sa-z]|\s*$)"
 )
 ENDED = re.compile(r"[.!?:。！？：][\"'”’)\]」』）]*(?:[⁰-⁹¹²³][⁰-⁹¹²³⁻,]*)?$")

@@ -10,13 +10,13 @@ from retrieval.refusals import TooLarge
 UNPRINTED = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|CCSXML|pycode|luacode\*?|sageblock"
 TOKEN = re.compile(
     rf"""(?P<text>[^\\{{}}$%&\#~^_\[\]\s][^\\{{}}$%&\#~^_\[\]\n]*+)
-    |(?P<par>(?:%[^\n]*+|[^\S\n]*+)\n(?:[^\S\n]*+\n)++)
+    |(?P<par>(?:%[^\n]*+|[^\S\n]*+)\n(?>[^\S\n]*+\n)++)
     |(?P<space>[^\S\n]*+\n[^\S\n]*+|[^\S\n]++)
     |(?P<comment>%[^\n]*+\n?[^\S\n]*+)
     |(?P<block>\\begin[ ]?\{{(?P<environment>{UNPRINTED})\}}(?s:.*?)(?:\\end[ ]?\{{(?P=environment)\}}|\Z))
     |(?P<code>\\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w+\}})
         (?:\{{(?P<braced>[^}}\n]{{0,500}})\}}|(?P<fence>[^a-zA-Z\s\\}}])(?P<fenced>[^\n]{{0,500}}?)(?P=fence)))
-    |(?P<address>\\(?P<linker>url|href|nolinkurl|path|doi)\{{(?P<target>(?:[^{{}}\\\n\#]|\\[_%&\#~]|(?<!\{{)\#(?!\d\}}))*+)\}})
+    |(?P<address>\\(?P<linker>url|href|nolinkurl|path|doi)\{{(?P<target>(?>[^{{}}\\\n\#]|\\[_%&\#~]|(?<!\{{)\#(?!\d\}}))*+)\}})
     |(?P<command>\\(?:[a-zA-Z@]{{2,}}+|(?s:.)))
     |(?P<parameter>\#{{1,16}}[1-9])
     |(?P<mark>\$\$|(?s:.))""",
