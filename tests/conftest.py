@@ -1,6 +1,7 @@
 """Loads the fixtures in tests/fixtures/, and skips the tests whose surroundings are absent."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,9 @@ pytest_plugins = [f"tests.fixtures.{file.stem}" for file in sorted(Path(__file__
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A suite started in the background ignores Ctrl-C, and so would every process that a test wants to interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 NEEDS = {"shared": "REGISTRY_TEST_SHARED", "team": "REGISTRY_TEST_REDIS_URL", "outside": "REGISTRY_TEST_OUTSIDE"}
 

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import logging
+import re
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
@@ -38,6 +39,7 @@ KEPT = "Nothing was replaced. Download it again."
 LEAST_SHARE = 0.99  # of the records in use; dumps grow, and a file cut between two records looks whole
 SEARCHED_UP_TO = 200_000  # records, as for a bibliography
 REPORT_EVERY = 1000
+DAY = re.compile(r"20\d\d-[01]\d-[0-3]\d")
 
 
 def source_of(path: Path) -> str | None:
@@ -96,17 +98,18 @@ def _saved(dump: Dump) -> float:
 
 
 def _counted(path: Path, dump: Dump, progress: Progress) -> Iterator[Record]:
-    """A dump is as old as the latest change that it holds. Copying a file renews its time, and not what it knows."""
+    """A dump's date is the latest in it or in its name. Copying a file renews its time, and not what it knows."""
     size, saved_on = path.stat().st_size, datetime.fromtimestamp(dump.saved, UTC).date().isoformat()
-    latest = ""
+    days = set(DAY.findall(path.name))
     with _opened(path) as (file, raw), _damage_refused(path):
         for record, day in FORMATS[dump.source].read(file):
-            if latest < day <= saved_on:  # a journal may date a notice by an issue that is still to come
-                latest, dump.date = day, date.fromisoformat(day)
+            days.add(day)
             dump.records += 1
             if dump.records % REPORT_EVERY == 0:
                 progress(raw.tell() // 10**6, size // 10**6, f"MB of {path.name}, {dump.records:,} records")
             yield record
+        # A journal may date a notice by an issue that is still to come.
+        dump.date = max((date.fromisoformat(day) for day in days if "" < day <= saved_on), default=date.min)
 
 
 def _require_whole(path: Path, dump: Dump, *, smaller: bool) -> None:

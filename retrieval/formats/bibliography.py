@@ -67,13 +67,6 @@ def _scan_typed(name: str, text: str) -> Iterable[Entry]:
     return typed_entries(name, listed, Counter()) if looks_like_references(listed) else []
 
 
-def read_bibliography(name: str, data: bytes) -> tuple[list[Reference], list[Problem]]:
-    """Every entry that can be read, and what is wrong with the others."""
-    bibliography = Bibliography()
-    bibliography.add_file(name, data)
-    return bibliography.read_all()
-
-
 class Bibliography:
     """The entries of one or more files. Under a repeated key the first wins, as it does for BibTeX."""
 

@@ -252,3 +252,9 @@ def test_the_policy_can_let_unverified_claims_through(paper_id, call, owner, cod
     assert codes() == ["claim_unverified"]
     policy_change(owner, block_on_unverified=False)
     assert codes() == []
+
+
+def test_checking_a_bibliography_does_not_take_the_manuscripts_place(call, hand_in):
+    hand_in()
+    call("manuscript_check", files=[{"path": "refs.bib", "text": BIB}])
+    assert call("gate_check")["manuscript"] == "paper.tex"

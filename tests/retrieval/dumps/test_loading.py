@@ -80,6 +80,10 @@ def test_a_notice_dated_ahead_does_not_make_an_old_file_fresh(db, tmp_path):
     assert load_dump(write_retractions(tmp_path / "watch.csv", notices), "retraction-watch").date == DAY
 
 
+def test_a_release_is_dated_by_its_name(db, tmp_path):
+    assert load_dump(write_dblp(tmp_path / "dblp-2026-04-01.xml.gz", works(1), DAY), "dblp").date == date(2026, 4, 1)
+
+
 def test_beat_loads_a_file_that_has_changed_and_tries_a_broken_one_once(transactional_db, tmp_path):
     path = WRITERS["dblp"](tmp_path, 10)
     load_dump(path, "dblp")

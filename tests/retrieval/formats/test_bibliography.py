@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from retrieval.formats.bibliography import read_bibliography
 from retrieval.refusals import Refusal
+from tests.fixtures.reading import read_bibliography
 
 RIS = """TY  - JOUR
 AU  - Müller, Ada

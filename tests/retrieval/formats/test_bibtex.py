@@ -2,7 +2,8 @@
 
 import pytest
 
-from retrieval.formats.bibliography import Bibliography, read_bibliography
+from retrieval.formats.bibliography import Bibliography
+from tests.fixtures.reading import read_bibliography
 
 GOOD = "@article{good, title = {Fine}, year = 2020}\n"
 

@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from retrieval.formats.bibliography import read_bibliography
 from retrieval.formats.typed.guessing import guess_reference
 from retrieval.matching.names import family_name
+from tests.fixtures.reading import read_bibliography
 from tests.fixtures.styles import STYLES, TITLE
 
 LAYOUTS = {

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from retrieval.formats.bibliography import read_bibliography
 from retrieval.formats.writing import WRITERS
 from retrieval.formats.writing.markdown import write_markdown
 from retrieval.records import Record
 from tests.fixtures.pdfs import column, make_pdf
+from tests.fixtures.reading import read_bibliography
 from tests.retrieval.search.test_search import EVERY_SOURCE, TIDAL
 
 AWKWARD = "Tidal R&D: 50% of {BERT}_base for #1 at $5 ~ 2^n, Über 潮汐"

@@ -5,8 +5,8 @@ import pytest
 
 from ledger.models import Search
 from registry.operations.catalogue import operation_named
-from retrieval.formats.bibliography import read_bibliography
 from retrieval.refusals import Refusal
+from tests.fixtures.reading import read_bibliography
 from tests.standin.wire import Reply, as_json
 
 TIDAL = {
