@@ -41,6 +41,7 @@ def verify(
         evidence.answers |= cache.answers(evidence.dumped.registry_questions)  # they are newer than any dump
     cases = [Case(reference, evidence, today) for reference in references]
     dossiers = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)
+    evidence.dumped.look_up(best.record for dossier in dossiers.values() if (best := dossier.weighing.best))
     return [conclude(dossiers[case]) for case in cases]
 
 

@@ -22,23 +22,25 @@ class Dumped:
 
     @classmethod
     def about(cls, references: Sequence[Reference], *, spare_registries: bool) -> "Dumped":
-        while True:
-            dumped = cls(Dump.in_use(), spare_registries=spare_registries)
-            if dumped.dumps:
-                dumped._fetch({key for reference in references for key in _keys(reference)})
-                # A preprint that dblp knows by its title is confirmed by arXiv's record of it.
-                found = [record for records in dumped.works.values() for record in records]
-                dumped._fetch({key for record in found for key in table.identifier_keys(record.doi, record.arxiv)})
-            # A dump that was replaced meanwhile may have lost rows, and a missing notice would read as no retraction.
-            if not dumped.dumps or dumped.dumps == Dump.in_use():
-                return dumped
+        dumped = cls(Dump.in_use(), spare_registries=spare_registries)
+        if dumped.dumps:
+            dumped._fetch({key for reference in references for key in _keys(reference)})
+            # A preprint that dblp knows by its title is confirmed by arXiv's record of it.
+            dumped.look_up([record for records in dumped.works.values() for record in records])
+        return dumped
+
+    def look_up(self, records: Iterable[Record]) -> None:
+        """Fetches what the dumps hold under these records' identifiers, all at once."""
+        if self.dumps:
+            self._fetch({key for one in records for key in table.identifier_keys(one.doi, one.arxiv, one.pmid)})
 
     def _fetch(self, keys: set[str]) -> None:
-        new = keys - self.works.keys()
-        self.works |= {key: [] for key in new}
-        for dump in self.dumps:
-            for key, records in table.find(dump, new).items():
-                self.works[key] += records
+        while new := keys - self.works.keys():
+            found = [table.find(dump, new) for dump in self.dumps]
+            if self.dumps == (in_use := Dump.in_use()):
+                self.works |= {key: [record for own in found for record in own.get(key, ())] for key in new}
+            else:  # one was replaced meanwhile and may have lost rows, and a missing notice would read as no retraction
+                self.dumps, keys, self.works = in_use, keys | self.works.keys(), {}
 
     def _held(self, keys: Iterable[str]) -> list[Record]:
         return list(dict.fromkeys(record for key in sorted(keys) for record in self.works.get(key, ())))
@@ -61,9 +63,8 @@ class Dumped:
         return [record for record in self._held(table.identifier_keys(**{field: value})) if record.origin == origin]
 
     def notices(self, record: Record) -> list[Notice]:
-        """Retraction Watch's, on a record from any source."""
-        keys = table.identifier_keys(doi=record.doi, pmid=record.pmid) if self.dumps else set()
-        self._fetch(keys)
+        """Retraction Watch's, on a record from any source that has been given to `look_up`."""
+        keys = table.identifier_keys(doi=record.doi, pmid=record.pmid)
         return [notice for held in self._held(keys) if held.origin == RETRACTION_WATCH for notice in held.notices]
 
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from ledger.services.references import answers_for, is_news
+from retrieval.dumps import table
 from retrieval.dumps.loading import load_dump
 from retrieval.records import Reference
 from retrieval.verify import verify
@@ -116,3 +117,17 @@ def test_a_dump_alone_blocks_and_contradicts_nothing(sources, load):
     sources.add(**ARTICLE)
     [answer] = answers_for([Reference(doi=DOI)])
     assert (bool(answer.finding.retracted_by), answer.contradiction) == (True, "")
+
+
+def test_a_retraction_is_not_missed_when_its_dump_is_replaced_in_mid_check(sources, load, monkeypatch):
+    def replaced_just_before(dump, keys):
+        if f"doi {DOI}" in keys:  # the entry has no DOI, so the sources have answered by now
+            monkeypatch.setattr(table, "find", find)
+            load(notices=notices)
+        return find(dump, keys)
+
+    find, notices = table.find, [(DOI, "Retraction", TODAY)]
+    load(notices=notices)
+    sources.add(**ARTICLE)
+    monkeypatch.setattr(table, "find", replaced_just_before)
+    assert (judged().retracted_by, table.find) == ((f"retraction-watch dump {TODAY}",), find)
