@@ -46,7 +46,7 @@ class Dump(models.Model):
     """One load of a source's dump. See retrieval.dumps.table."""
 
     source = models.CharField(max_length=32)
-    date = models.DateField()  # of the latest change in it
+    date = models.DateField()  # the latest in its records or its file's name
     records = models.PositiveIntegerField(default=0)
     ready = models.BooleanField(default=False)
     path = models.TextField()

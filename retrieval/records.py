@@ -8,6 +8,11 @@ Json = dict[str, Any]
 NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement", "since_published"]
 
 
+def origin_of(source: str) -> str:
+    """The service behind a source's name, which may be a dump's ("dblp dump 2026-12-01")."""
+    return source.partition(" ")[0]
+
+
 def is_dump(source: str) -> bool:
     return " dump" in source
 
@@ -96,8 +101,7 @@ class Record:
 
     @property
     def origin(self) -> str:
-        """The service that made it, whether it came in a reply or in a dump ("dblp dump 2026-12-01")."""
-        return self.source.partition(" ")[0]
+        return origin_of(self.source)
 
     @property
     def is_dumped(self) -> bool:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from ledger.models import CheckedReference
 from retrieval.findings import Finding, Verdict
 from retrieval.progress import Progress, unwatched
-from retrieval.records import Json, Record, Reference, is_dump
+from retrieval.records import Json, Record, Reference, is_dump, origin_of
 from retrieval.verify import verify
 
 FRESH_FOR = timedelta(hours=24)
@@ -30,7 +30,7 @@ def suspected_contradiction(finding: Finding) -> str:
     if finding.different_work:
         return "different_work"
     found = finding.verdict in (Verdict.VERIFIED, Verdict.MISMATCH)
-    sure = any(source.partition(" ")[0] not in TOO_UNSURE_TO_CONTRADICT for source in finding.retracted_by)
+    sure = any(origin_of(source) not in TOO_UNSURE_TO_CONTRADICT for source in finding.retracted_by)
     return "retracted" if found and sure else ""
 
 

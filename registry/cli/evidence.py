@@ -1,12 +1,11 @@
 """The evidence folder on disk."""
 
-import hashlib
 import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ledger.rules.bundle import PASSPORT, SCHEMA, Bundle
+from ledger.rules.bundle import PASSPORT, SCHEMA, Bundle, sha256
 from retrieval.records import Json
 from retrieval.refusals import Conflict, Refusal
 
@@ -59,7 +58,7 @@ def bundle_write(folder: Path, files: Mapping[str, str]) -> list[str]:
         if present is not None and relative not in exported:
             hint = "Move it, or choose another folder."
             raise Conflict("file_in_the_way", f"{path} was not written by an export.", hint)
-        is_edited = present is not None and hashlib.sha256(present).hexdigest() != exported[relative]
+        is_edited = present is not None and sha256(present) != exported[relative]
         (edited if is_edited else changed).append(relative)
     # The passport goes last, because its hashes are what tell our earlier files from edited ones.
     for relative in [*changed, PASSPORT]:

@@ -68,8 +68,10 @@ def load_dump(path: Path, source: str, progress: Progress = unwatched, *, smalle
 
 def make_searchable(dump: Dump, progress: Progress = unwatched) -> None:
     """Hands its records to the full-text index, which costs far more time and disk than the dump itself."""
+    if dump.source == retractions.NAME:  # notices, not works
+        return
     records, done = table.every_record(dump, f"{dump.source} dump"), 0
-    while dump.source != retractions.NAME and (batch := list(islice(records, REPORT_EVERY))):
+    while batch := list(islice(records, REPORT_EVERY)):
         store.add(batch)
         done += len(batch)
         progress(done, dump.records, "indexing words")
