@@ -49,7 +49,7 @@ def fill(projects):
     from ledger.services.actors import Actor
     from ledger.services.gates import gate_check
     from ledger.services.projects import project_create
-    from registry.accounts import user_for
+    from registry.accounts.users import user_for
 
     for number in range(projects):
         with transaction.atomic():

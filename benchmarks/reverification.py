@@ -22,7 +22,7 @@ def main(sources):
     from ledger.services.manuscripts import manuscript_record
     from ledger.services.projects import project_create
     from ledger.services.reverification import references_reverify
-    from registry.accounts import user_for
+    from registry.accounts.users import user_for
     from retrieval.models import CachedAnswer
     from retrieval.verify import verify
 

@@ -152,7 +152,7 @@ def fill_once():
     from ledger.models import Claim
     from ledger.services.actors import Actor
     from ledger.services.projects import project_create
-    from registry.accounts import user_for
+    from registry.accounts.users import user_for
 
     if not Claim.objects.exists():
         with transaction.atomic():

@@ -8,7 +8,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "registry.settings")
 
 from django.conf import settings
 
-THREADS, SHARED_THREADS = 16, 8  # of a worker; see registry.fairness
+THREADS, SHARED_THREADS = 16, 8  # of a worker; see registry.jobs.fairness
 # Seconds between two starts.
 SCHEDULE = {"jobs_sweep": 3, "reverify": 5, "deliver": 5, "mark_lost_runs": 60, "reload_dumps": 60, "tidy": 600}
 # A caller must not wait on a broker that is down.

@@ -1,7 +1,7 @@
 """Addresses of the admin's pages, for results and messages that send a person there."""
 
 from ledger.models import Claim, Document, Gate, Search
-from registry.accounts import public_url
+from registry.accounts.users import public_url
 
 
 def claim_link(claim: Claim) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from registry.home import data_folder, stored_secret
+from registry.instance.home import data_folder, stored_secret
 from retrieval.refusals import Refusal
 
 env = os.environ.get
@@ -125,11 +125,12 @@ TEMPLATES = [
         "DIRS": [OUR_TEMPLATES, NINJA / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "libraries": {"registry_admin": "registry.web.admin.template_tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]

@@ -4,12 +4,12 @@ from django.core.management import call_command
 
 from ledger.services.reverification import references_due, references_reverify
 from ledger.services.runs import runs_mark_lost
-from registry import jobs
 from registry.celery import SHARED_THREADS, app
-from registry.deliveries import deliveries_are_due, deliveries_send
-from registry.fairness import Share
-from registry.leases import duty_perform
-from registry.pulses import pulses_prune
+from registry.jobs import queue
+from registry.jobs.fairness import Share
+from registry.jobs.heartbeats import pulses_prune
+from registry.jobs.leases import duty_perform
+from registry.notifications.deliveries import deliveries_are_due, deliveries_send
 from retrieval import cache
 from retrieval.dumps.loading import changed_dumps, refresh_dumps
 
@@ -18,13 +18,13 @@ share = Share(SHARED_THREADS)
 
 @app.task
 def job_run(job_id: str, project_id: int) -> None:
-    share.run(project_id, job_id, jobs.job_run)
+    share.run(project_id, job_id, queue.job_run)
 
 
 @app.task
 def jobs_sweep() -> None:
-    for job_id, project_id in jobs.jobs_waiting():
-        jobs.job_wake(job_id, project_id)
+    for job_id, project_id in queue.jobs_waiting():
+        queue.job_wake(job_id, project_id)
 
 
 @app.task
@@ -52,7 +52,7 @@ def mark_lost_runs() -> None:
 
 @app.task
 def tidy() -> None:
-    jobs.jobs_prune()
+    queue.jobs_prune()
     cache.prune()
     pulses_prune()
     call_command("clearsessions")

@@ -36,7 +36,7 @@ class LocalClient:
     def call(self, tool: str, arguments: object, progress: Progress = unwatched) -> Json:
         start_django()
         from ledger.services.actors import Actor
-        from registry.accounts import owner_of
+        from registry.accounts.users import owner_of
         from registry.operations.base import Call
         from registry.operations.catalogue import operation_named
 
@@ -51,7 +51,7 @@ class LocalClient:
 
     def download(self, path: str) -> bytes:
         from ledger.models import Document
-        from registry.accounts import owner_of
+        from registry.accounts.users import owner_of
 
         project = owner_of(self.project).project
         kind, number, *name = path.split("/")

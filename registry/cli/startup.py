@@ -21,7 +21,7 @@ def start_django(*, migrate: bool = False) -> None:
     from django.db import DatabaseError
 
     from ledger import guards
-    from registry.accounts import default_project_ensure
+    from registry.accounts.users import default_project_ensure
 
     try:
         if migrate or _is_behind():
@@ -67,7 +67,7 @@ def _migrate(always: bool) -> None:
     from django.core.management import call_command
     from filelock import FileLock
 
-    from registry.accounts import default_project_ensure
+    from registry.accounts.users import default_project_ensure
 
     with FileLock(settings.REGISTRY_HOME / "migrate.lock"):  # two first commands may start together
         if always or _is_behind():

@@ -19,11 +19,11 @@ def run_part(role: Literal["worker", "beat"], options: Namespace) -> int:
         raise Refusal("redis_required", f"A separate {role} needs REGISTRY_REDIS_URL.", "`serve` runs its own.")
     start_django()
     if not options.check:
-        from registry.background import background_run
+        from registry.jobs.background import background_run
 
         say(f"Running a {role}. Ctrl-C stops it.")
         background_run(role)
-    from registry.pulses import pulses_alive
+    from registry.jobs.heartbeats import pulses_alive
 
     if not pulses_alive(role).filter(host=socket.gethostname()).exists():
         raise Unavailable("not_alive", f"No {role} on this host has been heard from lately.")

@@ -56,7 +56,7 @@ def _load(background: bool) -> Any:
     from registry.web.wsgi import application
 
     if background:
-        from registry.background import background_start, leave
+        from registry.jobs.background import background_start, leave
 
         background_start("worker")
         background_start("beat")

@@ -9,8 +9,8 @@ from ledger.services.claims import claim_judge, claim_retire
 from ledger.services.documents import document_upload, pdf_read
 from ledger.services.exports import evidence_files
 from ledger.services.gates import gate_sign, waivers_grant
-from registry.accounts import default_project_ensure
-from registry.backups import backup_write
+from registry.accounts.users import default_project_ensure
+from registry.instance.backups import backup_write
 from retrieval.dumps.loading import load_dump
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import CITING

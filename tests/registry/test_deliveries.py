@@ -1,10 +1,10 @@
 import pytest
 from django.utils import timezone
 
-from registry.deliveries import MOST_ATTEMPTS, deliveries_are_due, deliveries_send
+from registry.instance.status import instance_status
 from registry.models import Delivery
-from registry.status import instance_status
-from registry.webhooks import webhook_set
+from registry.notifications.deliveries import MOST_ATTEMPTS, deliveries_are_due, deliveries_send
+from registry.notifications.webhooks import webhook_set
 
 SENTENCE = {"manuscript": "paper.tex", "file": "intro.tex", "line": 3, "text": "Pruning removes 60% of <b>weights</b>."}
 

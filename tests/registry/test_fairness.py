@@ -1,6 +1,6 @@
 import pytest
 
-from registry.fairness import Share
+from registry.jobs.fairness import Share
 
 
 def test_a_busy_project_is_held_back_while_another_starts_at_once():

@@ -7,8 +7,8 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from registry import jobs
-from registry.leases import duty_perform
+from registry.jobs import queue
+from registry.jobs.leases import duty_perform
 from registry.models import Duty, Job
 from registry.operations.catalogue import operation_named
 from tests.fixtures.ledger import WORK
@@ -18,10 +18,10 @@ LONG_AGO = timezone.now() - timedelta(hours=1)
 
 @pytest.fixture
 def job(sources, agent, monkeypatch):
-    monkeypatch.setattr(jobs, "job_wake", lambda *ids: None)
+    monkeypatch.setattr(queue, "job_wake", lambda *ids: None)
     sources.add(**WORK)
     ingest = operation_named("paper_ingest")
-    return jobs.job_start(agent, ingest, ingest.parse({"identifier": WORK["doi"]}))
+    return queue.job_start(agent, ingest, ingest.parse({"identifier": WORK["doi"]}))
 
 
 def run(job, monkeypatch=None, meanwhile=None):
@@ -29,10 +29,10 @@ def run(job, monkeypatch=None, meanwhile=None):
     if meanwhile:
         real = operation_named(job.tool)
         interrupted = replace(real, ask=lambda *given: (real.ask(*given), meanwhile())[0])
-        monkeypatch.setattr(jobs, "operation_named", lambda name: interrupted)
-    jobs.job_run(str(job.pk))
+        monkeypatch.setattr(queue, "operation_named", lambda name: interrupted)
+    queue.job_run(str(job.pk))
     if meanwhile:
-        monkeypatch.setattr(jobs, "operation_named", operation_named)
+        monkeypatch.setattr(queue, "operation_named", operation_named)
     job.refresh_from_db()
     return job.status, job.project.papers.count()
 
@@ -52,12 +52,12 @@ def test_a_job_that_lost_the_database_is_taken_again_when_its_lease_ends(job, mo
 
     assert run(job, monkeypatch, lose) == run(job) == ("running", 0)
     Job.objects.update(lease_ends_at=LONG_AGO, created_at=LONG_AGO)
-    assert jobs.jobs_waiting() == [(job.pk, job.project_id)]
+    assert queue.jobs_waiting() == [(job.pk, job.project_id)]
     assert run(job) == ("done", 1)
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up(job):
-    Job.objects.update(status="running", lease_ends_at=LONG_AGO, attempt=jobs.MOST_ATTEMPTS)
+    Job.objects.update(status="running", lease_ends_at=LONG_AGO, attempt=queue.MOST_ATTEMPTS)
     assert (*run(job), job.error["code"]) == ("failed", 0, "job_abandoned")
 
 
@@ -65,7 +65,7 @@ def test_one_projects_backlog_does_not_crowd_another_out_of_the_sweep(owner, out
     Job.objects.bulk_create(Job(project=actor.project, member=actor.member) for actor in [owner] * 150 + [outsider])
     Job.objects.filter(project=owner.project).update(created_at=LONG_AGO - timedelta(hours=1))
     Job.objects.filter(project=outsider.project).update(created_at=LONG_AGO)
-    assert [project for _, project in jobs.jobs_waiting()[:2]] == [owner.project.pk, outsider.project.pk]
+    assert [project for _, project in queue.jobs_waiting()[:2]] == [owner.project.pk, outsider.project.pk]
 
 
 def test_a_duty_has_one_holder_and_outlives_its_crash(transactional_db):

@@ -10,8 +10,8 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import pytest
 
-from registry import webhooks
-from registry.webhooks import webhook_post, webhook_set
+from registry.notifications import webhooks
+from registry.notifications.webhooks import webhook_post, webhook_set
 from retrieval.refusals import Refusal
 from tests.fixtures.receivers import Hook, serving
 

@@ -15,7 +15,7 @@ def run(options: Namespace) -> int:
     start_django()
     from django.conf import settings
 
-    from registry.backups import backup_write
+    from registry.instance.backups import backup_write
 
     backup_write(options.file)
     say(f"Backed up {settings.REGISTRY_HOME} to {options.file}.")

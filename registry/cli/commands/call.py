@@ -8,7 +8,7 @@ from pathlib import Path
 from registry.cli.clients import connect, files_argument
 from registry.cli.console import Exit, progress_line, say_json
 from registry.cli.downloads import with_files_saved
-from registry.home import data_folder
+from registry.instance.home import data_folder
 from retrieval.refusals import Refusal
 
 

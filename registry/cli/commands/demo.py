@@ -6,7 +6,7 @@ from registry.cli.clients import LocalClient
 from registry.cli.commands.gate import show
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
-from registry.home import enter_demo_folder
+from registry.instance.home import enter_demo_folder
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     folder = enter_demo_folder()
     start_django()
-    from registry.example import FOLDER, example_ensure
+    from registry.instance.example import FOLDER, example_ensure
 
     project = example_ensure().project
     say(f"An example, with invented works and figures: {FOLDER / 'paper.tex'}\n")

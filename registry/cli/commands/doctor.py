@@ -27,7 +27,7 @@ def _as_a_client() -> Iterator[tuple[str, str, str]]:
 
 def _on_the_database() -> Iterator[tuple[str, str, str]]:
     load_django()
-    from registry import checkup
+    from registry.instance import checkup
 
     yield checkup.data_folder()
     try:

@@ -10,7 +10,7 @@ from registry.cli.clients import connect
 from registry.cli.console import Exit, say
 from registry.dsh.build import bundle_files, bundle_install, bundle_is_current, catalogue_in
 from registry.dsh.switch import OUR_KEY, SEARCH_KEY, Switch
-from registry.home import data_folder, last_address
+from registry.instance.home import data_folder, last_address
 from retrieval.refusals import Refusal, Unavailable
 
 BUNDLE_FOLDER = "dsh-bundle"

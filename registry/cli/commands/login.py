@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
-from registry.home import enter_demo_folder
+from registry.instance.home import enter_demo_folder
 from retrieval.refusals import Missing
 
 
@@ -19,7 +19,7 @@ def run(options: Namespace) -> int:
     start_django()
     from django.contrib.auth.models import User
 
-    from registry.accounts import LOCAL_OWNER, sign_in_link
+    from registry.accounts.users import LOCAL_OWNER, sign_in_link
 
     user = User.objects.filter(username=options.email.strip().lower() or LOCAL_OWNER).first()
     if user is None:

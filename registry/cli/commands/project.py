@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
     from django.db import transaction
 
     from ledger.services.projects import project_create
-    from registry.accounts import user_for
+    from registry.accounts.users import user_for
 
     with transaction.atomic():
         owner = user_for(options.owner)

@@ -15,7 +15,7 @@ def run(options: Namespace) -> int:
     start_django()
     from ledger.models import Project
     from ledger.services.events import chain_head
-    from registry.backups import backup_restore
+    from registry.instance.backups import backup_restore
 
     backup_restore(options.file)
     say(f"Restored {options.file}. Every chain verifies:")

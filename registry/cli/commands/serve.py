@@ -9,7 +9,7 @@ from pathlib import Path
 
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
-from registry.home import DEFAULT_BIND, address_remember, data_folder, enter_demo_folder
+from registry.instance.home import DEFAULT_BIND, address_remember, data_folder, enter_demo_folder
 from retrieval.refusals import Refusal
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -58,11 +58,11 @@ def run(options: Namespace) -> int:
     if options.demo:
         enter_demo_folder()
     start_django()
-    from registry.accounts import public_url, sign_in_link, user_for
+    from registry.accounts.users import public_url, sign_in_link, user_for
     from registry.web.server import serve
 
     if options.demo:
-        from registry.example import example_ensure
+        from registry.instance.example import example_ensure
 
         example_ensure()
     address_remember(data_folder(), f"http://{shown}:{port}")

@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     start_django()
     from ledger.services.actors import Actor
-    from registry.accounts import owner_of, token_create
+    from registry.accounts.users import owner_of, token_create
 
     say(token_create(Actor.of(owner_of(options.project), "command"), options.name[:100]))
     return Exit.CLEAN

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from registry.home import data_folder
+from registry.instance.home import data_folder
 from retrieval.records import Json
 from retrieval.refusals import Refusal
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Gate, Paper
 from ledger.services.actors import Actor
-from registry.jobs import job_start, job_wait
+from registry.jobs.queue import job_start, job_wait
 from registry.models import Job
 from registry.operations.catalogue import operation_named
 from registry.web.admin.access import held

@@ -16,13 +16,13 @@ from ledger.models import Member, Project
 from ledger.rules.policy import STAGES
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.projects import POLICY_FIELDS, policy_change
-from registry import accounts, members
+from registry.accounts import members, users
 from registry.models import Token
+from registry.notifications.webhooks import webhook_set
 from registry.operations.academic import Source
 from registry.web.admin.access import actor_in
 from registry.web.admin.jobs import call
 from registry.web.admin.pages import done, page, posted
-from registry.webhooks import webhook_set
 from retrieval.services import label
 
 SEARCHED = [(name, gettext_lazy("The local index") if name == "local" else label(name)) for name in get_args(Source)]
@@ -98,7 +98,7 @@ def _members_page(request: HttpRequest, actor: Actor, **shown_once: Any) -> Http
         "invitations": members.invitations_standing().filter(sender__project=actor.project).order_by("pk"),
         "tokens": (tokens if actor.may(OWNERS) else tokens.filter(member=actor.member)).order_by("-pk"),
         "roles": Member.Role.values,
-        "address": accounts.public_url(),
+        "address": users.public_url(),
     }
     return page(request, actor, "members", **context, **shown_once)
 
@@ -140,11 +140,11 @@ def token_create(request: HttpRequest, slug: str) -> HttpResponse:
         return members_page(request, slug)
     actor = actor_in(request, slug)
     name = forms.CharField(max_length=100, required=False).clean(request.POST.get("name"))
-    return _members_page(request, actor, new_token=accounts.token_create(actor, name))
+    return _members_page(request, actor, new_token=users.token_create(actor, name))
 
 
 @require_POST
 def token_revoke(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     actor = actor_in(request, slug)
-    accounts.token_revoke(actor, get_object_or_404(Token, pk=pk, member__project=actor.project))
+    users.token_revoke(actor, get_object_or_404(Token, pk=pk, member__project=actor.project))
     return done(request, _("The token is revoked."), _own(actor, "members"))

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Event, Notification, ReproPlan, ReviewComment, ReviewRound, Run
 from ledger.services.notifications import notification_mark_read
-from registry.status import instance_status
+from registry.instance.status import instance_status
 from registry.web.admin.access import held, member_actor
 from registry.web.admin.pages import page, paged
 

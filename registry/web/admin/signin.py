@@ -15,9 +15,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
-from registry.accounts import sign_in_link_use
-from registry.attempts import attempt_allowed, attempts_forgive
-from registry.members import invitation_accept, invitation_for
+from registry.accounts.attempts import attempt_allowed, attempts_forgive
+from registry.accounts.members import invitation_accept, invitation_for
+from registry.accounts.users import sign_in_link_use
 from registry.web.admin.access import LAST_PROJECT, user_of, usual_actor
 from registry.web.admin.pages import done, page
 

@@ -23,10 +23,10 @@ from ledger.models import (
 )
 from ledger.services.gates import with_signatures
 from registry.models import Job
-from registry.templatetags.registry_admin import badge, moment, run_badge, who
 from registry.web.admin.labels import label
 from registry.web.admin.lists import ProjectList, choice, column
 from registry.web.admin.site import site
+from registry.web.admin.template_tags import badge, moment, run_badge, who
 from retrieval.findings import Verdict
 
 ID = column(_("Id"), lambda row: row.public_id)

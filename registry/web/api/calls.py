@@ -11,8 +11,8 @@ from ninja.security import HttpBearer
 
 from ledger.models import Member
 from ledger.services.actors import Actor
-from registry.accounts import token_holder
-from registry.jobs import job_start, job_wait
+from registry.accounts.users import token_holder
+from registry.jobs.queue import job_start, job_wait
 from registry.models import Job
 from registry.operations.base import Operation
 from retrieval.records import Json

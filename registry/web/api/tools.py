@@ -6,7 +6,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from ninja import Router, Schema
 
-from registry.jobs import job_wait
+from registry.jobs.queue import job_wait
 from registry.operations.base import Call, Operation
 from registry.operations.catalogue import every_operation, parameters, tools
 from registry.operations.jobs import JobState, JobStatusInput, job_named, job_status

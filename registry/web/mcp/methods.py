@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ledger.services.actors import Actor
 from registry.dsh.skills import skills
-from registry.jobs import job_start, job_wait
+from registry.jobs.queue import job_start, job_wait
 from registry.models import Job
 from registry.operations.base import Operation
 from registry.operations.catalogue import operation_named, tools

@@ -114,7 +114,7 @@ def test_nothing_starts_without_the_guards(embedded):
 
 
 def test_the_demo_is_offline_and_never_vouches_for_a_real_check(embedded, sources):
-    from registry.example import FOLDER
+    from registry.instance.example import FOLDER
 
     demo = embedded.run("demo")
     assert (demo.returncode, sources.requests()) == (0, [])

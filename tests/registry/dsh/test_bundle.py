@@ -17,7 +17,7 @@ from ledger.models import Manuscript
 from registry.cli.evidence import bundle_write
 from registry.cli.files import gather
 from registry.dsh.build import bundle_files, bundle_install
-from registry.jobs import job_run
+from registry.jobs.queue import job_run
 from registry.models import Job
 from registry.operations.catalogue import tools
 from tests.fixtures.instances import wait_until

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from ledger.models import Claim
-from registry.accounts import token_create, token_revoke
+from registry.accounts.users import token_create, token_revoke
 from registry.models import Token
 from tests.fixtures.ledger import VERBATIM, WORK, Api
 

@@ -1,7 +1,7 @@
 import hashlib
 from urllib.parse import urlsplit
 
-from registry.accounts import token_create
+from registry.accounts.users import token_create
 from tests.fixtures.ledger import WORK, Api
 from tests.fixtures.pdfs import make_pdf
 

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from registry.accounts import token_create
-from registry.jobs import job_run
+from registry.accounts.users import token_create
+from registry.jobs.queue import job_run
 from registry.operations.catalogue import tools
 from registry.web.mcp import methods
 from tests.fixtures.ledger import VERBATIM, WORK, Api

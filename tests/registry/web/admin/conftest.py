@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from ledger.models import Claim, Notification
 from ledger.services.gates import waivers_grant
-from registry import accounts, jobs, members
+from registry.accounts import members, users
+from registry.jobs import queue
 from registry.models import Invitation, Job, Token
 from tests.fixtures.ledger import WORK
 from tests.fixtures.manuscripts import CITING
@@ -25,7 +26,7 @@ PDF = make_pdf(f"{WORK['title']}\nAda Example", "Results\nDecoders keep their ac
 @pytest.fixture(autouse=True)
 def _jobs_run_at_once(monkeypatch):
     """The browser's tests have a real worker. Here, stopping one would take longer than the test."""
-    monkeypatch.setattr(jobs, "job_wake", lambda job_id, project_id: jobs.job_run(str(job_id)))
+    monkeypatch.setattr(queue, "job_wake", lambda job_id, project_id: queue.job_run(str(job_id)))
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def lab(project, owner, auditor, author, agent, call, paper_id, hand_in):
     [waiver] = waivers_grant(
         owner, manuscript, [row["waivable"] for row in blockers if row["key"] == "site"], "A page."
     )
-    accounts.token_create(owner, "laptop")
+    users.token_create(owner, "laptop")
     members.invitation_create(owner, "new@example.org", "author")
     sentences = [{"manuscript": "paper.tex", "file": "paper.tex", "line": 3, "text": PARAPHRASE}]
     news = {"kind": "correction", "title": WORK["title"], "sentences": sentences, "claims": [claim.public_id]}

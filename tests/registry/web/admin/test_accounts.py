@@ -9,8 +9,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from registry import attempts
-from registry.accounts import sign_in_link, token_create, token_holder
+from registry.accounts import attempts
+from registry.accounts.users import sign_in_link, token_create, token_holder
 from registry.models import Invitation, SignInAttempt, SignInLink
 
 PASSWORD = "nine waves and a harbour"
@@ -166,9 +166,9 @@ def test_an_owner_starts_another_project_and_sets_its_policy(owner, visit):
 
 
 def test_only_an_owner_sees_the_webhook(owner, auditor, visit, monkeypatch):
-    monkeypatch.setattr("registry.webhooks.resolve", lambda host: ["127.0.0.1"])
+    monkeypatch.setattr("registry.notifications.webhooks.resolve", lambda host: ["127.0.0.1"])
     form, client = {"url": "https://hooks.example.org/secret-path"}, visit(owner)
     assert "private address" in client.post("/admin/projects/lab/webhook/", form).text
-    monkeypatch.setattr("registry.webhooks.is_public", lambda address: True)
+    monkeypatch.setattr("registry.notifications.webhooks.is_public", lambda address: True)
     assert "secret-path" in client.post("/admin/projects/lab/webhook/", form, follow=True).text
     assert "secret-path" not in visit(auditor).get("/admin/projects/lab/settings/").text

@@ -12,7 +12,7 @@ from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.gates import waivers_grant
 from ledger.services.projects import project_create
-from registry import accounts
+from registry.accounts import users
 from registry.models import Job
 from registry.web.admin import lists
 from tests.fixtures.manuscripts import BIB
@@ -81,7 +81,7 @@ def test_markup_stays_text_on_every_page(lab, owner, visit, call, hand_in, sourc
     claim = call("claim_add", statement=MARKUP, paper_id=lab.paper.public_id, locator="abstract", quote=near)
     call("claim_check")
     call("gate_check")
-    accounts.token_create(owner, MARKUP)
+    users.token_create(owner, MARKUP)
     manuscript, client = lab.project.manuscripts.get(name=MARKUP), visit(owner)
     lab.manuscript, lab.version, lab.gate = manuscript, manuscript.latest, lab.project.gates.last()
     lab.claim, lab.citation = lab.project.claims.get(pk=claim["claim_id"][1:]), lab.version.citations.get(key="odd")
@@ -120,8 +120,8 @@ def test_no_page_asks_more_of_the_database_as_rows_grow(lab, owner, visit, call,
         subjects = [row["waivable"] for row in call("gate_check")["blockers"] if row["key"] == "site"]
         waivers_grant(owner, project.manuscripts.get(name=f"draft {n}"), subjects, "A page.")
         call("review_panel")
-        member = Member.objects.create(project=project, user=accounts.user_for(f"{n}@example.org"), role="author")
-        accounts.token_create(Actor.of(member, "browser"))
+        member = Member.objects.create(project=project, user=users.user_for(f"{n}@example.org"), role="author")
+        users.token_create(Actor.of(member, "browser"))
         Job.objects.create(project=project, member=member, tool="claim_check")
         Notification.objects.create(project=project, kind="concern", fingerprint=n)
         hand_in(BODY, actor=(actor := Actor.of(project_create(f"p{n}", owner.member.user).members.get(), "token")))

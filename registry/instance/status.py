@@ -7,8 +7,8 @@ from django.db.models import Count, Max, Min, Q
 from django.db.models.functions import Now
 
 from ledger.services.reverification import references_due
+from registry.jobs.heartbeats import pulses_alive
 from registry.models import Delivery, Duty, Job, Pulse
-from registry.pulses import pulses_alive
 from retrieval.records import Json
 from retrieval.throttle import State, source_states
 

@@ -12,9 +12,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from ledger.models import Notification
-from registry.accounts import public_url
+from registry.accounts.users import public_url
 from registry.models import Delivery
-from registry.webhooks import webhook_post
+from registry.notifications.webhooks import webhook_post
 from retrieval.progress import Progress, unwatched
 from retrieval.records import Json
 from retrieval.refusals import Refusal

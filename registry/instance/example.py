@@ -16,7 +16,7 @@ from ledger.services.manuscripts import manuscript_record
 from ledger.services.papers import paper_ingest
 from ledger.services.projects import policy_change
 from ledger.services.references import Answer
-from registry.accounts import DEFAULT_PROJECT, owner_of
+from registry.accounts.users import DEFAULT_PROJECT, owner_of
 from registry.operations.base import Call
 from registry.operations.catalogue import operation_named
 from retrieval.cache import remember

@@ -12,7 +12,7 @@ from ledger.models import Member, Project
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.projects import project_create
-from registry.accounts import public_url, secret_hash, username_for
+from registry.accounts.users import public_url, secret_hash, username_for
 from registry.models import Invitation
 from retrieval.refusals import Conflict, Forbidden, Missing, Refusal
 

@@ -9,7 +9,7 @@ from typing import Literal, NoReturn
 from celery.beat import Service
 
 from registry.celery import app
-from registry.pulses import pulse_start
+from registry.jobs.heartbeats import pulse_start
 
 Role = Literal["worker", "beat"]
 

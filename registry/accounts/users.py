@@ -16,7 +16,7 @@ from ledger.models import Member, Project
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.projects import project_create
-from registry.home import last_address
+from registry.instance.home import last_address
 from registry.models import SignInLink, Token
 from retrieval.refusals import Conflict, Missing, Refusal
 

@@ -12,7 +12,7 @@ from django.db import connection
 from redis import Redis, RedisError
 
 from ledger import guards
-from registry.status import instance_status
+from registry.instance.status import instance_status
 from retrieval.failures import SourceFailure
 from retrieval.patience import Patience, with_patience
 from retrieval.services import SERVICES

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from registry.accounts import secret_hash
+from registry.accounts.users import secret_hash
 from registry.models import SignInAttempt
 
 WINDOW = timedelta(minutes=15)

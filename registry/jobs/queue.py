@@ -12,7 +12,7 @@ from django.db.models.functions import Now, RowNumber
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from registry.celery import app
-from registry.leases import LEASE, Superseded, renewed
+from registry.jobs.leases import LEASE, Superseded, renewed
 from registry.models import Job
 from registry.operations.base import Call, Input, Operation
 from registry.operations.catalogue import operation_named

@@ -1,0 +1,1 @@
+"""Looking after an instance: its data folder, backups, health and example."""

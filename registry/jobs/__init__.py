@@ -1,0 +1,1 @@
+"""Slow calls as durable jobs, and the workers that run them."""

@@ -1,0 +1,1 @@
+"""Sending news to a project's members, by e-mail and webhook."""

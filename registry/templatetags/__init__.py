@@ -1,1 +1,0 @@
-"""The filters and tags that the templates use."""
