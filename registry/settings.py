@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from registry.instance.home import data_folder, stored_secret
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 env = os.environ.get
 

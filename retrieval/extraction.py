@@ -7,9 +7,9 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from registry_common.errors import Missing, Refusal, TooLarge
 from retrieval.formats.marking import letters
 from retrieval.formats.pdf import PdfText, check_pdf, damaged, draw_page, read_pdf
-from retrieval.refusals import Missing, Refusal, TooLarge
 
 TEXT_SECONDS, PICTURE_SECONDS = 120, 20
 MEMORY_BYTES = 1500 * 10**6

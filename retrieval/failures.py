@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from retrieval.refusals import Unavailable
+from registry_common.errors import Unavailable
 from retrieval.services import label
 
 Status = Literal[

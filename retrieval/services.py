@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from retrieval.version import VERSION
+from registry_common.version import VERSION
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ ONE_CHARACTER = (_parser.LITERAL, _parser.NOT_LITERAL, _parser.IN, _parser.ANY)
 
 
 def patterns():
-    for package in ("ledger", "registry", "retrieval"):
+    for package in ("ledger", "registry", "registry_common", "retrieval"):
         for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
             if not found.name.endswith(("__main__", "wsgi")):
                 for name, value in vars(import_module(found.name)).items():

@@ -7,7 +7,7 @@ remakes it, and both engines refuse some schema changes while triggers stand.
 from django.db import connection, transaction
 
 from ledger.guards.triggers import PREFIX, Trigger, for_postgresql, for_sqlite
-from retrieval.refusals import Unavailable
+from registry_common.errors import Unavailable
 
 
 def _on_sqlite() -> bool:

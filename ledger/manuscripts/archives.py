@@ -8,9 +8,9 @@ import zlib
 from collections.abc import Iterator, Mapping
 
 from ledger.manuscripts.folder import leaves_folder
+from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.decoding import decode
 from retrieval.formats.entries import check_size
-from retrieval.refusals import Refusal, TooLarge
 
 MAX_FILES = 5_000
 MAX_UNPACKED_BYTES = 300_000_000

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ledger.manuscripts.folder import Folder, leaves_folder
 from ledger.manuscripts.paragraphs import Paragraph
 from ledger.manuscripts.parts import Sentence
+from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.entries import Entry
 from retrieval.records import Problem
-from retrieval.refusals import Refusal, TooLarge
 
 MAX_INCLUDE_DEPTH = 20
 MAX_INCLUDES = 5_000

@@ -10,8 +10,8 @@ from ledger.manuscripts.latex.reader import ROOT, read_latex
 from ledger.manuscripts.markdown import read_markdown
 from ledger.manuscripts.typst import read_typst
 from ledger.manuscripts.word.reader import read_word
+from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
-from retrieval.refusals import Refusal, TooLarge
 
 MANUSCRIPT_READERS: dict[str, Callable[[Draft], None]] = {
     **dict.fromkeys([".tex", ".ltx", ".latex", ".rnw"], read_latex),

@@ -10,12 +10,12 @@ from typing import Any
 from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.paragraphs import LEFT_OUT
 from ledger.manuscripts.prose import Block, Prose, is_reference, separate_references
+from registry_common.errors import Refusal
 from retrieval.formats.csl import plain
 from retrieval.formats.tex import to_text
 from retrieval.formats.tex.printer import SCRIPTS
 from retrieval.formats.typed.splitting import Line, typed_entries
 from retrieval.formats.yamls import csl_entries, load_yaml
-from retrieval.refusals import Refusal
 
 FRONT_MATTER = re.compile(r"\s*^---[ \t]*\n(?!\n)(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 UNPRINTED = re.compile(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ledger.manuscripts.parts import Submission
 from ledger.manuscripts.reading import narrow
+from registry_common.errors import Refusal
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
-from retrieval.refusals import Refusal
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from ledger.manuscripts.archives import Archive
 from ledger.manuscripts.draft import Draft
 from ledger.manuscripts.mains import MANUSCRIPT_READERS, choose_main, make_draft
 from ledger.manuscripts.parts import Reading, Submission
+from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.bibliography import BIBLIOGRAPHY_SUFFIXES, Bibliography, suffix_of
 from retrieval.formats.entries import Entry, check_references
 from retrieval.records import Problem
-from retrieval.refusals import Refusal, TooLarge
 
 INCLUDED_SUFFIXES = (".sty", ".cls", ".tikz", ".pgf", ".pdf_tex", ".def", ".inc", ".tab")
 # What a client sends of a folder. A PDF or a zip is read only when it is itself the thing to check.

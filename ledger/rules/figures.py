@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from ledger.rules.tokens import LETTER, RAISED
+from registry_common.errors import Refusal
 from retrieval.formats.layout import UNKNOWN
-from retrieval.refusals import Refusal
 
 EXPONENT = rf"\^\{{?[-−+]?\d{{1,3}}\}}?|⁻?[{RAISED}]{{1,3}}"
 SCALES = {"k": 3, "K": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "亿": 8, "B": 9, "bn": 9, "billion": 9}

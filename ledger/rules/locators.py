@@ -8,8 +8,8 @@ from typing import Literal
 from ledger.rules.outline import USUAL, sections
 from ledger.rules.texts import Span, Text
 from ledger.rules.tokens import letters
+from registry_common.errors import Refusal
 from retrieval.formats.layout import SEAM
-from retrieval.refusals import Refusal
 
 PAGE = r"[A-Za-z]?\d{1,7}|[ivxlc]{1,8}\b"
 PARTS = re.compile(

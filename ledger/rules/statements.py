@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from ledger.rules.figures import measured_figures, missing_figures, parse_figure
 from ledger.rules.quotes import wording
+from registry_common.errors import Conflict, Refusal
 from retrieval.formats.tex import to_text
-from retrieval.refusals import Conflict, Refusal
 
 CITATION_MARK = re.compile(r"~?\\\w*cite\w*\*?(?:\[[^][]*\]){0,2}\{[^{}]*\}|\[[^][@]{0,80}@[^][]*\]", re.IGNORECASE)
 

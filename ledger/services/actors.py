@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ledger.models import Member, Project
-from retrieval.refusals import Forbidden
+from registry_common.errors import Forbidden
 
 Via = Literal["browser", "token", "command", "schedule"]
 EVERY_ROLE = tuple(Member.Role)

@@ -11,8 +11,8 @@ from ledger.rules.claims import Assertion, Assessment, PaperEvidence, RunEvidenc
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.texts import texts_held
+from registry_common.version import VERSION
 from retrieval.records import Json
-from retrieval.version import VERSION
 
 CHECKER = f"research-registry@{VERSION}"
 

@@ -13,7 +13,7 @@ from ledger.services.checks import assessed_fields, claims_assess, run_evidence
 from ledger.services.events import Change, events_append, locked
 from ledger.services.manuscripts import standing_sentences
 from ledger.services.references import suspected_contradiction
-from retrieval.refusals import Conflict, Forbidden, Refusal
+from registry_common.errors import Conflict, Forbidden, Refusal
 
 
 @dataclass(frozen=True, slots=True)

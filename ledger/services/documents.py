@@ -17,17 +17,17 @@ from ledger.services.events import Change, events_append, locked
 from ledger.services.papers import paper_ingest, paper_look_up
 from ledger.services.references import Answer
 from ledger.services.texts import texts_held
+from registry_common.errors import Conflict, Missing, Refusal
+from registry_common.progress import Progress, unwatched
+from registry_common.version import VERSION
 from retrieval.extraction import extract_text
 from retrieval.formats.pdf import PdfText
 from retrieval.matching.identifiers import identify, split_arxiv
 from retrieval.matching.titles import main_titles, same_title, title_key
-from retrieval.progress import Progress, unwatched
 from retrieval.records import Json, Record, Reference
-from retrieval.refusals import Conflict, Missing, Refusal
 from retrieval.search.resolving import WORK_ID
 from retrieval.search.works import work_named
 from retrieval.sources import arxiv
-from retrieval.version import VERSION
 
 OPENING_PAGES = 3  # a library's cover sheet and a blank page may come first
 OPENING_CHARACTERS = 1500  # of each; further down, a title is more likely that of a work which the paper cites

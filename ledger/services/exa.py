@@ -8,8 +8,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from ledger.models import ExaSpend, Project
-from retrieval.progress import Progress
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
+from registry_common.progress import Progress
 from retrieval.search import exa
 from retrieval.search.exa import ExaFailure, Limits, WebHit
 from retrieval.search.sidebyside import watched

@@ -18,8 +18,8 @@ from ledger.services.events import Change, chain_head, events_append, locked
 from ledger.services.gate_state import stored_state
 from ledger.services.manuscripts import manuscript_named
 from ledger.services.projects import stage_move
+from registry_common.errors import Conflict, Refusal
 from retrieval.records import Json
-from retrieval.refusals import Conflict, Refusal
 
 
 def receipt_for(project: Project, state: State, report: Json) -> Json:

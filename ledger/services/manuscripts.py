@@ -14,8 +14,8 @@ from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.notifications import notifications_raise
 from ledger.services.references import finding_keep, summary
+from registry_common.errors import Missing
 from retrieval.findings import Finding
-from retrieval.refusals import Missing
 
 FINDING_FIELDS = ("finding_json", "verdict", "retracted", "title", "checked_at", "due_at")
 

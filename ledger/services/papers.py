@@ -22,8 +22,8 @@ from ledger.services.references import (
     suspected_contradiction,
 )
 from ledger.services.texts import abstract_pin
+from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding, Verdict
-from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference
 from retrieval.verify import abstract_for
 

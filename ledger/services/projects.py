@@ -11,7 +11,7 @@ from ledger.rules.policy import moves_back
 from ledger.services.actors import OWNERS, Actor, Via
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
-from retrieval.refusals import Conflict, Refusal
+from registry_common.errors import Conflict, Refusal
 
 POLICY_FIELDS = (
     "network",

@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from ledger.models import CheckedReference
+from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding, Verdict
-from retrieval.progress import Progress, unwatched
 from retrieval.records import Json, Record, Reference, is_dump, origin_of
 from retrieval.verify import verify
 

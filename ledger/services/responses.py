@@ -13,7 +13,7 @@ from ledger.rules.review.placeholders import placeholders_in
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.runs import run_named
-from retrieval.refusals import Missing, Refusal, TooLarge
+from registry_common.errors import Missing, Refusal, TooLarge
 
 MOST_PIECES = 2000  # in one paste
 ANSWER = ("status", "response", "location", "claim_ids", "run_ids")

@@ -10,8 +10,8 @@ from ledger.models.runs import OUTCOME
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
+from registry_common.errors import Conflict, Missing
 from retrieval.records import Json
-from retrieval.refusals import Conflict, Missing
 
 LOST_AFTER = timedelta(minutes=10)  # a running command reports every minute
 

@@ -10,12 +10,12 @@ from ledger.rules.works import Work
 from ledger.services.actors import Actor
 from ledger.services.papers import paper_look_up, papers_held
 from ledger.services.references import Answer
+from registry_common.errors import Missing
+from registry_common.progress import Progress
 from retrieval.findings import Finding, Verdict
 from retrieval.formats.writing import WRITERS, as_reference
 from retrieval.formats.writing.markdown import write_markdown
-from retrieval.progress import Progress
 from retrieval.records import Json, Record, Reference
-from retrieval.refusals import Missing
 from retrieval.search.describing import paper_json
 from retrieval.search.ranking import Ranked
 from retrieval.search.works import work_named

@@ -14,7 +14,7 @@ from ledger.services.events import Change, events_append, locked
 from ledger.services.projects import project_create
 from registry.accounts.users import public_url, secret_hash, username_for
 from registry.models import Invitation
-from retrieval.refusals import Conflict, Forbidden, Missing, Refusal
+from registry_common.errors import Conflict, Forbidden, Missing, Refusal
 
 INVITATION_LASTS = timedelta(days=7)
 

@@ -18,7 +18,7 @@ from ledger.services.events import Change, events_append, locked
 from ledger.services.projects import project_create
 from registry.instance.home import last_address
 from registry.models import SignInLink, Token
-from retrieval.refusals import Conflict, Missing, Refusal
+from registry_common.errors import Conflict, Missing, Refusal
 
 LOCAL_OWNER, DEFAULT_PROJECT = "owner", "default"
 LINK_LASTS = timedelta(hours=24)

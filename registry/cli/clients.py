@@ -11,9 +11,9 @@ from ledger.manuscripts.parts import Submission
 from registry.cli.console import warn
 from registry.cli.runs import outbox
 from registry.cli.startup import start_django
-from retrieval.progress import Progress, unwatched
+from registry_common.errors import Refusal
+from registry_common.progress import Progress, unwatched
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 
 class Client(Protocol):

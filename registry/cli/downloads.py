@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from registry.cli.clients import Client
+from registry_common.errors import Refusal
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 FILE_FIELDS = ("run_path", "markdown", "json", "bibtex", "ris", "csl", "source", "manifest_path")
 # Only the end of an address is used, so the token never follows one to another host, nor a name out of the folder.

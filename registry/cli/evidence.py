@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ledger.rules.bundle import PASSPORT, SCHEMA, Bundle, sha256
+from registry_common.errors import Conflict, Refusal
 from retrieval.records import Json
-from retrieval.refusals import Conflict, Refusal
 
 
 def inside(folder: Path, relative: str) -> Path:

@@ -10,9 +10,9 @@ from pathlib import Path
 from ledger.manuscripts.archives import MAX_UNPACKED_BYTES
 from ledger.manuscripts.parts import Submission
 from ledger.manuscripts.reading import SUFFIXES, narrow
+from registry_common.errors import Conflict, Refusal, TooLarge
 from retrieval.formats.bibliography import suffix_of
 from retrieval.formats.entries import check_size
-from retrieval.refusals import Conflict, Refusal, TooLarge
 
 MAX_LISTED = 50_000
 NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}

@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 from registry.cli.console import Exit, say
-from retrieval.refusals import Refusal, Unavailable
-from retrieval.version import VERSION
+from registry_common.errors import Refusal, Unavailable
+from registry_common.version import VERSION
 
 COMMANDS = {file.stem: file for file in sorted(Path(__file__).with_name("commands").glob("[a-z]*.py"))}
 

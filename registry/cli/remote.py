@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import httpx
 
-from retrieval.progress import Progress, unwatched
+from registry_common.errors import Refusal, Unavailable
+from registry_common.progress import Progress, unwatched
 from retrieval.records import Json
-from retrieval.refusals import Refusal, Unavailable
 
 RETRY_PAUSES = (0.2, 1.0, 3.0)  # seconds
 

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from retrieval.refusals import Refusal, Unavailable
+from registry_common.errors import Refusal, Unavailable
 
 
 def load_django() -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
-from retrieval.refusals import Refusal, Unavailable
+from registry_common.errors import Refusal, Unavailable
 
 
 def configure_part(parser: ArgumentParser) -> None:

@@ -10,10 +10,10 @@ from ledger.manuscripts.reading import SUFFIXES
 from registry.cli.files import MAX_LISTED, NOT_SEARCHED
 from registry.dsh.schemas import in_subset
 from registry.dsh.skills import skills
+from registry_common.errors import Conflict
+from registry_common.version import VERSION
 from retrieval.formats.pdf import MAX_PDF_BYTES
 from retrieval.records import Json
-from retrieval.refusals import Conflict
-from retrieval.version import VERSION
 
 SOURCES = Path(__file__).with_name("bundle")
 CATALOGUE = "catalogue.json"

@@ -18,7 +18,7 @@ from django.db.models import Model
 from ledger import guards
 from ledger.models import Event, Project, StoredFile
 from ledger.rules.chain import first_break
-from retrieval.refusals import Conflict, Refusal
+from registry_common.errors import Conflict, Refusal
 
 DATABASE, BACKUP = "registry.sqlite3", "backup"
 

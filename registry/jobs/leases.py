@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from registry.models import Duty, Job
-from retrieval.progress import Progress
+from registry_common.progress import Progress
 from retrieval.records import Json
 
 LEASE = timedelta(seconds=10)

@@ -16,8 +16,8 @@ from registry.jobs.leases import LEASE, Superseded, renewed
 from registry.models import Job
 from registry.operations.base import Call, Input, Operation
 from registry.operations.catalogue import operation_named
+from registry_common.errors import Conflict, Refusal
 from retrieval.records import Json
-from retrieval.refusals import Conflict, Refusal
 
 log = logging.getLogger(__name__)
 

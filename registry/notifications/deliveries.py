@@ -15,9 +15,9 @@ from ledger.models import Notification
 from registry.accounts.users import public_url
 from registry.models import Delivery
 from registry.notifications.webhooks import webhook_post
-from retrieval.progress import Progress, unwatched
+from registry_common.errors import Refusal
+from registry_common.progress import Progress, unwatched
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 log = logging.getLogger(__name__)
 

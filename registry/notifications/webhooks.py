@@ -13,9 +13,9 @@ from django.conf import settings
 
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.events import Change, events_append, locked
+from registry_common.errors import Refusal, Unavailable
+from registry_common.version import VERSION
 from retrieval.records import Json
-from retrieval.refusals import Refusal, Unavailable
-from retrieval.version import VERSION
 
 TIMEOUT = 10  # seconds
 LONGEST_URL = 500

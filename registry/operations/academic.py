@@ -12,14 +12,14 @@ from ledger.services.searches import FILES, search_named, search_save
 from registry.links import search_address
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.hits import PaperPage, page_of
+from registry_common.errors import Conflict
+from registry_common.version import VERSION
 from retrieval.failures import Status
 from retrieval.records import Json
-from retrieval.refusals import Conflict
 from retrieval.search.describing import outcome_json
 from retrieval.search.engine import LOCAL, search
 from retrieval.search.queries import Query, Scope
 from retrieval.search.ranking import Ranked, Ranking, rank
-from retrieval.version import VERSION
 
 Source = Literal["arxiv", "openalex", "semanticscholar", "crossref", "local"]
 SCOPE = "Metadata and abstracts of a bounded sample. It is no exhaustive review, and no hit is evidence until taken in."

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from ledger.models import Project
 from ledger.services.actors import Actor
 from ledger.services.events import locked
-from retrieval.progress import Progress, unwatched
+from registry_common.errors import Refusal
+from registry_common.progress import Progress, unwatched
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 Handler = TypeVar("Handler", bound=Callable[..., "Output"])

@@ -8,8 +8,8 @@ from typing import Any
 
 import registry.operations
 from registry.operations.base import DEFINED, Operation
+from registry_common.errors import Missing
 from retrieval.records import Json
-from retrieval.refusals import Missing
 
 MODULES = [module.name for module in pkgutil.iter_modules(registry.operations.__path__)]
 

@@ -17,8 +17,8 @@ from registry.links import document_address, document_link
 from registry.operations.academic_graph import described
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.hits import PaperFull
+from registry_common.errors import Missing, Refusal
 from retrieval.records import Json
-from retrieval.refusals import Missing, Refusal
 from retrieval.search.resolving import Identifier, Resolved, resolve
 
 MOST_CHARACTERS = 30_000  # of text in one reply, which a model must be able to take in

@@ -14,8 +14,8 @@ from ledger.services.drafts import Draft, drafts_for
 from registry.links import gate_link
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import gate_blocks, within_budget
+from registry_common.errors import Conflict
 from retrieval.records import Json
-from retrieval.refusals import Conflict
 
 
 class GateInput(Input):

@@ -10,7 +10,7 @@ from ledger.models import Project
 from registry.models import Job
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.catalogue import operation_named
-from retrieval.refusals import Missing, Refusal
+from registry_common.errors import Missing, Refusal
 
 
 class JobStatusInput(Input):

@@ -16,10 +16,10 @@ from registry.operations.base import Call, Input, Output, operation
 from registry.operations.gates import GateResult
 from registry.operations.references import ReferenceRow
 from registry.reports.text import check_blocks, within_budget
+from registry_common.errors import Refusal
 from retrieval.findings import Finding, Verdict
 from retrieval.models import Dump
 from retrieval.records import Problem
-from retrieval.refusals import Refusal
 from retrieval.verify import verify
 
 

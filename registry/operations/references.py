@@ -7,10 +7,10 @@ from pydantic import Field, model_validator
 
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import reference_lines
+from registry_common.errors import Refusal
 from retrieval.findings import Comparison, Finding, Verdict
 from retrieval.matching.identifiers import identify
 from retrieval.records import Notice, Record, Reference
-from retrieval.refusals import Refusal
 from retrieval.verify import verify
 
 SHORTENED = ("others", "et al", "et al.")

@@ -5,8 +5,8 @@ from pathlib import Path
 from django.template import Context, Engine
 
 from registry.reports.text import SEVERITY
+from registry_common.version import VERSION
 from retrieval.records import Json
-from retrieval.version import VERSION
 
 # An engine of its own needs no settings, so a client of a team server does not have to start Django.
 TEMPLATE_FOLDERS = [str(folder / "templates") for folder in Path(__file__).parents[1:3]]  # in a wheel; in a checkout

@@ -6,8 +6,8 @@ from hashlib import sha256
 from urllib.parse import quote
 
 from registry.reports.text import reference_lines
+from registry_common.version import VERSION
 from retrieval.records import Json
-from retrieval.version import VERSION
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 RULES = {

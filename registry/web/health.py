@@ -3,7 +3,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
 from ledger import guards
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 
 @require_safe

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 from xml.etree.ElementTree import ParseError
 
+from registry_common.errors import Refusal
+from registry_common.progress import Progress, unwatched
 from retrieval.dumps import arxiv, dblp, retractions, table
 from retrieval.index import store
 from retrieval.models import Dump
-from retrieval.progress import Progress, unwatched
 from retrieval.records import Record
-from retrieval.refusals import Refusal
 
 log = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from registry_common.errors import Refusal
 from retrieval.formats.bbl import scan_bbl
 from retrieval.formats.bibtex.database import Database
 from retrieval.formats.csl import scan_csl
@@ -15,7 +16,6 @@ from retrieval.formats.ris import scan_ris
 from retrieval.formats.typed.splitting import Line, looks_like_references, reference_section, typed_entries
 from retrieval.formats.yamls import scan_yaml
 from retrieval.records import Problem, Reference
-from retrieval.refusals import Refusal
 
 DATABASE_SUFFIXES = (".bib", ".bibtex", ".ris")
 BIBLIOGRAPHY_SUFFIXES = (*DATABASE_SUFFIXES, ".bbl", ".json", ".yml", ".yaml", ".txt", ".pdf")

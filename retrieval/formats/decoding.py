@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"]
 BEYOND_ASCII = re.compile(rb"[\x80-\xff][0-9@-~\x80-\xff]*+")  # the second byte of a Chinese character may be ASCII

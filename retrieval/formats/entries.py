@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from registry_common.errors import TooLarge
 from retrieval.records import Problem, Reference
-from retrieval.refusals import TooLarge
 
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 200_000

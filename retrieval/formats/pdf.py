@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from registry_common.errors import Missing, Refusal, TooLarge
 from retrieval.formats.marking import mark
-from retrieval.refusals import Missing, Refusal, TooLarge
 
 MAX_PDF_BYTES = 50_000_000
 MAX_PAGES = 2000

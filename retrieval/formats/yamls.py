@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from registry_common.errors import Refusal
 from retrieval.formats.csl import csl_entry, plain
 from retrieval.formats.entries import Entry
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 LINE = "\0line"  # the key under which each mapping notes where it begins
 HAYAGRIVA_TYPES = {"web": "webpage", "blog": "post-weblog", "repository": "software", "anthos": "chapter"}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from registry_common.errors import Refusal
+from registry_common.progress import Progress, unwatched
 from retrieval.formats import csl, ris
 from retrieval.formats.bibliography import format_of
 from retrieval.formats.bibtex.database import Database
@@ -16,9 +18,7 @@ from retrieval.index import store
 from retrieval.matching.identifiers import identifiers_of
 from retrieval.matching.merge import LOADED
 from retrieval.matching.venues import is_preprint_server
-from retrieval.progress import Progress, unwatched
 from retrieval.records import Problem, Record, Reference
-from retrieval.refusals import Refusal
 from retrieval.sources.text import plain
 
 BATCH = 1000  # entries in one transaction, so that a load never keeps other writers waiting for long

@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass, replace
 from time import time
 from typing import Literal, NamedTuple
 
+from registry_common.errors import Missing
 from retrieval import cache
 from retrieval.http import Reply, Request, SourceFailure, ask
 from retrieval.index import store
 from retrieval.matching.identifiers import ARXIV_DOI_PREFIX, split_arxiv
 from retrieval.records import Record
-from retrieval.refusals import Missing
 from retrieval.search.confirming import confirm
 from retrieval.search.dialects import read_openalex, readable
 from retrieval.search.resolving import Identifier, openalex_request

@@ -7,10 +7,10 @@ from functools import partial
 
 from django.conf import settings
 
+from registry_common.errors import Unavailable
+from registry_common.progress import Progress, unwatched
 from retrieval.failures import SourceFailure
 from retrieval.index import fulltext
-from retrieval.progress import Progress, unwatched
-from retrieval.refusals import Unavailable
 from retrieval.search import pages
 from retrieval.search.confirming import confirm
 from retrieval.search.dialects import DIALECTS

@@ -6,10 +6,10 @@ from typing import Literal, get_args
 
 from django.conf import settings
 
+from registry_common.errors import Refusal, Unavailable
 from retrieval.http import Reply, Request, SourceFailure, ask
 from retrieval.matching.identifiers import clean_doi, split_arxiv
 from retrieval.records import Json
-from retrieval.refusals import Refusal, Unavailable
 from retrieval.services import SERVICES
 from retrieval.sources.text import plain
 

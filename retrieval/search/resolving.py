@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from time import time
 
+from registry_common.errors import Missing, Refusal
 from retrieval import cache
 from retrieval.http import Request, SourceFailure, ask
 from retrieval.index import store
 from retrieval.matching.identifiers import identify, split_arxiv
 from retrieval.records import Record
-from retrieval.refusals import Missing, Refusal
 from retrieval.search.confirming import confirm
 from retrieval.search.works import Work, work_named, works_of
 from retrieval.sources import arxiv, crossref, datacite, doi, openalex, semanticscholar

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from registry_common.errors import Missing
 from retrieval.index import store
 from retrieval.index.store import Row
 from retrieval.matching.merge import LOADED, is_preprint, merge
 from retrieval.matching.terms import Text
 from retrieval.matching.titles import same_title
 from retrieval.records import Notice, Record
-from retrieval.refusals import Missing
 from retrieval.verify.notices import notices_on, retracted_by
 
 # Whose word counts first. Registries hold what authors and publishers deposited; the rest copy them, with slips.

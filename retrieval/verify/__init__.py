@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
+from registry_common.progress import Progress, unwatched
 from retrieval import cache
 from retrieval.failures import SourceFailure
 from retrieval.findings import Finding
 from retrieval.formats.entries import check_references
-from retrieval.progress import Progress, unwatched
 from retrieval.records import Record, Reference
 from retrieval.sources import arxiv, openalex
 from retrieval.verify.case import Case, Evidence

@@ -9,11 +9,11 @@ from queue import Empty, SimpleQueue
 
 from django.db import connection
 
+from registry_common.progress import Progress
 from retrieval import cache
 from retrieval.cache import Question
 from retrieval.failures import SourceFailure
 from retrieval.patience import Patience, current_patience, with_patience
-from retrieval.progress import Progress
 from retrieval.services import SERVICES, label, scaled
 from retrieval.verify.case import Case, Evidence
 from retrieval.verify.plan import Dossier, examine, likely_questions

@@ -10,7 +10,7 @@ from django.utils import timezone
 from ledger import guards
 from ledger.guards.rules import KEPT
 from ledger.models import Claim, Document, Event, Gate, Paper, Project, Retirement, Run, Signature
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 ON_SQLITE = connection.vendor == "sqlite"
 

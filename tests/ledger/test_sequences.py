@@ -12,7 +12,7 @@ from ledger.services.claims import claim_judge, claim_retire
 from ledger.services.exports import evidence_files
 from ledger.services.gates import gate_sign, waivers_grant
 from ledger.services.projects import policy_change
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import CITING
 from tests.ledger.services.test_claims import age_the_answers

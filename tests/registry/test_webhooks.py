@@ -12,7 +12,7 @@ import pytest
 
 from registry.notifications import webhooks
 from registry.notifications.webhooks import webhook_post, webhook_set
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.receivers import Hook, serving
 
 PUBLIC, URL = "93.184.216.34", "http://hooks.example.org/in"

@@ -3,9 +3,9 @@ import zlib
 
 import pytest
 
+from registry_common.errors import Refusal
 from retrieval import extraction
 from retrieval.extraction import extract_text, render_page
-from retrieval.refusals import Refusal
 from tests.fixtures.pdfs import SCAN, make_pdf
 
 SOUND = make_pdf("First page.", "Second page.")

@@ -8,12 +8,12 @@ from contextlib import suppress
 from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.folder import Written
 from ledger.manuscripts.latex import commands as known
+from registry_common.errors import Refusal
 from retrieval.formats.bbl import read_items
 from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
-from retrieval.refusals import Refusal
 
 FILE_CONTENTS = re.compile(
     r"^[ \t]*+\\begin\{filecontents\*?\}(\[[^\]\n]*+\])?\{([^{}\n]++)\}(.*?)(?:\\end\{filecontents|\Z)", re.M | re.S

@@ -10,11 +10,11 @@ from ledger.manuscripts.draft import Draft, Place
 from ledger.manuscripts.prose import Block, Prose, separate_references
 from ledger.manuscripts.word.fields import CITATION, GENERATED_LIST, cited_items
 from ledger.manuscripts.word.xml import attribute, name_of, parse, walk
+from registry_common.errors import Refusal
 from retrieval.formats.csl import csl_entry
 from retrieval.formats.tex.printer import SCRIPTS
 from retrieval.formats.typed.splitting import HEADING, unique_key
 from retrieval.records import Json, Problem, Reference
-from retrieval.refusals import Refusal
 
 FIELD = "\ue002"  # stands on both sides of the number of a citation field, in a block's text
 CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}

@@ -9,7 +9,7 @@ from registry.cli.clients import connect, files_argument
 from registry.cli.console import Exit, progress_line, say_json
 from registry.cli.downloads import with_files_saved
 from registry.instance.home import data_folder
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 
 def configure(parser: ArgumentParser) -> None:

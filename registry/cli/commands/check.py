@@ -12,10 +12,10 @@ from registry.cli.files import gather, replace_files
 from registry.reports import sarif
 from registry.reports.patch import unified_diff
 from registry.reports.text import check_blocks, counted
+from registry_common.errors import Refusal
 from retrieval.findings import Finding
 from retrieval.formats.bibliography import suffix_of
 from retrieval.records import Json, Reference
-from retrieval.refusals import Refusal
 
 MOST_ROUNDS = 3  # of correcting and checking again: a right identifier can bring a wrong year to light
 NOTHING_TO_CORRECT = "Nothing to correct. Only BibTeX, RIS and CSL-JSON entries with a record can be corrected."

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from registry.cli.clients import connect
 from registry.cli.console import Exit, say
 from registry.cli.startup import load_django, start_django
-from retrieval.refusals import Refusal
-from retrieval.version import VERSION
+from registry_common.errors import Refusal
+from registry_common.version import VERSION
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from registry.cli.console import Exit, say
 from registry.dsh.build import bundle_files, bundle_install, bundle_is_current, catalogue_in
 from registry.dsh.switch import OUR_KEY, SEARCH_KEY, Switch
 from registry.instance.home import data_folder, last_address
-from retrieval.refusals import Refusal, Unavailable
+from registry_common.errors import Refusal, Unavailable
 
 BUNDLE_FOLDER = "dsh-bundle"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from registry.cli.console import Exit, progress_line, say, warn
 from registry.cli.startup import start_django
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 PROBLEMS_SHOWN = 20
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
 from registry.instance.home import enter_demo_folder
-from retrieval.refusals import Missing
+from registry_common.errors import Missing
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -17,7 +17,7 @@ from registry.cli.runs.record import Recording
 from registry.cli.runs.reporter import reporting
 from registry.reports.runs import run_summary
 from registry.reports.text import counted
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 
 def seconds(text: str) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
 from registry.instance.home import DEFAULT_BIND, address_remember, data_folder, enter_demo_folder
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 

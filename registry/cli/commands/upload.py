@@ -6,8 +6,8 @@ from pathlib import Path
 
 from registry.cli.clients import connect
 from registry.cli.console import Exit, say
+from registry_common.errors import Refusal
 from retrieval.formats.pdf import MAX_PDF_BYTES, check_pdf
-from retrieval.refusals import Refusal
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from ledger.rules.bundle import faults
 from registry.cli.console import Exit, say
 from registry.cli.evidence import bundle_read, read_json
+from registry_common.errors import Refusal
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 
 def configure(parser: ArgumentParser) -> None:

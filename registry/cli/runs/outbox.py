@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from registry.instance.home import data_folder
+from registry_common.errors import Refusal
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 # Sending these again would not help. Anything else, from an outage to a revoked token, may be mended.
 HOPELESS = ("invalid_arguments", "run_differs", "run_over")

@@ -12,8 +12,8 @@ from ledger.rules.metrics import LONGEST_NAME, Metrics
 from registry.cli.runs.log import Log
 from registry.cli.runs.process import Ending
 from registry.cli.runs.provenance import content_hash, git_state
+from registry_common.errors import Refusal, TooLarge
 from retrieval.records import Json
-from retrieval.refusals import Refusal, TooLarge
 
 MOST_FILES = 1000
 LONGEST_COMMAND = 50_000

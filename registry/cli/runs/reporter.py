@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from registry.cli.clients import client_for
 from registry.cli.console import warn
 from registry.cli.runs import outbox
+from registry_common.errors import Refusal
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 HEARTBEAT = 60.0  # seconds
 

@@ -18,7 +18,7 @@ from registry.web.admin.access import actor_in, held
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.labels import label
 from registry.web.admin.pages import address_of, done, onward, page, posted
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 MOST_EVENTS = 100
 # Reasons for which a person who has read the page knows better than the text that is held.

@@ -13,9 +13,9 @@ from registry.operations.papers import PaperRow
 from registry.web.admin.access import held
 from registry.web.admin.jobs import perform
 from registry.web.admin.pages import address_of, done, onward, page, paged
+from registry_common.errors import Refusal
 from retrieval.extraction import render_page
 from retrieval.formats.pdf import MAX_PDF_BYTES, check_pdf
-from retrieval.refusals import Refusal
 
 WITHOUT_TEXT = Document.objects.defer("pages", "labels")
 

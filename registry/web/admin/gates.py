@@ -15,7 +15,7 @@ from registry.web.admin.jobs import call, perform
 from registry.web.admin.labels import label
 from registry.web.admin.pages import address_of, done, onward, page, paged, posted
 from registry.web.admin.standing import standing_of, tasks_in
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 
 def report_view(request: HttpRequest, actor: Actor, gate: Gate | None) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from registry.models import Job
 from registry.operations.catalogue import operation_named
 from registry.web.admin.access import held
 from registry.web.admin.pages import address_of, local, page
+from registry_common.errors import Refusal
 from retrieval.records import Json
-from retrieval.refusals import Refusal
 
 SHORT_WAIT = 1.5  # seconds; most jobs end within it, and their page is never seen
 

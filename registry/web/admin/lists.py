@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from registry.web.admin.access import member_actor
 from registry.web.admin.labels import label
 from registry.web.admin.pages import ROWS_ON_A_PAGE, page
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 COUNTED_AHEAD = 1000
 STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")

@@ -21,7 +21,7 @@ from registry.web.admin.gates import report_view
 from registry.web.admin.jobs import perform
 from registry.web.admin.pages import ROWS_ON_A_PAGE, onward, page, paged
 from registry.web.admin.standing import by_status, live_claim_counts, reference_counts, standing_of
-from retrieval.refusals import Refusal, TooLarge
+from registry_common.errors import Refusal, TooLarge
 
 MOST_BYTES = 100 * 2**20
 

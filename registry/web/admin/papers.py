@@ -12,7 +12,7 @@ from registry.web.admin.access import actor_in, held
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.pages import page, paged
 from registry.web.admin.references import reference_view
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 
 def paper_page(request: HttpRequest, pk: int) -> HttpResponse:

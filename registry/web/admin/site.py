@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from registry.web.admin.access import LAST_PROJECT, actors
 from registry.web.admin.pages import local, page
-from retrieval.refusals import Forbidden, Refusal
+from registry_common.errors import Forbidden, Refusal
 
 View = Callable[..., HttpResponse]
 OWN_HOST_ONLY = "default-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"

@@ -16,8 +16,8 @@ from ninja.errors import AuthenticationError, ValidationError
 from registry.operations.base import describe_errors
 from registry.operations.catalogue import operation_named
 from registry.web.api.calls import TokenAuth, error_reply
-from retrieval.refusals import Missing, Refusal, TooLarge, Unavailable
-from retrieval.version import VERSION
+from registry_common.errors import Missing, Refusal, TooLarge, Unavailable
+from registry_common.version import VERSION
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from registry.accounts.users import token_holder
 from registry.jobs.queue import job_start, job_wait
 from registry.models import Job
 from registry.operations.base import Operation
+from registry_common.errors import Missing, Refusal
 from retrieval.records import Json
-from retrieval.refusals import Missing, Refusal
 
 SHORT_WAIT, LONGEST_WAIT = 10, 60  # seconds
 

@@ -11,7 +11,7 @@ from ledger.services.actors import Actor
 from registry.web.api import as_refusal
 from registry.web.api.calls import TokenAuth, json_body
 from registry.web.mcp.protocol import INVALID_REQUEST, PARSE_ERROR, ProtocolError, answer
-from retrieval.refusals import Forbidden
+from registry_common.errors import Forbidden
 
 
 @csrf_exempt

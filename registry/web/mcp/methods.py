@@ -10,8 +10,8 @@ from registry.operations.base import Operation
 from registry.operations.catalogue import operation_named, tools
 from registry.operations.jobs import JobState
 from registry.web.api import as_refusal
+from registry_common.errors import Missing
 from retrieval.records import Json
-from retrieval.refusals import Missing
 
 WAIT_SECONDS = 45  # clients commonly give a call 60
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from ledger.services.actors import Actor
 from registry.web.mcp import methods
+from registry_common.errors import Refusal
+from registry_common.version import VERSION
 from retrieval.records import Json
-from retrieval.refusals import Refusal
-from retrieval.version import VERSION
 
 HANDSHAKE_REVISIONS = ("2025-03-26", "2025-06-18", "2025-11-25")
 PER_REQUEST_REVISION = "2026-07-28"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from registry_common.errors import TooLarge
 from retrieval.formats.bibtex.fields import VENUE_FIELDS, to_reference
 from retrieval.formats.bibtex.syntax import NOT_ENTRIES, STRAY, Block, Field, Malformed, blocks, parse
 from retrieval.formats.entries import Entry, Outcome, broken_entry
 from retrieval.records import Problem
-from retrieval.refusals import TooLarge
 
 COMPARED_FIELDS = {"title", "author", "year", "date", *VENUE_FIELDS}
 INHERITED_FIELDS = {"author", "editor", "year", "date", "publisher", "volume", "isbn", *VENUE_FIELDS}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from retrieval.refusals import TooLarge
+from registry_common.errors import TooLarge
 
 UNPRINTED = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|CCSXML|pycode|luacode\*?|sageblock"
 TOKEN = re.compile(

@@ -13,7 +13,7 @@ import resource, sys
 from pathlib import Path
 from ledger.manuscripts.reading import read_submission
 from registry.cli.files import gather
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 resource.setrlimit(resource.RLIMIT_AS, (400 * 10**6,) * 2)
 try:

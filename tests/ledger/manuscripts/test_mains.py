@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.manuscripts.reading import narrow
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.reading import BIB, document, keys, read, submission, zipped
 
 PROJECT = {

@@ -4,7 +4,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.reading import keys, problems, read, sentences, zipped
 from tests.fixtures.styles import STYLES, TITLE
 

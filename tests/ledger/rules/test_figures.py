@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from ledger.rules.figures import has_direct_quotation, measured_figures, missing_figures, parse_figure, rounds_to
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from ledger.rules.outline import sections
 from ledger.rules.passages import best_passages, read_at
 from ledger.rules.quotes import find_quote
 from ledger.rules.texts import Text
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 PAPER = Text(
     [

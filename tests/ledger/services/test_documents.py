@@ -4,7 +4,7 @@ from base64 import b64encode
 import pytest
 
 from ledger.models import Document, StoredFile
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.ledger import WORK
 from tests.fixtures.pdfs import SCAN, make_pdf
 

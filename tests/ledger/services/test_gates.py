@@ -4,7 +4,7 @@ from ledger.models import Gate, Manuscript, Waiver
 from ledger.services.claims import claim_judge, claim_retire
 from ledger.services.gates import gate_sign, waiver_withdraw, waivers_grant
 from ledger.services.projects import policy_change
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB, CITING
 from tests.ledger.services.test_claims import age_the_answers, row

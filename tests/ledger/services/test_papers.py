@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.models import Paper
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.ledger import WORK
 
 TYPED = {name: WORK[name] for name in ("title", "authors", "year", "venue")}

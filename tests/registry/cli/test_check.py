@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from registry.cli.files import gather, replace_files
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.ledger import WORK
 from tests.fixtures.reading import document
 

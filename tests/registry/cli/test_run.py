@@ -15,7 +15,7 @@ import pytest
 from registry.cli.runs import outbox, process, reporter
 from registry.cli.runs.log import TAIL, WINDOW, Log
 from registry.cli.runs.provenance import content_hash, git_state
-from retrieval.refusals import Refusal, Unavailable
+from registry_common.errors import Refusal, Unavailable
 from tests.fixtures.instances import COMMAND, wait_until
 from tests.fixtures.manuscripts import manuscript_files
 

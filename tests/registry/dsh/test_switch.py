@@ -8,7 +8,7 @@ import pytest
 from registry.cli.main import main
 from registry.dsh.build import SOURCES
 from registry.dsh.switch import OUR_KEY, SEARCH_KEY, Switch
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 
 ALL, SEARCH, OFF = "all", "search", "off"
 FILES = {

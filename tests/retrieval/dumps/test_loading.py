@@ -8,10 +8,10 @@ from datetime import date, timedelta
 import pytest
 
 from registry import tasks
+from registry_common.errors import Refusal
 from retrieval.dumps import table
 from retrieval.dumps.loading import changed_dumps, load_dump, source_of
 from retrieval.models import Dump, DumpPart
-from retrieval.refusals import Refusal
 from tests.retrieval.dumps.files import write_arxiv, write_dblp, write_retractions
 from tests.retrieval.verify.works import JOURNAL, TITLE
 

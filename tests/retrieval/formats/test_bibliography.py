@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.reading import read_bibliography
 
 RIS = """TY  - JOUR

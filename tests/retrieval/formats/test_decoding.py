@@ -1,7 +1,7 @@
 import pytest
 
+from registry_common.errors import Refusal
 from retrieval.formats.decoding import read_text
-from retrieval.refusals import Refusal
 
 ENGLISH = "@article{plain, author = {Ada Example}, title = {Tidal pruning of decoders}}\n" * 200
 WESTERN = ["Müller", "José", "Søren Åberg", "“quoted” – dashed", "Çelik"]

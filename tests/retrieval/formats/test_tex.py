@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
+from registry_common.errors import TooLarge
 from retrieval.formats.tex import to_text
-from retrieval.refusals import TooLarge
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from registry_common.errors import Refusal
 from retrieval.index.loading import load_bibliography
-from retrieval.refusals import Refusal
 from tests.retrieval.search.test_search import TIDAL, titles
 
 BIBTEX = r"""

@@ -9,8 +9,8 @@ import pytest
 from django.db import connection
 
 from ledger.models import ExaSpend
+from registry_common.errors import Refusal
 from retrieval.models import Turn
-from retrieval.refusals import Refusal
 from retrieval.search.exa import SearchType
 from tests.fixtures.instances import wait_until
 from tests.standin.wire import Reply, as_html, as_json

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.retrieval.search.test_search import TIDAL, titles
 from tests.standin.wire import as_html, as_json
 

@@ -5,7 +5,7 @@ import pytest
 
 from ledger.models import Search
 from registry.operations.catalogue import operation_named
-from retrieval.refusals import Refusal
+from registry_common.errors import Refusal
 from tests.fixtures.reading import read_bibliography
 from tests.standin.wire import Reply, as_json
 

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
+from registry_common.errors import TooLarge
 from retrieval.records import Reference
-from retrieval.refusals import TooLarge
 from retrieval.verify import abstract_for, verify
 from tests.retrieval.verify.works import ARXIV, AUTHORS, CONFERENCE, DOI, JOURNAL, PREPRINT, TITLE, judged, outcome
 

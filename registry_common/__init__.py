@@ -1,0 +1,1 @@
+"""What all three floors use: errors, translatable messages, progress and the version."""
