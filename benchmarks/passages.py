@@ -9,8 +9,8 @@ import os
 import time
 from pathlib import Path
 
-from ledger.rules.passages import best_passages
-from ledger.rules.texts import Text
+from ledger.quotations.passages import best_passages
+from ledger.quotations.texts import Text
 
 
 def is_evidence(passage: str, evidence: list[str]) -> bool:

@@ -14,8 +14,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ledger.rules.quotes import find_quote
-from ledger.rules.texts import Text
+from ledger.quotations.quotes import find_quote
+from ledger.quotations.texts import Text
 from retrieval.extraction import extract_text
 
 SENTENCE_END = re.compile(r"(?<=[a-z)\]][.?!])(?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.) (?=[A-Z])")

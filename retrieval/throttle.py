@@ -15,8 +15,8 @@ from django.db import connection, transaction
 
 from retrieval.failures import SourceFailure, Status
 from retrieval.models import SourceState, Turn
-from retrieval.patience import Patience
 from retrieval.services import SERVICES, scaled
+from retrieval.time_limits import Patience
 
 LEASE, RENEW_EVERY = 6.0, 1.5  # seconds
 LONGEST_COOLDOWN_WAITED = 6.0

@@ -12,9 +12,9 @@ from ledger.manuscripts.paragraphs import LEFT_OUT
 from ledger.manuscripts.prose import Block, Prose, is_reference, separate_references
 from registry_common.errors import Refusal
 from retrieval.formats.csl import plain
+from retrieval.formats.free_text.splitting import Line, typed_entries
 from retrieval.formats.tex import to_text
 from retrieval.formats.tex.printer import SCRIPTS
-from retrieval.formats.typed.splitting import Line, typed_entries
 from retrieval.formats.yamls import csl_entries, load_yaml
 
 FRONT_MATTER = re.compile(r"\s*^---[ \t]*\n(?!\n)(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)

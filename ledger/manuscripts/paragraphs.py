@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ledger.manuscripts.parts import Sentence
-from ledger.sentences import sentence_spans
+from ledger.text.sentences import sentence_spans
 
 MARK = "\ue000"  # holds a citation's place while the sentences are found
 LEFT_OUT = "\ue001"  # stands for a cross-reference, whose number only the typesetter knows

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ledger.manuscripts.draft import Draft, Place
 from retrieval.formats.entries import Entry
-from retrieval.formats.typed.appearance import YEAR
-from retrieval.formats.typed.guessing import opens_with_names
-from retrieval.formats.typed.splitting import (
+from retrieval.formats.free_text.appearance import YEAR
+from retrieval.formats.free_text.guessing import opens_with_names
+from retrieval.formats.free_text.splitting import (
     HEADING,
     LATER_HEADING,
     Line,

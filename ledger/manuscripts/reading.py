@@ -92,7 +92,7 @@ def _open_bibliography(draft: Draft) -> Bibliography:
 
 def _pdf_entries(name: str, data: bytes) -> list[Entry]:
     from retrieval.extraction import extract_text  # kept off the start-up of every other check
-    from retrieval.formats.typed.printed import printed_entries
+    from retrieval.formats.free_text.printed import printed_entries
 
     if entries := printed_entries(name, extract_text(data).pages):
         return entries

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ledger.rules.anchors import NO_QUOTE, NO_TEXT, Anchoring, Gap, Held, anchoring
-from ledger.rules.figures import missing_figures, parse_figure, rounds_to
+from ledger.quotations.anchors import NO_QUOTE, NO_TEXT, Anchoring, Gap, Held, anchoring
+from ledger.quotations.quotes import Anchor, is_whole_sentence, wording
 from ledger.rules.policy import Policy
-from ledger.rules.quotes import Anchor, is_whole_sentence, wording
-from ledger.rules.tokens import letters
+from ledger.text.figures import missing_figures, parse_figure, rounds_to
+from ledger.text.tokens import letters
 from retrieval.findings import Finding, Verdict
 
 

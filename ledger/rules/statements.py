@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from ledger.rules.figures import measured_figures, missing_figures, parse_figure
-from ledger.rules.quotes import wording
+from ledger.quotations.quotes import wording
+from ledger.text.figures import measured_figures, missing_figures, parse_figure
 from registry_common.errors import Conflict, Refusal
 from retrieval.formats.tex import to_text
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from ledger.models import Claim, Judgement, Paper, Retirement, Run
+from ledger.quotations.locators import parse_locator
+from ledger.quotations.quotes import wording
 from ledger.rules.chain import digest
 from ledger.rules.claims import NOT_CHECKED, run_conflict
-from ledger.rules.locators import parse_locator
-from ledger.rules.quotes import wording
 from ledger.rules.statements import covered_sentence, stated_figure
 from ledger.services.actors import REVIEWERS, Actor
 from ledger.services.checks import assessed_fields, claims_assess, run_evidence

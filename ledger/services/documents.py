@@ -8,8 +8,7 @@ from datetime import UTC, datetime
 from django.core.files.base import ContentFile
 
 from ledger.models import Document, Paper, Project
-from ledger.rules.anchors import Held
-from ledger.rules.tokens import RAISED
+from ledger.quotations.anchors import Held
 from ledger.rules.works import records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
@@ -17,6 +16,7 @@ from ledger.services.events import Change, events_append, locked
 from ledger.services.papers import paper_ingest, paper_look_up
 from ledger.services.references import Answer
 from ledger.services.texts import texts_held
+from ledger.text.tokens import RAISED
 from registry_common.errors import Conflict, Missing, Refusal
 from registry_common.progress import Progress, unwatched
 from registry_common.version import VERSION

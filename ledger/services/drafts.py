@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ledger.models import Project
+from ledger.quotations.passages import Passage, best_passages
+from ledger.quotations.texts import Text
 from ledger.rules.gate.state import State
-from ledger.rules.passages import Passage, best_passages
-from ledger.rules.texts import Text
 from ledger.rules.works import records_of
 from ledger.services.papers import papers_held
 from ledger.services.texts import texts_held

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from ledger.manuscripts.parts import Reading
 from ledger.models import Citation, Manuscript, ManuscriptVersion, Project
+from ledger.quotations.quotes import wording
 from ledger.rules.chain import digest
-from ledger.rules.quotes import wording
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.notifications import notifications_raise

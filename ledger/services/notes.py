@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from ledger.models import Note, Paper
-from ledger.rules.anchors import Held, anchoring
+from ledger.quotations.anchors import Held, anchoring
+from ledger.quotations.locators import parse_locator
 from ledger.rules.chain import digest
-from ledger.rules.locators import parse_locator
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.texts import texts_held

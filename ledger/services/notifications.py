@@ -6,8 +6,8 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from ledger.models import CheckedReference, Citation, Claim, Member, Notification, Paper, Project
+from ledger.quotations.quotes import wording
 from ledger.rules.news import news_between
-from ledger.rules.quotes import wording
 from ledger.rules.works import Work
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 
 from ledger.models import Paper, Project, ReproPlan
+from ledger.reproduction.delta import Target, Tolerance, delta
+from ledger.reproduction.pages import delta_page, plan_page
+from ledger.reproduction.risks import Fact, risks
 from ledger.rules.chain import digest
-from ledger.rules.repro.delta import Target, Tolerance, delta
-from ledger.rules.repro.pages import delta_page, plan_page
-from ledger.rules.repro.risks import Fact, risks
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.runs import run_named

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledger.models import Claim, Project, ReviewComment, Run
+from ledger.review.comments import Review, split_reviews
+from ledger.review.headings import Speaker, speaker_in, speaker_named
+from ledger.review.letter import ANSWERED, NEEDED, Item, Link
+from ledger.review.placeholders import placeholders_in
 from ledger.rules.chain import digest
-from ledger.rules.review.comments import Review, split_reviews
-from ledger.rules.review.headings import Speaker, speaker_in, speaker_named
-from ledger.rules.review.letter import ANSWERED, NEEDED, Item, Link
-from ledger.rules.review.placeholders import placeholders_in
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.runs import run_named

@@ -23,7 +23,7 @@ from ledger.services.manuscripts import citations_update
 from ledger.services.papers import papers_update
 from ledger.services.references import RETRY_AFTER, Answer, answers_for
 from registry_common.progress import Progress, unwatched
-from retrieval.patience import Patience, with_patience
+from retrieval.time_limits import Patience, with_patience
 
 log = logging.getLogger(__name__)
 

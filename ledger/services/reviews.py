@@ -3,10 +3,10 @@
 from dataclasses import asdict
 
 from ledger.models import Project, ReviewRound
+from ledger.review.checks import Case, Concern
+from ledger.review.letter import letter, tracker
+from ledger.review.panel import review, round_page
 from ledger.rules.chain import digest
-from ledger.rules.review.checks import Case, Concern
-from ledger.rules.review.letter import letter, tracker
-from ledger.rules.review.panel import review, round_page
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.gate_state import stored_state

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ledger.models import Document, Paper
-from ledger.rules.anchors import Held
-from ledger.rules.texts import Text
+from ledger.quotations.anchors import Held
+from ledger.quotations.texts import Text
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append
 from retrieval.records import Record

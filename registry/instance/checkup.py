@@ -14,9 +14,9 @@ from redis import Redis, RedisError
 from ledger import guards
 from registry.instance.status import instance_status
 from retrieval.failures import SourceFailure
-from retrieval.patience import Patience, with_patience
 from retrieval.services import SERVICES
 from retrieval.sources import arxiv, crossref, datacite, dblp, doi, europepmc, openalex, openlibrary, semanticscholar
+from retrieval.time_limits import Patience, with_patience
 
 SOURCE_SECONDS = 20
 LEAST_FREE_BYTES = 100 * 10**6

@@ -8,9 +8,9 @@ from typing import Any, Self
 from pydantic import Field
 
 from ledger.models import Document, Paper
-from ledger.rules.locators import parse_locator, spans_of
-from ledger.rules.outline import sections
-from ledger.rules.passages import Passage, best_passages, read_at
+from ledger.quotations.locators import parse_locator, spans_of
+from ledger.quotations.outline import sections
+from ledger.quotations.passages import Passage, best_passages, read_at
 from ledger.services import documents
 from ledger.services.documents import Download, Pdf
 from registry.links import document_address, document_link

@@ -6,8 +6,8 @@ from uuid import UUID
 from pydantic import Field, model_validator
 
 from ledger.models import Paper
-from ledger.rules.repro.delta import Difference
-from ledger.rules.repro.risks import TOPICS, Risk
+from ledger.reproduction.delta import Difference
+from ledger.reproduction.risks import TOPICS, Risk
 from ledger.services import plans
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import within_budget

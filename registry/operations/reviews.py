@@ -7,9 +7,9 @@ from uuid import UUID
 
 from pydantic import Field
 
-from ledger.rules.review.checks import Concern
-from ledger.rules.review.letter import Item, letter, outstanding
-from ledger.rules.review.panel import round_summary
+from ledger.review.checks import Concern
+from ledger.review.letter import Item, letter, outstanding
+from ledger.review.panel import round_summary
 from ledger.services import responses, reviews
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import within_budget

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from retrieval.formats.bibtex.fields import to_reference
 from retrieval.formats.bibtex.journals import JOURNAL_MACROS
 from retrieval.formats.entries import Entry
+from retrieval.formats.free_text.guessing import guess_reference, with_repeated_names
 from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
-from retrieval.formats.typed.guessing import guess_reference, with_repeated_names
 from retrieval.matching.identifiers import clean_doi
 
 BIBER_ENTRY = re.compile(r"\\entry\{([^{}]*+)\}\{(\w*+)\}")

@@ -12,8 +12,8 @@ from retrieval.formats.bibtex.database import Database
 from retrieval.formats.csl import scan_csl
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import Entry, check_count, check_size, repeat_key
+from retrieval.formats.free_text.splitting import Line, looks_like_references, reference_section, typed_entries
 from retrieval.formats.ris import scan_ris
-from retrieval.formats.typed.splitting import Line, looks_like_references, reference_section, typed_entries
 from retrieval.formats.yamls import scan_yaml
 from retrieval.records import Problem, Reference
 

@@ -13,8 +13,8 @@ from django.conf import settings
 from retrieval import cache, throttle
 from retrieval.failures import BUDGET_SPENT, SourceFailure, Status
 from retrieval.http.messages import Reply, Request
-from retrieval.patience import Patience, current_patience
 from retrieval.services import SERVICES, scaled
+from retrieval.time_limits import Patience, current_patience
 
 Parsed = TypeVar("Parsed")
 ATTEMPTS, MOST_REDIRECTS = 3, 4

@@ -11,8 +11,8 @@ from django.conf import settings
 
 from retrieval.failures import SourceFailure
 from retrieval.http.messages import Reply, Request
-from retrieval.patience import Patience
 from retrieval.services import SERVICES
+from retrieval.time_limits import Patience
 
 CHECK_EVERY = 0.02  # seconds
 _creating = threading.Lock()

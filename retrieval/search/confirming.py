@@ -10,9 +10,9 @@ from dataclasses import replace
 
 from retrieval import cache
 from retrieval.http import SourceFailure
-from retrieval.patience import current_patience, with_patience
 from retrieval.records import Record
 from retrieval.search.works import REGISTRIES
+from retrieval.time_limits import current_patience, with_patience
 from retrieval.verify.questions import LOOKUPS
 
 SECONDS = 2.5  # a search waits no longer for a registry that it was not asked to search

@@ -14,10 +14,10 @@ from retrieval.index import fulltext
 from retrieval.search import pages
 from retrieval.search.confirming import confirm
 from retrieval.search.dialects import DIALECTS
-from retrieval.search.lanes import Lane
 from retrieval.search.pages import Outcome, Page
 from retrieval.search.queries import Query, Scope
 from retrieval.search.sidebyside import side_by_side
+from retrieval.search.source_queries import Lane
 from retrieval.search.works import Work, works_of
 
 LOCAL = "local"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from django.db import connection
 
-from retrieval.patience import Patience, current_patience, with_patience
+from retrieval.time_limits import Patience, current_patience, with_patience
 
 Result = TypeVar("Result")
 LOOK_EVERY = 0.05  # seconds

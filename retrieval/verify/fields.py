@@ -9,7 +9,7 @@ from retrieval.matching.titles import is_latin, is_main_title, overlap, same_tit
 from retrieval.matching.venues import compare_venues, is_preprint_server, is_series, well_known
 from retrieval.records import Record, Reference
 from retrieval.sources.text import years
-from retrieval.verify import typed
+from retrieval.verify import free_text
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 OPENALEX_BYLINE = 100  # it stops there
@@ -35,7 +35,7 @@ class Match:
 
 
 def compare(reference: Reference, record: Record) -> Match:
-    cited = typed.read_beside(reference, record) if reference.raw else reference
+    cited = free_text.read_beside(reference, record) if reference.raw else reference
     fields: dict[str, Agreement] = {}
     if cited.title:
         fields["title"] = _title(cited, record)
@@ -50,7 +50,7 @@ def compare(reference: Reference, record: Record) -> Match:
         fields |= {"venue": SAME, "year": SAME}
     likeness = 1 if fields.get("title", SAME) == SAME else overlap(cited.title, record.title)
     kinship = 1 if fields.get("authors", SAME) == SAME else shared_authors(cited.authors, record.authors)
-    return Match(record, cited, typed.tempered(cited, record, fields) if cited.raw else fields, likeness, kinship)
+    return Match(record, cited, free_text.tempered(cited, record, fields) if cited.raw else fields, likeness, kinship)
 
 
 def _title(cited: Reference, record: Record) -> Agreement:

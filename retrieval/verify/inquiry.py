@@ -13,8 +13,8 @@ from registry_common.progress import Progress
 from retrieval import cache
 from retrieval.cache import Question
 from retrieval.failures import SourceFailure
-from retrieval.patience import Patience, current_patience, with_patience
 from retrieval.services import SERVICES, label, scaled
+from retrieval.time_limits import Patience, current_patience, with_patience
 from retrieval.verify.case import Case, Evidence
 from retrieval.verify.plan import Dossier, examine, likely_questions
 from retrieval.verify.questions import LOOKUPS, Answers, Lookup

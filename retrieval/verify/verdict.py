@@ -9,7 +9,7 @@ from retrieval.matching.agreement import Agreement
 from retrieval.matching.titles import keywords
 from retrieval.matching.venues import is_workshop, well_known
 from retrieval.services import label
-from retrieval.verify import coverage, typed
+from retrieval.verify import coverage, free_text
 from retrieval.verify.fields import Match
 from retrieval.verify.notices import notices_on, retracted_by
 from retrieval.verify.plan import Dossier
@@ -26,7 +26,7 @@ FULL_BYLINES_SINCE = 2005  # older deposits at Crossref often name the first aut
 def conclude(dossier: Dossier) -> Finding:
     reference = dossier.case.reference
     finding = _about_identifiers(dossier) or (_about_fields(dossier) if dossier.weighing.best else _absence(dossier))
-    if finding.verdict in (Verdict.MISMATCH, Verdict.NOT_FOUND) and not typed.is_confident(reference):
+    if finding.verdict in (Verdict.MISMATCH, Verdict.NOT_FOUND) and not free_text.is_confident(reference):
         message = f"This entry could not be read with confidence. Read as it seems: {finding.message}"
         unsure = _inconclusive("unreadable", message)
         return replace(unsure, fields=finding.fields, record=finding.record, notices=finding.notices)
@@ -81,7 +81,7 @@ def _names_another_work(dossier: Dossier, named: Named) -> Finding:
         finding = Finding(Verdict.MISMATCH, "identifier_of_another_work", message, _identifier_remedy(named, best))
         certain = unrelated or all(match.kinship < KIN for match in matches)
         finding = _with_wrong_identifier(_beside(dossier, best, finding), named, best)
-        return replace(finding, different_work=certain and typed.is_confident(other.cited))
+        return replace(finding, different_work=certain and free_text.is_confident(other.cited))
     # With the same authors it may be a translation or a garbled title, and a contradiction cannot be undone.
     by_others = all("authors" not in match.fields or match.kinship < KIN for match in matches)
     remedy = "Find the work that you mean and take its entry from the publisher. If there is none, remove it."

@@ -12,8 +12,8 @@ from ledger.manuscripts.word.fields import CITATION, GENERATED_LIST, cited_items
 from ledger.manuscripts.word.xml import attribute, name_of, parse, walk
 from registry_common.errors import Refusal
 from retrieval.formats.csl import csl_entry
+from retrieval.formats.free_text.splitting import HEADING, unique_key
 from retrieval.formats.tex.printer import SCRIPTS
-from retrieval.formats.typed.splitting import HEADING, unique_key
 from retrieval.records import Json, Problem, Reference
 
 FIELD = "\ue002"  # stands on both sides of the number of a citation field, in a block's text

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ledger.manuscripts.parts import Sentence
 from ledger.rules.chain import digest
-from ledger.rules.figures import has_direct_quotation, measured_figures, missing_figures
 from ledger.rules.gate.state import Blocker, ClaimState, State, without_figures
+from ledger.text.figures import has_direct_quotation, measured_figures, missing_figures
 from retrieval.findings import Verdict
 
 OR_WAIVE = "A person can waive it in the admin, with a reason."

@@ -8,9 +8,9 @@ from functools import cached_property
 from rapidfuzz import fuzz, process
 
 from ledger.manuscripts.parts import Sentence
+from ledger.quotations.quotes import wording
 from ledger.rules.chain import digest
 from ledger.rules.policy import Policy
-from ledger.rules.quotes import wording
 from ledger.rules.works import Work
 from retrieval.findings import Finding
 from retrieval.records import Problem, Reference

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from retrieval.formats.bibtex.journals import JOURNAL_MACROS
 from retrieval.formats.entries import year_in
+from retrieval.formats.free_text.authors import leading_authors
 from retrieval.formats.tex import to_text
-from retrieval.formats.typed.authors import leading_authors
 from retrieval.matching.names import is_group
 from retrieval.records import Reference
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from registry_common.errors import Refusal
-from retrieval.formats.typed.printed import printed_entries
+from retrieval.formats.free_text.printed import printed_entries
 from tests.fixtures.reading import BIB, document, keys, read, zipped
 from tests.fixtures.styles import STYLES
 from tests.ledger.manuscripts.test_word import FIELDS, NAMESPACE, paragraph, run

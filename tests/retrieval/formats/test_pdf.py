@@ -3,9 +3,9 @@
 import pytest
 
 from benchmarks.quotations import measure
-from ledger.rules.locators import parse_locator
-from ledger.rules.quotes import find_quote, is_whole_sentence
-from ledger.rules.texts import Text
+from ledger.quotations.locators import parse_locator
+from ledger.quotations.quotes import find_quote, is_whole_sentence
+from ledger.quotations.texts import Text
 from retrieval.formats.pdf import read_pdf
 from tests.fixtures.pdfs import Piece, column, make_pdf
 

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
+from retrieval.formats.free_text.printed import printed_entries
 from retrieval.formats.layout import ASIDE
-from retrieval.formats.typed.printed import printed_entries
 from tests.fixtures.styles import STYLES, TITLE
 
 TITLES = [TITLE.replace("sparse", word) for word in ("small", "large", "noisy", "quiet", "early", "later")]

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from retrieval.formats.typed.guessing import guess_reference
+from retrieval.formats.free_text.guessing import guess_reference
 from retrieval.matching.names import family_name
 from tests.fixtures.reading import read_bibliography
 from tests.fixtures.styles import STYLES, TITLE
