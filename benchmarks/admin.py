@@ -63,7 +63,7 @@ def fill(projects):
 def fill_project(actor, rows, events):
     from django.utils import timezone
 
-    from ledger.manuscripts.parts import Reading, Sentence
+    from ledger.manuscripts.parts import ParsedManuscript, Sentence
     from ledger.models import Claim, Event, Paper
     from ledger.services.manuscripts import manuscript_record
     from ledger.services.references import finding_keep
@@ -76,7 +76,7 @@ def fill_project(actor, rows, events):
 
     sentences = [Sentence(f"{words(20)} by {n}%.", "paper.tex", n, (f"k{n % CITED}",)) for n in range(SENTENCES)]
     references, findings = zip(*works[:CITED], strict=True)
-    manuscript_record(actor, "paper.tex", Reading("paper.tex", {}, references, tuple(sentences)), findings)
+    manuscript_record(actor, "paper.tex", ParsedManuscript("paper.tex", {}, references, tuple(sentences)), findings)
 
     claims = []
     for n in range(rows):

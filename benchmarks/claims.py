@@ -51,7 +51,7 @@ def measure(product: Instance, sources: Sources, paths: list[Path]) -> None:
     chance, quotable = random.Random(0), {path: sentences_by_page(path) for path in paths}
     for number in range(PAPERS):
         path, arxiv = paths[number % len(paths)], f"2101.{number + 1:05}"
-        sources.add(title=f"Held Paper {number}", authors=[f"Ada Example{number}"], arxiv=arxiv, year=2021)
+        sources.add(title=f"DocumentText Paper {number}", authors=[f"Ada Example{number}"], arxiv=arxiv, year=2021)
         sources.pdf(arxiv, path.read_bytes())
         paper_id = call("academic_fetch", identifier=arxiv)["paper_id"]
         for n, (page, sentence) in enumerate(chance.sample(quotable[path], CLAIMS_EACH)):

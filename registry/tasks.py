@@ -6,14 +6,14 @@ from ledger.services.reverification import references_due, references_reverify
 from ledger.services.runs import runs_mark_lost
 from registry.celery import SHARED_THREADS, app
 from registry.jobs import queue
-from registry.jobs.fairness import Share
+from registry.jobs.fairness import FairScheduler
 from registry.jobs.heartbeats import pulses_prune
 from registry.jobs.leases import duty_perform
 from registry.notifications.deliveries import deliveries_are_due, deliveries_send
 from retrieval import cache
 from retrieval.dumps.loading import changed_dumps, refresh_dumps
 
-share = Share(SHARED_THREADS)
+share = FairScheduler(SHARED_THREADS)
 
 
 @app.task

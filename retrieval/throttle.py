@@ -16,7 +16,7 @@ from django.db import connection, transaction
 from retrieval.failures import SourceFailure, Status
 from retrieval.models import SourceState, Turn
 from retrieval.services import SERVICES, scaled
-from retrieval.time_limits import Patience
+from retrieval.time_limits import TimeLimit
 
 LEASE, RENEW_EVERY = 6.0, 1.5  # seconds
 LONGEST_COOLDOWN_WAITED = 6.0
@@ -24,7 +24,7 @@ BULK_HANDICAP = 20.0  # a single look-up goes before the bulk requests that have
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class ThrottleState:
     source: str
     label: str
     cooldown_until: datetime | None
@@ -32,31 +32,31 @@ class State:
     budget_left: int | None  # OpenAlex's credits for today, as it last reported them
 
 
-def source_states() -> list[State]:
+def source_states() -> list[ThrottleState]:
     now, rows = _now(), SourceState.objects.in_bulk()
     states = []
     for name, service in SERVICES.items():
         row = rows.get(name) or SourceState()
         until = datetime.fromtimestamp(row.cooldown_until, UTC) if row.cooldown_until > now else None
         budget = row.budget_left if row.budget_until > now else None
-        states.append(State(name, service.label, until, row.reason if until else "", budget))
+        states.append(ThrottleState(name, service.label, until, row.reason if until else "", budget))
     return states
 
 
 class Lease:
     """One request's turn at a source, and what its reply taught us about the source."""
 
-    def __init__(self, source: str, patience: Patience) -> None:
-        self.source, self.patience, self.limit = source, patience, SERVICES[source].limit
+    def __init__(self, source: str, time_limit: TimeLimit) -> None:
+        self.source, self.time_limit, self.limit = source, time_limit, SERVICES[source].limit
         self.gap = scaled(self.limit.gap)
-        self.row = Turn(source=source, rank=_now() + BULK_HANDICAP * patience.bulk)
+        self.row = Turn(source=source, rank=_now() + BULK_HANDICAP * time_limit.bulk)
         self.state = SourceState(name=source)
         self.learned: dict[str, object] = {}
         self.renewed = 0.0
 
     def take(self) -> None:
         while (wait := self._try_to_take()) is not None:
-            self.patience.sleep(self.source, wait)
+            self.time_limit.sleep(self.source, wait)
 
     def renew(self) -> None:
         if time.monotonic() - self.renewed > RENEW_EVERY:
@@ -112,15 +112,15 @@ class Lease:
 
     def _cooldown_left(self, now: float) -> float:
         left = self.state.cooldown_until - now
-        if left > min(LONGEST_COOLDOWN_WAITED, self.patience.left) and left > 0:
+        if left > min(LONGEST_COOLDOWN_WAITED, self.time_limit.left) and left > 0:
             status = cast(Status, self.state.status)
             raise SourceFailure(self.source, status, f"it is paused, because {self.state.reason}", retry_after=left)
         return left
 
 
 @contextmanager
-def turn(source: str, patience: Patience) -> Iterator[Lease]:
-    lease = Lease(source, patience)
+def turn(source: str, time_limit: TimeLimit) -> Iterator[Lease]:
+    lease = Lease(source, time_limit)
     try:
         lease.take()
         yield lease

@@ -11,7 +11,7 @@ from retrieval.failures import SourceFailure
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class TimeLimit:
     until: float = float("inf")  # by time.monotonic()
     abandoned: threading.Event = field(default_factory=threading.Event)  # set when nobody needs the answer any more
     bulk: bool = False  # bulk work lets single look-ups go first
@@ -20,7 +20,7 @@ class Patience:
     def left(self) -> float:
         return self.until - time.monotonic()
 
-    def within(self, seconds: float) -> "Patience":
+    def within(self, seconds: float) -> "TimeLimit":
         return replace(self, until=min(self.until, time.monotonic() + seconds))
 
     def check(self, source: str) -> None:
@@ -32,16 +32,16 @@ class Patience:
         self.check(source)
 
 
-_current: ContextVar[Patience | None] = ContextVar("patience", default=None)
+_current: ContextVar[TimeLimit | None] = ContextVar("time_limit", default=None)
 
 
-def current_patience() -> Patience:
-    return _current.get() or Patience()
+def current_time_limit() -> TimeLimit:
+    return _current.get() or TimeLimit()
 
 
 @contextmanager
-def with_patience(patience: Patience) -> Iterator[None]:
-    token = _current.set(patience)
+def with_time_limit(time_limit: TimeLimit) -> Iterator[None]:
+    token = _current.set(time_limit)
     try:
         yield
     finally:

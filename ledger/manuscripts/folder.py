@@ -10,6 +10,9 @@ from typing import NamedTuple
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import check_size
 
+MAX_LISTED = 50_000
+NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}
+
 
 def leaves_folder(path: str) -> bool:
     return bool(re.match(r"\.\.(/|$)|/|~/|[A-Za-z]:[/\\]", posixpath.normpath(path)))

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.latex.reader import ROOT, read_latex
 from ledger.manuscripts.markdown import read_markdown
@@ -13,7 +13,7 @@ from ledger.manuscripts.word.reader import read_word
 from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
 
-MANUSCRIPT_READERS: dict[str, Callable[[Draft], None]] = {
+MANUSCRIPT_READERS: dict[str, Callable[[ManuscriptBuilder], None]] = {
     **dict.fromkeys([".tex", ".ltx", ".latex", ".rnw"], read_latex),
     **dict.fromkeys([".md", ".markdown", ".qmd", ".rmd"], read_markdown),
     ".typ": read_typst,
@@ -26,10 +26,10 @@ BESIDE_THE_POINT = re.compile(
 MOST_CANDIDATES = 200
 
 
-def make_draft(files: Mapping[str, bytes], main: str) -> Draft:
+def make_draft(files: Mapping[str, bytes], main: str) -> ManuscriptBuilder:
     if main not in files:
         raise Refusal("main_missing", f"The main file “{main}” is not among the files.", "Check its name and folder.")
-    draft = Draft(Folder(files), main)
+    draft = ManuscriptBuilder(Folder(files), main)
     if read := MANUSCRIPT_READERS.get(suffix_of(main)):
         read(draft)
     else:
@@ -42,7 +42,7 @@ def make_draft(files: Mapping[str, bytes], main: str) -> Draft:
     return draft
 
 
-def choose_main(files: Mapping[str, bytes]) -> Draft:
+def choose_main(files: Mapping[str, bytes]) -> ManuscriptBuilder:
     """Reads the one manuscript that no other includes. One that cites nothing, as a cover letter, gives way.
 
     Between several the user chooses, since to pick a paper over its supplement would leave references unchecked.
@@ -83,7 +83,7 @@ def _may_be_main(files: Mapping[str, bytes], path: str) -> bool:
         return False
 
 
-def _drafts(files: Mapping[str, bytes], paths: list[str]) -> Iterable[Draft]:
+def _drafts(files: Mapping[str, bytes], paths: list[str]) -> Iterable[ManuscriptBuilder]:
     for path in paths:
         try:
             yield make_draft(files, path)

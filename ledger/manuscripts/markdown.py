@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.paragraphs import LEFT_OUT
 from ledger.manuscripts.prose import Block, Prose, is_reference, separate_references
 from registry_common.errors import Refusal
@@ -52,7 +52,7 @@ NOTE = re.compile(r"\[\^([^\]]+)\]:(.*)", re.S)
 PROJECT_FILES = ("_quarto.yml", "_quarto.yaml", "_metadata.yml", "metadata.yaml")
 
 
-def read_markdown(draft: Draft) -> None:
+def read_markdown(draft: ManuscriptBuilder) -> None:
     reader = Reader(draft)
     for name in PROJECT_FILES:
         if path := draft.folder.find(name, reader.bases):
@@ -64,7 +64,7 @@ def read_markdown(draft: Draft) -> None:
 
 
 class Reader:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: ManuscriptBuilder) -> None:
         self.draft, self.prose = draft, Prose(draft)
         self.bases = [posixpath.dirname(draft.main), ""]
         self.chapters: list[tuple[str, Place]] = []

@@ -31,7 +31,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedManuscript:
     main: str
     digests: dict[str, str]  # the SHA-256 of each file that was read, by path
     references: tuple[Reference, ...]  # the cited entries; of a bibliography alone, every entry

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from retrieval.formats.entries import Entry
 from retrieval.formats.free_text.appearance import YEAR
 from retrieval.formats.free_text.guessing import opens_with_names
@@ -66,7 +66,7 @@ def is_reference(text: str) -> bool:
 class Prose:
     """Writes text into a draft, line by line, with its typed citations taken as citations."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: ManuscriptBuilder) -> None:
         self.draft = draft
         self.numbers: set[str] = set()
         self.works: dict[tuple[str, str], list[str]] = {}

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import chain
 
 from ledger.manuscripts.archives import Archive
-from ledger.manuscripts.draft import Draft
+from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.manuscripts.mains import MANUSCRIPT_READERS, choose_main, make_draft
-from ledger.manuscripts.parts import Reading, Submission
+from ledger.manuscripts.parts import ParsedManuscript, Submission
 from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.bibliography import BIBLIOGRAPHY_SUFFIXES, Bibliography, suffix_of
 from retrieval.formats.entries import Entry, check_references
@@ -19,7 +19,7 @@ INCLUDED_SUFFIXES = (".sty", ".cls", ".tikz", ".pgf", ".pdf_tex", ".def", ".inc"
 SUFFIXES = frozenset({*MANUSCRIPT_READERS, *BIBLIOGRAPHY_SUFFIXES, *INCLUDED_SUFFIXES} - {".pdf"})
 
 
-def read_submission(submission: Submission) -> Reading:
+def read_submission(submission: Submission) -> ParsedManuscript:
     draft = _draft(submission)
     bibliography = _open_bibliography(draft)
     works = {typed: bibliography.works(typed) for typed in draft.cited if typed != "*"}
@@ -40,7 +40,7 @@ def read_submission(submission: Submission) -> Reading:
         problems.append(
             Problem("no_citations", f"No citation is found in {draft.main}.", remedy, draft.main, None, "warning")
         )
-    return Reading(
+    return ParsedManuscript(
         main=draft.main,
         digests={path: hashlib.sha256(data).hexdigest() for path, data in sorted(draft.folder.used.items())},
         references=tuple(references),
@@ -58,7 +58,7 @@ def narrow(submission: Submission) -> Submission:
     return Submission(draft.folder.used, draft.main)
 
 
-def _draft(submission: Submission) -> Draft:
+def _draft(submission: Submission) -> ManuscriptBuilder:
     files, main = _unpacked(submission)
     return make_draft(files, main) if main else choose_main(files)
 
@@ -72,7 +72,7 @@ def _unpacked(submission: Submission) -> tuple[Mapping[str, bytes], str]:
     return files, main
 
 
-def _open_bibliography(draft: Draft) -> Bibliography:
+def _open_bibliography(draft: ManuscriptBuilder) -> Bibliography:
     bibliography = Bibliography()
     bibliography.add(draft.entries)
     for path in draft.bibliographies:
@@ -105,7 +105,9 @@ def _nothing_read(name: str, faults: list[Problem]) -> Refusal:
     return Refusal("no_references", f"No reference can be read in {name}.{cause}", hint)
 
 
-def _key_problems(draft: Draft, bibliography: Bibliography, works: Mapping[str, tuple[str, ...]]) -> list[Problem]:
+def _key_problems(
+    draft: ManuscriptBuilder, bibliography: Bibliography, works: Mapping[str, tuple[str, ...]]
+) -> list[Problem]:
     problems = []
     for typed, key in ((typed, key) for typed, keys in works.items() for key in keys):
         file, line = draft.cited[typed]
@@ -118,7 +120,7 @@ def _key_problems(draft: Draft, bibliography: Bibliography, works: Mapping[str, 
     return problems
 
 
-def _doubts(draft: Draft, bibliography: Bibliography, wanted: set[str]) -> list[Problem]:
+def _doubts(draft: ManuscriptBuilder, bibliography: Bibliography, wanted: set[str]) -> list[Problem]:
     return [
         Problem(
             "possible_citation",

@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.paragraphs import LEFT_OUT
 
@@ -32,9 +32,9 @@ INLINE_FUNCTIONS = {"", "emph", "strong", "text", "link", "underline", "smallcap
 INLINE_FUNCTIONS |= {"quote", "todo", "cite", "upper", "lower"}
 
 
-def read_typst(draft: Draft) -> None:
+def read_typst(draft: ManuscriptBuilder) -> None:
     # "@name" cites a work only if no label has that name, and labels may come later.
-    survey = Reader(Draft(Folder(draft.folder.files), draft.main), set())
+    survey = Reader(ManuscriptBuilder(Folder(draft.folder.files), draft.main), set())
     survey.read(draft.main, draft.folder.text(draft.main))
     Reader(draft, survey.labels).read(draft.main, draft.folder.text(draft.main))
 
@@ -48,7 +48,7 @@ class Mode:
 
 
 class Reader:
-    def __init__(self, draft: Draft, labels: set[str]) -> None:
+    def __init__(self, draft: ManuscriptBuilder, labels: set[str]) -> None:
         self.draft, self.labels = draft, labels
         self.values: dict[str, str] = {}
         self.in_heading = False

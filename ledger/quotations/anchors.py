@@ -9,7 +9,7 @@ from ledger.quotations.texts import Text
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class DocumentText:
     document_id: int
     text: Text
     trusted: bool
@@ -28,7 +28,7 @@ class Gap:
 class Anchoring:
     gap: Gap | None
     anchor: Anchor | None = None
-    held: Held | None = None
+    held: DocumentText | None = None
 
 
 NO_LOCATOR = Gap(
@@ -53,7 +53,7 @@ UNCONFIRMED = Gap(
 )
 
 
-def anchoring(quote: str, locator: str, texts: Sequence[Held], *, require_locator: bool) -> Anchoring:
+def anchoring(quote: str, locator: str, texts: Sequence[DocumentText], *, require_locator: bool) -> Anchoring:
     """Looks in every text, and reports on the one that comes closest to bearing the quotation out."""
     if not quote:
         return Anchoring(NO_LOCATOR if require_locator and not locator else NO_QUOTE)
@@ -75,7 +75,7 @@ def anchoring(quote: str, locator: str, texts: Sequence[Held], *, require_locato
     return Anchoring(None if held.trusted else UNCONFIRMED, anchor, held)
 
 
-def _astray(anchor: Anchor, locator: str, held: Held) -> Gap:
+def _astray(anchor: Anchor, locator: str, held: DocumentText) -> Gap:
     if anchor.found:
         return Gap(
             "quote_elsewhere",

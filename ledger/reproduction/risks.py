@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from ledger.quotations.anchors import Held, anchoring
+from ledger.quotations.anchors import DocumentText, anchoring
 from ledger.quotations.locators import locator_of
 from ledger.quotations.texts import Span
 from retrieval.records import Json
@@ -84,7 +84,9 @@ class Risk:
     leads: Sequence[Lead] = ()  # sentences of the paper that may hold the answer; never taken for it
 
 
-def risks(facts: Mapping[str, Fact], runs: Sequence[Json], texts: Sequence[Held], *, is_own_work: bool) -> list[Risk]:
+def risks(
+    facts: Mapping[str, Fact], runs: Sequence[Json], texts: Sequence[DocumentText], *, is_own_work: bool
+) -> list[Risk]:
     """A stated fact comes before what the runs show. Of another's paper, our runs show only our own choices."""
     found, leads = [], _leads(texts)
     for name, topic in TOPICS.items():
@@ -104,7 +106,7 @@ def risks(facts: Mapping[str, Fact], runs: Sequence[Json], texts: Sequence[Held]
     return found
 
 
-def _standing(fact: Fact, texts: Sequence[Held]) -> tuple[Level, str]:
+def _standing(fact: Fact, texts: Sequence[DocumentText]) -> tuple[Level, str]:
     """Only a quotation that stands in the pinned text is more than somebody's word."""
     if fact.origin != "paper":
         return LEVELS[fact.origin], fact.locator
@@ -133,7 +135,7 @@ def _in_run(name: str, run: Json) -> str:
     return " ".join(settings)
 
 
-def _leads(texts: Sequence[Held]) -> dict[str, list[Lead]]:
+def _leads(texts: Sequence[DocumentText]) -> dict[str, list[Lead]]:
     leads: dict[str, list[Lead]] = {name: [] for name in TOPICS}
     for text in (held.text for held in texts[:1]):
         sentences = [(span, text.readable(*span)) for span in text.sentences(Span(0, len(text.string)))]

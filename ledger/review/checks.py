@@ -10,7 +10,7 @@ from ledger.quotations.quotes import wording
 from ledger.review.placeholders import placeholders_in, terms_of_art
 from ledger.rules.gate import judge
 from ledger.rules.gate.blockers import is_about_this
-from ledger.rules.gate.state import ClaimState, State
+from ledger.rules.gate.state import ClaimState, GateState
 from ledger.text.figures import Figure, measured_figures, parse_figure, rounds_to
 
 Severity = Literal["blocking", "warning"]
@@ -41,8 +41,8 @@ NO_RESULT = re.compile(
 
 
 @dataclass(frozen=True)
-class Case:
-    state: State
+class ReviewedManuscript:
+    state: GateState
     title: str = ""
     dirty_runs: frozenset[str] = frozenset()
 
@@ -73,14 +73,14 @@ def _listed(figures: Sequence[Figure]) -> str:
     return ", ".join(dict.fromkeys(figure.text for figure in figures))
 
 
-def gate_blockers(case: Case) -> Raised:
+def gate_blockers(case: ReviewedManuscript) -> Raised:
     for found in judge(case.state).blockers:
         subject = found.claim_id or ([found.key, wording(found.sentence)] if found.key else [found.file, found.message])
         place = (found.file, found.line, found.sentence, found.claim_id, found.key)
         yield subject, Concern(found.code, "blocking", found.message, found.remedy, *place)
 
 
-def placeholders(case: Case) -> Raised:
+def placeholders(case: ReviewedManuscript) -> Raised:
     terms = terms_of_art(case.title, (sentence.text for sentence in case.state.sentences))
     for key, sentence in case.state.worded:
         if found := placeholders_in(sentence.text, terms):
@@ -112,7 +112,7 @@ def _edits(claim: ClaimState, now: Sentence) -> tuple[list[Figure], list[Figure]
     return [was for was, _ in pairs], [figure for _, figure in pairs]
 
 
-def differing_figures(case: Case) -> Raised:
+def differing_figures(case: ReviewedManuscript) -> Raised:
     state = case.state
     for claim in state.live:
         if not claim.sentence or not (bound := _bound(claim)):
@@ -133,11 +133,11 @@ def differing_figures(case: Case) -> Raised:
             yield claim.id, replace(_at(sentence, "figure_differs", severity, message, remedy), claim_id=claim.id)
 
 
-def _verified_on(key: str, state: State) -> list[ClaimState]:
+def _verified_on(key: str, state: GateState) -> list[ClaimState]:
     return [claim for claim in state.claims_on.get(key, ()) if claim.status == "verified"]
 
 
-def unbacked_abstract(case: Case) -> Raised:
+def unbacked_abstract(case: ReviewedManuscript) -> Raised:
     """A figure that is bound to a run in a table needs no second claim where the abstract repeats it."""
     state = case.state
     verified = [claim for claim in state.live if claim.status == "verified" and is_about_this(claim, state)]
@@ -153,7 +153,7 @@ def unbacked_abstract(case: Case) -> Raised:
             yield _listed(bare), _at(sentence, "abstract_figure_without_run", "warning", message, remedy)
 
 
-def unbacked_boasts(case: Case) -> Raised:
+def unbacked_boasts(case: ReviewedManuscript) -> Raised:
     for key, sentence in case.state.worded:
         text = sentence.text
         is_ours = OURS.search(text) or not (sentence.keys or THEIRS.search(text))
@@ -167,7 +167,7 @@ def unbacked_boasts(case: Case) -> Raised:
                 yield key, _at(sentence, code, "warning", message, remedy)
 
 
-def dirty_runs(case: Case) -> Raised:
+def dirty_runs(case: ReviewedManuscript) -> Raised:
     state, resting = case.state, dict[str, list[ClaimState]]()
     for claim in state.live:
         if claim.run_id in case.dirty_runs and is_about_this(claim, state):
@@ -180,7 +180,7 @@ def dirty_runs(case: Case) -> Raised:
         yield run_id, replace(concern, claim_id=claims[0].id)
 
 
-def published_preprints(case: Case) -> Raised:
+def published_preprints(case: ReviewedManuscript) -> Raised:
     for cited in case.state.cited:
         entry = cited.reference
         if notices := [notice for notice in cited.finding.notices if notice.kind == "since_published"]:
@@ -190,7 +190,7 @@ def published_preprints(case: Case) -> Raised:
             yield entry.key, replace(concern, file=entry.file, line=entry.line, key=entry.key)
 
 
-def works_cited_twice(case: Case) -> Raised:
+def works_cited_twice(case: ReviewedManuscript) -> Raised:
     works, keys_by_name = case.state.works, dict[str, list[str]]()
     urls = {cited.reference.key: cited.reference.url for cited in case.state.cited}
     for cited in case.state.cited:
@@ -207,7 +207,7 @@ def works_cited_twice(case: Case) -> Raised:
                 keys_by_name.setdefault(name, []).append(entry.key)
 
 
-CHECKS: tuple[Callable[[Case], Raised], ...] = (
+CHECKS: tuple[Callable[[ReviewedManuscript], Raised], ...] = (
     differing_figures,
     placeholders,
     gate_blockers,

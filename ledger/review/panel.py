@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ledger.review.checks import CHECKS, Case, Concern
+from ledger.review.checks import CHECKS, Concern, ReviewedManuscript
 from ledger.rules.chain import digest
 from ledger.rules.markdown import literal, quoted
 from retrieval.records import Json
@@ -17,7 +17,7 @@ class Round:
     fixed: list[Concern]
 
 
-def review(case: Case, before: Sequence[Concern] = ()) -> Round:
+def review(case: ReviewedManuscript, before: Sequence[Concern] = ()) -> Round:
     """An id comes from what a finding is about and never from its place, so it outlasts edits elsewhere."""
     findings, seen = [], Counter[str]()
     for check in CHECKS:

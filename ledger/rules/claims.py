@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ledger.quotations.anchors import NO_QUOTE, NO_TEXT, Anchoring, Gap, Held, anchoring
+from ledger.quotations.anchors import NO_QUOTE, NO_TEXT, Anchoring, DocumentText, Gap, anchoring
 from ledger.quotations.quotes import Anchor, is_whole_sentence, wording
 from ledger.rules.policy import Policy
 from ledger.text.figures import missing_figures, parse_figure, rounds_to
@@ -32,7 +32,7 @@ class Assertion:
 class PaperEvidence:
     finding: Finding
     contradiction: str
-    texts: Sequence[Held]
+    texts: Sequence[DocumentText]
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ def _support(claim: Assertion, policy: Policy, self_evident: str) -> Assessment:
     return _verified("unjudged") if policy.support_judges == "none" else _unverified(NEEDS_JUDGEMENT)
 
 
-def _anchoring(claim: Assertion, texts: Sequence[Held], policy: Policy) -> Anchoring:
+def _anchoring(claim: Assertion, texts: Sequence[DocumentText], policy: Policy) -> Anchoring:
     found = anchoring(claim.quote, claim.locator, texts, require_locator=policy.require_anchors)
     if found.gap == NO_QUOTE:  # the statement may be its own quotation
         itself = anchoring(claim.statement, claim.locator, texts, require_locator=policy.require_anchors)

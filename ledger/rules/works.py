@@ -35,14 +35,14 @@ def _name_parts(name: str) -> set[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class WorkIdentity:
     ids: frozenset[tuple[str, str]]
     titles: frozenset[str]
     first_author: frozenset[str]
     resolved: bool  # the sources described it; otherwise this is only what somebody typed
 
     @classmethod
-    def of(cls, reference: Reference, finding: Finding) -> "Work":
+    def of(cls, reference: Reference, finding: Finding) -> "WorkIdentity":
         records = records_of(finding)
         items: tuple[Record | Reference, ...] = records or (reference,)
         return cls(
@@ -57,7 +57,7 @@ class Work:
         """What to look candidates up by."""
         return {f"{kind}:{value}"[:300] for kind, value in self.ids} | {f"title:{title}"[:300] for title in self.titles}
 
-    def same_as(self, other: "Work") -> bool:
+    def same_as(self, other: "WorkIdentity") -> bool:
         same_title = bool(self.titles & other.titles)
         if self.ids & other.ids:
             # An identifier typed beside the wrong title is a different assertion, and must stay apart.

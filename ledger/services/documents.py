@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from django.core.files.base import ContentFile
 
 from ledger.models import Document, Paper, Project
-from ledger.quotations.anchors import Held
+from ledger.quotations.anchors import DocumentText
 from ledger.rules.works import records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
@@ -122,7 +122,7 @@ def document_confirm(actor: Actor, document: Document) -> Document:
     return document
 
 
-def text_to_read(paper: Paper, document_id: str = "") -> Held:
+def text_to_read(paper: Paper, document_id: str = "") -> DocumentText:
     """The one named, or else the best: a PDF before the abstract, and a trusted PDF before one in doubt."""
     texts = texts_held([paper.pk])[paper.pk]
     if document_id:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ledger.models import Project
 from ledger.quotations.passages import Passage, best_passages
 from ledger.quotations.texts import Text
-from ledger.rules.gate.state import State
+from ledger.rules.gate.state import GateState
 from ledger.rules.works import records_of
 from ledger.services.papers import papers_held
 from ledger.services.texts import texts_held
@@ -16,7 +16,7 @@ MOST_DRAFTS = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class ClaimDraft:
     sentence: str
     file: str
     line: int
@@ -27,7 +27,7 @@ class Draft:
     passages: Sequence[Passage]
 
 
-def drafts_for(project: Project, state: State, sentences: Iterable[str]) -> list[Draft]:
+def drafts_for(project: Project, state: GateState, sentences: Iterable[str]) -> list[ClaimDraft]:
     """One for each work that each of these sentences cites, with its best passages in whatever text is at hand."""
     wanted, cited = set(sentences), {cited.reference.key: cited for cited in state.cited}
     pairs = [(s, key) for s in state.sentences if s.text in wanted for key in s.keys if key in cited][:MOST_DRAFTS]
@@ -38,7 +38,7 @@ def drafts_for(project: Project, state: State, sentences: Iterable[str]) -> list
         texts = [found.text for found in held[paper.pk]] if paper else _abstracts(cited[key].finding)
         ids = dict(sorted(state.works[key].ids))
         drafts.append(
-            Draft(
+            ClaimDraft(
                 sentence=sentence.text,
                 file=sentence.file,
                 line=sentence.line,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ledger.manuscripts.parts import Reading, Sentence
+from ledger.manuscripts.parts import ParsedManuscript, Sentence
 from ledger.models import Claim, ManuscriptVersion, Paper, Project
-from ledger.rules.gate.state import Cited, ClaimState, Ending, State, WaiverState
-from ledger.rules.works import Work
+from ledger.rules.gate.state import Cited, ClaimState, Ending, GateState, WaiverState
+from ledger.rules.works import WorkIdentity
 from ledger.services.manuscripts import reading_hash, standing_sentences
 from retrieval.findings import Finding
 from retrieval.records import Problem
@@ -14,7 +14,7 @@ from retrieval.records import Problem
 STATED = ("statement", "sentence", "status", "reason", "message", "next_step", "basis", "value")
 
 
-def stored_state(project: Project, version: ManuscriptVersion | None) -> State:
+def stored_state(project: Project, version: ManuscriptVersion | None) -> GateState:
     if version is None:
         return _ledger_state(project)
     return replace(
@@ -27,7 +27,7 @@ def stored_state(project: Project, version: ManuscriptVersion | None) -> State:
     )
 
 
-def passing_state(project: Project, name: str, reading: Reading, findings: Sequence[Finding]) -> State:
+def passing_state(project: Project, name: str, reading: ParsedManuscript, findings: Sequence[Finding]) -> GateState:
     """The state for a manuscript that is not to be stored."""
     return replace(
         _ledger_state(project),
@@ -39,15 +39,15 @@ def passing_state(project: Project, name: str, reading: Reading, findings: Seque
     )
 
 
-def _ledger_state(project: Project) -> State:
+def _ledger_state(project: Project) -> GateState:
     waivers = {row.subject: WaiverState(row.reason, row.created_by) for row in project.waivers.filter(withdrawn=False)}
-    return State(claims=_claims(project), policy=project.policy, waivers=waivers)
+    return GateState(claims=_claims(project), policy=project.policy, waivers=waivers)
 
 
 def _claims(project: Project) -> list[ClaimState]:
     rows = list(project.claims.order_by("pk").values("pk", "paper", "run__uid", "supersedes", *STATED))
     papers = Paper.objects.filter(pk__in=project.claims.values("paper"))
-    works = {paper.pk: Work.of(paper.reference, paper.finding) for paper in papers}
+    works = {paper.pk: WorkIdentity.of(paper.reference, paper.finding) for paper in papers}
     contradicted = {row["pk"] for row in rows if row["status"] == Claim.Status.CONTRADICTED}
     endings = {row["supersedes"]: Ending("superseded") for row in rows if row["supersedes"] not in contradicted}
     for retired in project.retirements.all():

@@ -10,7 +10,7 @@ from django.utils import timezone
 from ledger.models import Gate, Manuscript, Project, Signature, Waiver
 from ledger.rules.chain import digest
 from ledger.rules.gate import hashes, judge
-from ledger.rules.gate.state import State
+from ledger.rules.gate.state import GateState
 from ledger.rules.policy import needs_signature
 from ledger.services.actors import REVIEWERS, Actor
 from ledger.services.checks import CHECKER
@@ -22,7 +22,7 @@ from registry_common.errors import Conflict, Refusal
 from retrieval.records import Json
 
 
-def receipt_for(project: Project, state: State, report: Json) -> Json:
+def receipt_for(project: Project, state: GateState, report: Json) -> Json:
     seq, head = chain_head(project)
     return {
         "project": project.slug,
@@ -35,7 +35,7 @@ def receipt_for(project: Project, state: State, report: Json) -> Json:
     }
 
 
-def gate_check(actor: Actor, manuscript: str = "", stage: str = "", reason: str = "") -> tuple[Gate, State]:
+def gate_check(actor: Actor, manuscript: str = "", stage: str = "", reason: str = "") -> tuple[Gate, GateState]:
     """Judges a manuscript's latest version, or the claims alone if there is none, then moves the stage if asked."""
     project = actor.project
     with locked(project):

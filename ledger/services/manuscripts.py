@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from django.utils import timezone
 
-from ledger.manuscripts.parts import Reading
+from ledger.manuscripts.parts import ParsedManuscript
 from ledger.models import Citation, Manuscript, ManuscriptVersion, Project
 from ledger.quotations.quotes import wording
 from ledger.rules.chain import digest
@@ -20,7 +20,7 @@ from retrieval.findings import Finding
 FINDING_FIELDS = ("finding_json", "verdict", "retracted", "title", "checked_at", "due_at")
 
 
-def reading_hash(reading: Reading) -> str:
+def reading_hash(reading: ParsedManuscript) -> str:
     return digest([reading.main, reading.digests])
 
 
@@ -48,7 +48,9 @@ def standing_sentences(project: Project, *, other_than: str = "") -> dict[str, s
     return {key: text for version in latest for key, text in _sentences(*version).items()}
 
 
-def manuscript_record(actor: Actor, name: str, reading: Reading, findings: Sequence[Finding]) -> ManuscriptVersion:
+def manuscript_record(
+    actor: Actor, name: str, reading: ParsedManuscript, findings: Sequence[Finding]
+) -> ManuscriptVersion:
     """Files that have not changed make no new version; only the verdicts on their references are renewed."""
     project, now = actor.project, timezone.now()
     with locked(project):
@@ -71,7 +73,7 @@ def manuscript_record(actor: Actor, name: str, reading: Reading, findings: Seque
     return version
 
 
-def _is_same(version: ManuscriptVersion, reading: Reading) -> bool:
+def _is_same(version: ManuscriptVersion, reading: ParsedManuscript) -> bool:
     """A missing include or a newer reader can change what the same files are found to cite."""
     keys = list(version.citations.order_by("pk").values_list("key", flat=True))
     return (
@@ -82,7 +84,7 @@ def _is_same(version: ManuscriptVersion, reading: Reading) -> bool:
 
 
 def _version_create(
-    actor: Actor, manuscript: Manuscript, reading: Reading, findings: Sequence[Finding]
+    actor: Actor, manuscript: Manuscript, reading: ParsedManuscript, findings: Sequence[Finding]
 ) -> ManuscriptVersion:
     earlier = manuscript.latest
     version = ManuscriptVersion.objects.create(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from ledger.models import Note, Paper
-from ledger.quotations.anchors import Held, anchoring
+from ledger.quotations.anchors import DocumentText, anchoring
 from ledger.quotations.locators import parse_locator
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
@@ -37,7 +37,7 @@ def note_write(actor: Actor, paper: Paper, replies: Mapping[str, Reply]) -> Note
     return note
 
 
-def _checked(reply: Reply, texts: list[Held]) -> Json:
+def _checked(reply: Reply, texts: list[DocumentText]) -> Json:
     parse_locator(reply.locator)
     found = anchoring(reply.quote, reply.locator, texts, require_locator=True)
     return {

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from ledger.models import CheckedReference, Citation, Claim, Member, Notification, Paper, Project
 from ledger.quotations.quotes import wording
 from ledger.rules.news import news_between
-from ledger.rules.works import Work
+from ledger.rules.works import WorkIdentity
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append
 from retrieval.findings import Finding
@@ -22,7 +22,9 @@ def notifications_raise(actor: Actor, checked: Sequence[tuple[CheckedReference, 
         for news in news_between(known, row.finding):
             if project.notifications.filter(fingerprint=news.fingerprint).exists():
                 continue
-            sentences, claims = leaning.on(Work.of(row.reference, known), Work.of(row.reference, row.finding))
+            sentences, claims = leaning.on(
+                WorkIdentity.of(row.reference, known), WorkIdentity.of(row.reference, row.finding)
+            )
             project.notifications.create(
                 kind=news.kind,
                 title=row.title,
@@ -53,14 +55,14 @@ class Leaning:
         self.project = project
 
     @cached_property
-    def papers(self) -> list[tuple[Work, Paper]]:
+    def papers(self) -> list[tuple[WorkIdentity, Paper]]:
         rested_on = self.project.papers.filter(pk__in=self.project.claims.values("paper"))
-        return [(Work.of(paper.reference, paper.finding), paper) for paper in rested_on]
+        return [(WorkIdentity.of(paper.reference, paper.finding), paper) for paper in rested_on]
 
     @cached_property
-    def citations(self) -> list[tuple[Work, Citation]]:
+    def citations(self) -> list[tuple[WorkIdentity, Citation]]:
         current = self.project.citations.filter(version__in=self.project.manuscripts.values("latest"))
-        return [(Work.of(citation.reference, citation.finding), citation) for citation in current]
+        return [(WorkIdentity.of(citation.reference, citation.finding), citation) for citation in current]
 
     @cached_property
     def sentences(self) -> list[tuple[int, str, Json]]:
@@ -68,13 +70,13 @@ class Leaning:
         latest = self.project.manuscripts.order_by("name").values_list("latest", "name", "latest__sentences")
         return [(version, name, sentence) for version, name, sentences in latest for sentence in sentences or ()]
 
-    def on(self, *views: Work) -> tuple[list[Json], list[str]]:
+    def on(self, *views: WorkIdentity) -> tuple[list[Json], list[str]]:
         """The sentences that cite the work or are covered by a claim on it, and the ids of those claims."""
         papers = [paper for work, paper in self.papers if any(map(work.same_as, views))]
         claims = list(self.project.claims.live().filter(paper__in=papers).order_by("pk"))
         return self.sentences_on(views, claims), [claim.public_id for claim in claims]
 
-    def sentences_on(self, views: Sequence[Work], claims: Iterable[Claim]) -> list[Json]:
+    def sentences_on(self, views: Sequence[WorkIdentity], claims: Iterable[Claim]) -> list[Json]:
         covered = {wording(claim.sentence or claim.statement) for claim in claims}
         cited = {(row.version_id, row.key) for work, row in self.citations if any(map(work.same_as, views))}
         return [

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from ledger.models import Claim, Document, Paper, PaperName, Project
-from ledger.rules.works import Work, records_of
+from ledger.rules.works import WorkIdentity, records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
@@ -28,16 +28,16 @@ from retrieval.records import Record, Reference
 from retrieval.verify import abstract_for
 
 
-def papers_held(project: Project, works: Sequence[Work]) -> list[Paper | None]:
+def papers_held(project: Project, works: Sequence[WorkIdentity]) -> list[Paper | None]:
     """The project's paper for each work, in one query."""
     candidates: dict[str, list[Paper]] = {}
     names = PaperName.objects.filter(project=project, name__in={name for work in works for name in work.names})
     for row in names.select_related("paper"):
         candidates.setdefault(row.name, []).append(row.paper)
 
-    def held(work: Work) -> Paper | None:
+    def held(work: WorkIdentity) -> Paper | None:
         named = {paper for name in work.names for paper in candidates.get(name, ())}
-        same = [paper for paper in named if work.same_as(Work.of(paper.reference, paper.finding))]
+        same = [paper for paper in named if work.same_as(WorkIdentity.of(paper.reference, paper.finding))]
         return min(same, key=lambda paper: (paper.verdict != Verdict.VERIFIED, paper.pk), default=None)
 
     return [held(work) for work in works]
@@ -52,7 +52,7 @@ def paper_look_up(reference: Reference, progress: Progress = unwatched) -> Answe
 def paper_ingest(actor: Actor, reference: Reference, answer: Answer) -> tuple[Paper, bool]:
     """The project's paper for this work, and whether it is new."""
     with locked(actor.project):
-        [paper] = papers_held(actor.project, [Work.of(reference, answer.finding)])
+        [paper] = papers_held(actor.project, [WorkIdentity.of(reference, answer.finding)])
         if paper is None:
             return _paper_create(actor, reference, answer), True
         if reference.key and not paper.key:
@@ -141,7 +141,7 @@ def _is_complete(reference: Reference, finding: Finding) -> bool:
 
 
 def _name(paper: Paper) -> None:
-    names = Work.of(paper.reference, paper.finding).names
+    names = WorkIdentity.of(paper.reference, paper.finding).names
     rows = [PaperName(project_id=paper.project_id, paper=paper, name=name) for name in names]
     PaperName.objects.bulk_create(rows, ignore_conflicts=True)
 

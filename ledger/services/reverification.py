@@ -23,7 +23,7 @@ from ledger.services.manuscripts import citations_update
 from ledger.services.papers import papers_update
 from ledger.services.references import RETRY_AFTER, Answer, answers_for
 from registry_common.progress import Progress, unwatched
-from retrieval.time_limits import Patience, with_patience
+from retrieval.time_limits import TimeLimit, with_time_limit
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ def _ask(rows: Sequence[Row], progress: Progress) -> dict[Row, Answer]:
     """Equal entries are judged once. Unequal entries for one work share its look-up, through the cache."""
     entries = {row: replace(row.reference, key="", file="", line=None) for row in rows}
     distinct = list(dict.fromkeys(entries.values()))
-    with with_patience(Patience(bulk=True)):
+    with with_time_limit(TimeLimit(bulk=True)):
         answers = dict(zip(distinct, answers_for(distinct, progress=progress), strict=True)) if distinct else {}
     return {row: answers[entry] for row, entry in entries.items()}
 

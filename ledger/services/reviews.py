@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from ledger.models import Project, ReviewRound
-from ledger.review.checks import Case, Concern
+from ledger.review.checks import Concern, ReviewedManuscript
 from ledger.review.letter import letter, tracker
 from ledger.review.panel import review, round_page
 from ledger.rules.chain import digest
@@ -21,7 +21,7 @@ def review_panel(actor: Actor, manuscript: str = "") -> ReviewRound:
         named = manuscript_named(project, manuscript)
         version = named.latest if named else None
         dirty = frozenset(map(str, project.runs.filter(dirty=True).values_list("uid", flat=True)))
-        case = Case(stored_state(project, version), version.title if version else "", dirty)
+        case = ReviewedManuscript(stored_state(project, version), version.title if version else "", dirty)
         earlier = project.reviewrounds.filter(version__manuscript=named).order_by("number").last()
         outcome = review(case, [Concern(**found) for found in earlier.report["findings"]] if earlier else ())
         number = project.reviewrounds.count() + 1

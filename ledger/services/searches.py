@@ -6,7 +6,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from ledger.models import Paper, Project, Search
-from ledger.rules.works import Work
+from ledger.rules.works import WorkIdentity
 from ledger.services.actors import Actor
 from ledger.services.papers import paper_look_up, papers_held
 from ledger.services.references import Answer
@@ -54,7 +54,9 @@ def citations_of(search: Search, page: slice = slice(None)) -> list[Record]:
 
 def papers_holding(project: Project, citations: Sequence[Record]) -> list[Paper | None]:
     """The project's paper for each of these works, as of now."""
-    return papers_held(project, [Work.of(Reference(), Finding(Verdict.VERIFIED, "", record=c)) for c in citations])
+    return papers_held(
+        project, [WorkIdentity.of(Reference(), Finding(Verdict.VERIFIED, "", record=c)) for c in citations]
+    )
 
 
 def hit_look_up(work_id: str, key: str, progress: Progress) -> tuple[Reference, Answer]:

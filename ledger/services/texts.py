@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ledger.models import Document, Paper
-from ledger.quotations.anchors import Held
+from ledger.quotations.anchors import DocumentText
 from ledger.quotations.texts import Text
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append
@@ -20,14 +20,14 @@ def _text(document_id: int, sha256: str) -> Text:
     return Text(document.pages, document.labels, is_abstract=document.kind == Document.Kind.ABSTRACT)
 
 
-def texts_held(paper_ids: Iterable[int]) -> defaultdict[int, list[Held]]:
+def texts_held(paper_ids: Iterable[int]) -> defaultdict[int, list[DocumentText]]:
     """Each paper's texts: trusted PDFs first, then those in doubt, the latest first, and the abstract last."""
     documents = Document.objects.filter(paper__in=paper_ids).defer("pages", "labels", "manifest")
-    held: defaultdict[int, list[Held]] = defaultdict(list)
+    held: defaultdict[int, list[DocumentText]] = defaultdict(list)
     for document in sorted(
         documents, key=lambda each: (each.kind == Document.Kind.ABSTRACT, not each.trusted, -each.pk)
     ):
-        held[document.paper_id].append(Held(document.pk, _text(document.pk, document.sha256), document.trusted))
+        held[document.paper_id].append(DocumentText(document.pk, _text(document.pk, document.sha256), document.trusted))
     return held
 
 

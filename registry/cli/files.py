@@ -8,14 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ledger.manuscripts.archives import MAX_UNPACKED_BYTES
+from ledger.manuscripts.folder import MAX_LISTED, NOT_SEARCHED
 from ledger.manuscripts.parts import Submission
 from ledger.manuscripts.reading import SUFFIXES, narrow
 from registry_common.errors import Conflict, Refusal, TooLarge
 from retrieval.formats.bibliography import suffix_of
 from retrieval.formats.entries import check_size
-
-MAX_LISTED = 50_000
-NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}
 
 
 def gather(path: Path, main: str = "") -> Submission:

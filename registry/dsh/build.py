@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ledger.manuscripts.archives import MAX_UNPACKED_BYTES
+from ledger.manuscripts.folder import MAX_LISTED, NOT_SEARCHED
 from ledger.manuscripts.reading import SUFFIXES
-from registry.cli.files import MAX_LISTED, NOT_SEARCHED
 from registry.dsh.schemas import in_subset
 from registry.dsh.skills import skills
 from registry_common.errors import Conflict

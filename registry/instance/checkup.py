@@ -16,7 +16,7 @@ from registry.instance.status import instance_status
 from retrieval.failures import SourceFailure
 from retrieval.services import SERVICES
 from retrieval.sources import arxiv, crossref, datacite, dblp, doi, europepmc, openalex, openlibrary, semanticscholar
-from retrieval.time_limits import Patience, with_patience
+from retrieval.time_limits import TimeLimit, with_time_limit
 
 SOURCE_SECONDS = 20
 LEAST_FREE_BYTES = 100 * 10**6
@@ -115,7 +115,7 @@ def _mail() -> Line:
 def _source(name: str) -> Line:
     service, started = SERVICES[name], time.monotonic()
     try:
-        with with_patience(Patience().within(SOURCE_SECONDS)):
+        with with_time_limit(TimeLimit().within(SOURCE_SECONDS)):
             QUESTIONS[name]()
     except SourceFailure as failure:
         return Line("FAIL", name, failure.detail)

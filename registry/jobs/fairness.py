@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 
-class Share:
+class FairScheduler:
     """Any project may use the shared threads. The rest are kept for projects that have nothing running.
 
     A job that is held back takes no thread. It stays queued in the database, so another worker may take it too.

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from ledger.models import Gate
 from ledger.rules.gate import Coverage, RetiredContradiction, Waived, judge
-from ledger.rules.gate.state import Blocker, State
+from ledger.rules.gate.state import Blocker, GateState
 from ledger.rules.policy import STAGES, Policy
 from ledger.services import gates
-from ledger.services.drafts import Draft, drafts_for
+from ledger.services.drafts import ClaimDraft, drafts_for
 from registry.links import gate_link
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import gate_blocks, within_budget
@@ -45,10 +45,10 @@ class GateResult(Output):
     stale: bool = False
     signed_by: str = ""
     link: str = ""
-    drafts: list[Draft] = []
+    drafts: list[ClaimDraft] = []
 
     @classmethod
-    def of(cls, gate: Gate, drafts: list[Draft] | None = None) -> Self:
+    def of(cls, gate: Gate, drafts: list[ClaimDraft] | None = None) -> Self:
         return cls(
             gate_id=gate.public_id,
             manuscript=gate.version.manuscript.name if gate.version else "",
@@ -63,7 +63,7 @@ class GateResult(Output):
         )
 
     @classmethod
-    def unrecorded(cls, call: Call, name: str, state: State) -> Self:
+    def unrecorded(cls, call: Call, name: str, state: GateState) -> Self:
         report = asdict(judge(state))
         receipt = gates.receipt_for(call.project, state, report)
         return cls(
@@ -74,7 +74,7 @@ class GateResult(Output):
         return within_budget(gate_blocks(self.model_dump(mode="json")), "Mend these, and run gate_check again.")
 
 
-def _drafts(call: Call, state: State, report: Json) -> list[Draft]:
+def _drafts(call: Call, state: GateState, report: Json) -> list[ClaimDraft]:
     wanted = [blocker["sentence"] for blocker in report["blockers"] if blocker["code"] == "claim_needed"]
     return drafts_for(call.project, state, wanted) if wanted else []
 

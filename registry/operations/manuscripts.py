@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from ledger.manuscripts.parts import Reading, Submission
+from ledger.manuscripts.parts import ParsedManuscript, Submission
 from ledger.manuscripts.reading import read_submission
 from ledger.services.events import locked
 from ledger.services.gate_state import passing_state
@@ -82,7 +82,7 @@ class ManuscriptResult(Output):
         return f"{text}\n{self.gate.as_text()}" if self.gate else text
 
 
-def read_and_verify(call: Call, args: ManuscriptInput) -> tuple[Reading, list[Finding]]:
+def read_and_verify(call: Call, args: ManuscriptInput) -> tuple[ParsedManuscript, list[Finding]]:
     submission = args.submission()
     if not args.offline:
         call.actor.require_network()
@@ -93,7 +93,9 @@ def read_and_verify(call: Call, args: ManuscriptInput) -> tuple[Reading, list[Fi
 
 
 @operation(ask=read_and_verify, writes=True)
-def manuscript_check(call: Call, args: ManuscriptInput, read: tuple[Reading, list[Finding]]) -> ManuscriptResult:
+def manuscript_check(
+    call: Call, args: ManuscriptInput, read: tuple[ParsedManuscript, list[Finding]]
+) -> ManuscriptResult:
     """Read a manuscript or a bibliography (LaTeX, Markdown, Typst, Word, BibTeX, RIS, CSL-JSON, a pasted list or a
     PDF) and verify every reference that it cites. Call it again after each edit, before gate_check.
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils import timezone
 from pydantic import Field
 
-from ledger.manuscripts.parts import Reading
+from ledger.manuscripts.parts import ParsedManuscript
 from ledger.models import Citation, Paper
 from ledger.services.checks import claims_assess
 from ledger.services.gates import gate_check
@@ -32,7 +32,7 @@ class Judged(Output):
 
 
 @operation(ask=read_and_verify, writes=True, listed=False)
-def submission_hand_in(call: Call, args: ManuscriptInput, read: tuple[Reading, list[Finding]]) -> Judged:
+def submission_hand_in(call: Call, args: ManuscriptInput, read: tuple[ParsedManuscript, list[Finding]]) -> Judged:
     """manuscript_check, then gate_check."""
     return Judged.now(call, manuscript_check(call, args, read).manuscript)
 

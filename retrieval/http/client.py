@@ -14,7 +14,7 @@ from retrieval import cache, throttle
 from retrieval.failures import BUDGET_SPENT, SourceFailure, Status
 from retrieval.http.messages import Reply, Request
 from retrieval.services import SERVICES, scaled
-from retrieval.time_limits import Patience, current_patience
+from retrieval.time_limits import TimeLimit, current_time_limit
 
 Parsed = TypeVar("Parsed")
 ATTEMPTS, MOST_REDIRECTS = 3, 4
@@ -40,19 +40,19 @@ def ask(
     key = json.dumps([request.source, request.path, request.params, request.json, request.form], sort_keys=True)
     if cached and (stored := cache.reply(key)):
         return parse(Reply(stored["status"], stored["body"].encode(), {}, request.url, stored["fetched_at"], True))
-    patience = current_patience().within(LONGEST_WAIT if deadline is None else deadline)
+    time_limit = current_time_limit().within(LONGEST_WAIT if deadline is None else deadline)
     attempt = 1
     while True:
         try:
-            reply = _follow(request, patience)
+            reply = _follow(request, time_limit)
             parsed = _parsed(request.source, reply, parse)
             break
         except SourceFailure as failure:
             pause = failure.retry_after or scaled(FIRST_BACK_OFF * 2 ** (attempt - 1))
-            too_long = pause > min(patience.left, throttle.LONGEST_COOLDOWN_WAITED)
+            too_long = pause > min(time_limit.left, throttle.LONGEST_COOLDOWN_WAITED)
             if attempt >= attempts or too_long or not _may_pass(failure):
                 raise
-            patience.sleep(request.source, pause)
+            time_limit.sleep(request.source, pause)
             attempt += 1
     if cached:
         stored = {"status": reply.status, "body": reply.body.decode(errors="replace"), "fetched_at": reply.fetched_at}
@@ -72,13 +72,13 @@ def _parsed(source: str, reply: Reply, parse: Callable[[Reply], Parsed]) -> Pars
         raise SourceFailure(source, "invalid_response", "its reply could not be read", reply.status) from error
 
 
-def _follow(request: Request, patience: Patience) -> Reply:
+def _follow(request: Request, time_limit: TimeLimit) -> Reply:
     from retrieval.http.exchange import exchange  # httpx is slow to import, and a warm run never needs it
 
     source, url = request.source, request.url
     for _ in range(MOST_REDIRECTS + 1):
-        with throttle.turn(source, patience) as lease:
-            reply = exchange(source, url, request, patience, lease.renew)
+        with throttle.turn(source, time_limit) as lease:
+            reply = exchange(source, url, request, time_limit, lease.renew)
             _learn_limits(reply, lease)
             if reply.status not in REDIRECTS:
                 _check(reply, request, lease)

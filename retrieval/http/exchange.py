@@ -12,42 +12,44 @@ from django.conf import settings
 from retrieval.failures import SourceFailure
 from retrieval.http.messages import Reply, Request
 from retrieval.services import SERVICES
-from retrieval.time_limits import Patience
+from retrieval.time_limits import TimeLimit
 
 CHECK_EVERY = 0.02  # seconds
 _creating = threading.Lock()
 
 
-def exchange(source: str, url: str, request: Request, patience: Patience, still_waiting: Callable[[], None]) -> Reply:
+def exchange(
+    source: str, url: str, request: Request, time_limit: TimeLimit, still_waiting: Callable[[], None]
+) -> Reply:
     """A socket's time-out restarts with every byte and cannot be interrupted, so another thread does the reading."""
-    patience = patience.within(request.timeout or SERVICES[source].timeout)
+    time_limit = time_limit.within(request.timeout or SERVICES[source].timeout)
     outcome: Future[Reply] = Future()
 
     def read() -> None:
         try:
-            outcome.set_result(_send(source, url, request, patience))
+            outcome.set_result(_send(source, url, request, time_limit))
         except Exception as error:
             outcome.set_exception(error)
 
     threading.Thread(target=read, daemon=True).start()
     while not wait([outcome], CHECK_EVERY).done:
-        patience.check(source)
+        time_limit.check(source)
         still_waiting()
     return outcome.result()
 
 
-def _send(source: str, url: str, request: Request, patience: Patience) -> Reply:
+def _send(source: str, url: str, request: Request, time_limit: TimeLimit) -> Reply:
     with _creating:
         client = _client(through_proxies=not settings.SOURCES_URL)
-    patience.check(source)
+    time_limit.check(source)
     method = "GET" if request.json is None and request.form is None else "POST"
     headers = SERVICES[source].headers | {"Accept": request.accept}
     # httpx's own messages may quote a header, and so a key: only the kind of error is passed on.
     try:
         with client.stream(
-            method, url, json=request.json, data=request.form, headers=headers, timeout=max(patience.left, 0.001)
+            method, url, json=request.json, data=request.form, headers=headers, timeout=max(time_limit.left, 0.001)
         ) as response:
-            body = _read(source, response, request.max_bytes, patience)
+            body = _read(source, response, request.max_bytes, time_limit)
     except httpx.TimeoutException:
         raise SourceFailure(source, "timeout", "it did not answer in time") from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
@@ -55,13 +57,13 @@ def _send(source: str, url: str, request: Request, patience: Patience) -> Reply:
     return Reply(response.status_code, body, dict(response.headers), url, time.time())
 
 
-def _read(source: str, response: httpx.Response, most: int, patience: Patience) -> bytes:
+def _read(source: str, response: httpx.Response, most: int, time_limit: TimeLimit) -> bytes:
     too_large = SourceFailure(source, "too_large", f"its reply is over the limit of {most // 10**6} MB")
     if int(response.headers.get("content-length", 0)) > most:
         raise too_large
     body = bytearray()
     for chunk in response.iter_bytes():
-        patience.check(source)
+        time_limit.check(source)
         body += chunk
         if len(body) > most:
             raise too_large

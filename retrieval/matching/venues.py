@@ -21,7 +21,7 @@ NUMBER = re.compile(
     r"|(?:twenty|thirty|forty)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th)"
 )
 SMALL = frozenset("and at de der des die du et for fur in la of on the und".split())  # noqa: SIM905
-DRESSING = frozenset("acm cvf ieee no poster oral pp proc proceedings rsj spotlight usa usenix vol volume".split())  # noqa: SIM905
+FILLER_WORDS = frozenset("acm cvf ieee no poster oral pp proc proceedings rsj spotlight usa usenix vol volume".split())  # noqa: SIM905
 MEETING = frozenset({"conf", "conference", "congress", "meet", "meeting", "symp", "symposium"})
 PERIODICAL = frozenset("bull bulletin explor explorations forum j journal magazine newsletter rec record".split())  # noqa: SIM905
 SCOPE = frozenset({"annu", "annual", "int", "intl", "internat", "international", "joint"})
@@ -164,12 +164,12 @@ def _abbreviates(one: str, other: str) -> bool:
 def _whole(venue: str) -> Name:
     said = [word for word in ASIDES.sub("", " ".join(words(venue))).split() if not NUMBER.fullmatch(word)]
     named = [word for word in said if word not in SMALL]
-    bare = [word for word in named if word not in DRESSING] or named
+    bare = [word for word in named if word not in FILLER_WORDS] or named
     meets = not MEETING.isdisjoint(bare)
     core = [word for word in bare if word not in MEETING and not (meets and word in SCOPE)]
     unscoped = [word for word in bare if word not in SCOPE]
     initials = {"".join(word[0] for word in chosen) for chosen in (named, bare, unscoped, core)}
-    initials.add("".join(word[0] for word in said if word not in DRESSING))
+    initials.add("".join(word[0] for word in said if word not in FILLER_WORDS))
     return Name(tuple(core), meets, frozenset(initials))
 
 

@@ -12,7 +12,7 @@ from retrieval import cache
 from retrieval.http import SourceFailure
 from retrieval.records import Record
 from retrieval.search.works import REGISTRIES
-from retrieval.time_limits import current_patience, with_patience
+from retrieval.time_limits import current_time_limit, with_time_limit
 from retrieval.verify.questions import LOOKUPS
 
 SECONDS = 2.5  # a search waits no longer for a registry that it was not asked to search
@@ -21,7 +21,7 @@ SECONDS = 2.5  # a search waits no longer for a registry that it was not asked t
 def confirm(records: Iterable[Record]) -> None:
     """Does what it can in a short time. The hits stand without it."""
     copied = [record for record in records if record.source not in REGISTRIES]
-    with with_patience(replace(current_patience().within(SECONDS), bulk=True)):
+    with with_time_limit(replace(current_time_limit().within(SECONDS), bulk=True)):
         _look_up("doi", [record.doi for record in copied if record.doi])
         preprints = [record.arxiv for record in copied if record.arxiv and not record.doi]
         from_arxiv = cache.answers(("arxiv", arxiv) for arxiv in preprints)

@@ -17,7 +17,7 @@ from retrieval.search.dialects import DIALECTS
 from retrieval.search.pages import Outcome, Page
 from retrieval.search.queries import Query, Scope
 from retrieval.search.sidebyside import side_by_side
-from retrieval.search.source_queries import Lane
+from retrieval.search.source_queries import SourceQueries
 from retrieval.search.works import Work, works_of
 
 LOCAL = "local"
@@ -57,7 +57,7 @@ def search(
                 outcomes[source, query] = page
         if unanswered := [query for query in queries if (source, query) not in outcomes]:
             width = 1 if scope.semantic else min(DIALECTS[source].at_once, len(unanswered))
-            lanes += [Lane(source, unanswered[n::width], scope, len(queries) > 1) for n in range(width)]
+            lanes += [SourceQueries(source, unanswered[n::width], scope, len(queries) > 1) for n in range(width)]
     outcomes |= _run(lanes, list(outcomes.values()), progress)
     outcomes = {(source, query): outcomes[source, query] for source in sources for query in queries}
     failures = [outcome for outcome in outcomes.values() if isinstance(outcome, SourceFailure)]
@@ -82,7 +82,7 @@ def hits_on(outcomes: Sequence[tuple[str, str, Outcome]]) -> list[Hit]:
     return list(hits.values())
 
 
-def _run(lanes: list[Lane], known: list[Outcome], progress: Progress) -> Outcomes:
+def _run(lanes: list[SourceQueries], known: list[Outcome], progress: Progress) -> Outcomes:
     deadline = time.monotonic() + settings.SEARCH_SECONDS
 
     def keep_waiting() -> bool:
@@ -91,7 +91,7 @@ def _run(lanes: list[Lane], known: list[Outcome], progress: Progress) -> Outcome
         has_hits = any(isinstance(outcome, Page) and outcome.names for outcome in known + settled)
         return time.monotonic() < deadline or not has_hits
 
-    def run(lane: Lane) -> None:
+    def run(lane: SourceQueries) -> None:
         lane.run()
         confirm(lane.records)
 

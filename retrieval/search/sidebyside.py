@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from django.db import connection
 
-from retrieval.time_limits import Patience, current_patience, with_patience
+from retrieval.time_limits import TimeLimit, current_time_limit, with_time_limit
 
 Result = TypeVar("Result")
 LOOK_EVERY = 0.05  # seconds
@@ -18,13 +18,13 @@ def side_by_side(
     tasks: Sequence[Callable[[], Result]], keep_waiting: Callable[[], bool], seconds: float = float("inf")
 ) -> list[Result]:
     """Once the time is up, or `keep_waiting` says no or raises, whatever a task asks of a source times out at once."""
-    patience = replace(current_patience().within(seconds), abandoned=threading.Event())
-    futures = [_start(task, patience) for task in tasks]
+    time_limit = replace(current_time_limit().within(seconds), abandoned=threading.Event())
+    futures = [_start(task, time_limit) for task in tasks]
     try:
         while wait(futures, LOOK_EVERY).not_done and keep_waiting():
             pass
     finally:
-        patience.abandoned.set()
+        time_limit.abandoned.set()
         wait(futures)
     return [future.result() for future in futures]
 
@@ -37,12 +37,12 @@ def watched(task: Callable[[], Result], report: Callable[[], None]) -> Result:
     return side_by_side([task], keep_waiting)[0]
 
 
-def _start(task: Callable[[], Result], patience: Patience) -> Future[Result]:
+def _start(task: Callable[[], Result], time_limit: TimeLimit) -> Future[Result]:
     future: Future[Result] = Future()
 
     def run() -> None:
         try:
-            with with_patience(patience):
+            with with_time_limit(time_limit):
                 result = task()
         except BaseException as error:
             connection.close()

@@ -14,7 +14,7 @@ from retrieval.search.dialects import DIALECTS, Listing
 from retrieval.search.pages import Outcome, Page
 from retrieval.search.queries import Query, Scope
 from retrieval.services import scaled
-from retrieval.time_limits import current_patience
+from retrieval.time_limits import current_time_limit
 
 IMPROVE_UNTIL = 3.0  # seconds into a search; a query that has some hits is not asked again later than this
 SEMANTIC_GAP = 1.0  # seconds; OpenAlex allows fewer of these searches than of others
@@ -23,7 +23,7 @@ LONGEST_POOL = 1500  # characters of queries, which travel in the URL
 
 
 @dataclass
-class Lane:
+class SourceQueries:
     source: str
     queries: Sequence[Query]
     scope: Scope
@@ -74,7 +74,7 @@ class Lane:
         """Notes an outcome for each query, and gives those that are worth asking again."""
         dialect = DIALECTS[self.source]
         request, executed = dialect.request(batch, self.scope)
-        current_patience().sleep(self.source, scaled(SEMANTIC_GAP) if self.scope.semantic and self.outcomes else 0)
+        current_time_limit().sleep(self.source, scaled(SEMANTIC_GAP) if self.scope.semantic and self.outcomes else 0)
         listing = ask(request, dialect.read)
         asked = Page((), listing.total, executed, request.url, time.time(), len(batch) > 1, elapsed=self.elapsed)
         texts = list(map(Text.of, listing.records)) if asked.pooled or batch[0].relaxed else []

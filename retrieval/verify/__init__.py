@@ -40,9 +40,9 @@ def verify(
         evidence.dumped = Dumped.about(references, spare_registries=offline or not for_ledger)
         evidence.answers |= cache.answers(evidence.dumped.registry_questions)  # they are newer than any dump
     cases = [Case(reference, evidence, today) for reference in references]
-    dossiers = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)
-    evidence.dumped.look_up(best.record for dossier in dossiers.values() if (best := dossier.weighing.best))
-    return [conclude(dossiers[case]) for case in cases]
+    gathereds = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)
+    evidence.dumped.look_up(best.record for gathered in gathereds.values() if (best := gathered.ranking.best))
+    return [conclude(gathereds[case]) for case in cases]
 
 
 def abstract_for(finding: Finding) -> Record | None:

@@ -39,7 +39,7 @@ class Case:
         return self._matches[record]
 
 
-class Asking:
+class AnswerReader:
     """Reads answers from the evidence, and notes those that are still to come and those that will not."""
 
     def __init__(self, evidence: Evidence) -> None:

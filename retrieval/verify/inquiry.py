@@ -14,9 +14,9 @@ from retrieval import cache
 from retrieval.cache import Question
 from retrieval.failures import SourceFailure
 from retrieval.services import SERVICES, label, scaled
-from retrieval.time_limits import Patience, current_patience, with_patience
+from retrieval.time_limits import TimeLimit, current_time_limit, with_time_limit
 from retrieval.verify.case import Case, Evidence
-from retrieval.verify.plan import Dossier, examine, likely_questions
+from retrieval.verify.plan import ReferenceEvidence, examine, likely_questions
 from retrieval.verify.questions import LOOKUPS, Answers, Lookup
 
 BULK_FROM = 20  # references
@@ -32,11 +32,11 @@ Outcome = tuple[str, list[str], Answers, Exception | None]  # the look-up, what 
 class Inquiry:
     def __init__(self, cases: Sequence[Case], evidence: Evidence, *, offline: bool, fresh: bool) -> None:
         self.cases, self.evidence, self.offline, self.fresh = cases, evidence, offline, fresh
-        self.dossiers: dict[Case, Dossier] = {}
+        self.gathereds: dict[Case, ReferenceEvidence] = {}
         self.waiting: dict[Case, list[Question]] = {}
         self.sought: set[Question] = set()  # in the cache
         self.in_flight: set[Question] = set()
-        self.patience = Patience(bulk=len(cases) >= BULK_FROM or current_patience().bulk)
+        self.time_limit = TimeLimit(bulk=len(cases) >= BULK_FROM or current_time_limit().bulk)
         self.outcomes: SimpleQueue[Outcome] = SimpleQueue()
         self.threads: list[threading.Thread] = []
         # For each of a source's places: when it is free again, and the look-up that used it last.
@@ -44,7 +44,7 @@ class Inquiry:
         self.failures: Counter[str] = Counter()
         self.down: dict[str, SourceFailure] = {}
 
-    def run(self, progress: Progress) -> dict[Case, Dossier]:
+    def run(self, progress: Progress) -> dict[Case, ReferenceEvidence]:
         try:
             self._advance(list(self.cases))
             while self.waiting:
@@ -53,17 +53,17 @@ class Inquiry:
                 progress(len(self.cases) - len(self.waiting), len(self.cases), f"asking {', '.join(asked)}")
                 self._collect()
         finally:
-            self.patience.abandoned.set()
+            self.time_limit.abandoned.set()
             for thread in self.threads:
                 thread.join()
-        return self.dossiers
+        return self.gathereds
 
     def _advance(self, cases: list[Case]) -> None:
         """Takes each case as far as it goes without a request."""
         while cases:
             for case in cases:
-                self.dossiers[case] = examine(case)
-                self.waiting[case] = self.dossiers[case].open
+                self.gathereds[case] = examine(case)
+                self.waiting[case] = self.gathereds[case].open
             questions = {question for case in cases for question in self.waiting[case]}
             if not self.fresh:
                 self.evidence.answers |= cache.answers(questions - self.sought)
@@ -110,7 +110,7 @@ class Inquiry:
             answers: Answers = {}
             error = None
             try:
-                with with_patience(self.patience.within(OPTIONAL_WAIT) if lookup.optional else self.patience):
+                with with_time_limit(self.time_limit.within(OPTIONAL_WAIT) if lookup.optional else self.time_limit):
                     _fetch(lookup, batch, answers)
             except Exception as caught:
                 error = caught

@@ -9,9 +9,9 @@ from retrieval.matching.names import family_name
 from retrieval.matching.titles import keywords
 from retrieval.records import Record, Reference
 from retrieval.verify import coverage
-from retrieval.verify.case import Asking, Case
+from retrieval.verify.case import AnswerReader, Case
 from retrieval.verify.registries import Named, follow_arxiv_copy, follow_doi, named_by
-from retrieval.verify.versions import REGISTRIES, Weighing, is_weak, weigh
+from retrieval.verify.versions import REGISTRIES, CandidateRanking, is_weak, weigh
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 BATCHED_FROM = 3  # keywords; a shorter title would crowd the others off their shared page
@@ -20,14 +20,14 @@ LONGEST_QUERY = 500
 
 
 @dataclass(slots=True)
-class Dossier:
+class ReferenceEvidence:
     """All that is known of a reference. It is ready to be judged when nothing is open."""
 
     case: Case
     named: list[Named]
     found: list[Record] = field(default_factory=list)
     confirmations: dict[str, Named] = field(default_factory=dict)  # of the identifiers that searches turned up
-    weighing: Weighing = field(default_factory=lambda: Weighing([], []))
+    ranking: CandidateRanking = field(default_factory=lambda: CandidateRanking([], []))
     open: list[Question] = field(default_factory=list)
     failed_searches: list[SourceFailure] = field(default_factory=list)
     published: list[Record] = field(default_factory=list)  # what a cited preprint has become
@@ -38,22 +38,22 @@ class Dossier:
 
     def add(self, *answers: list[Record] | None) -> None:
         self.found += [record for answer in answers for record in answer or ()]
-        self.weighing = weigh(self.case, self.named, self.found)
+        self.ranking = weigh(self.case, self.named, self.found)
         confirmed = [self._confirm(record) for record in self._worth_confirming()]
         if records := [record for named in confirmed for record in named.records if record not in self.found]:
             self.found += records
-            self.weighing = weigh(self.case, self.named, self.found)
+            self.ranking = weigh(self.case, self.named, self.found)
 
     def _worth_confirming(self) -> list[Record]:
         """A registry has the last word on a record that names it, and knows of its retraction."""
-        best = self.weighing.best
-        if best and self.weighing.agrees:
+        best = self.ranking.best
+        if best and self.ranking.agrees:
             records = [best.record]
         else:
             unweighed = [record for record in self.found if record.origin == "openalex"]
             alike = [record for record in unweighed if self.case.match(record).of("title") == SAME]
             alike.sort(key=lambda record: -self.case.match(record).kinship)
-            records = [*(match.record for match in self.weighing.versions), *alike]
+            records = [*(match.record for match in self.ranking.versions), *alike]
         records = [record for record in records if record.source not in ("crossref", "arxiv", "datacite", "doi.org")]
         by_identifier = {self._identifier(record): record for record in records}
         cited = {"", *(named.value for named in self.named)}
@@ -62,7 +62,7 @@ class Dossier:
     def _identifier(self, record: Record) -> str:
         as_preprint = record.kind == "preprint" or coverage.may_be_a_preprint(self.case.reference)
         return (
-            (as_preprint and not self.weighing.agrees and record.arxiv)
+            (as_preprint and not self.ranking.agrees and record.arxiv)
             or record.doi
             or (record.kind == "preprint") * record.arxiv
         )
@@ -74,27 +74,27 @@ class Dossier:
         return self.confirmations[identifier]
 
 
-def examine(case: Case) -> Dossier:
-    reference, dossier = case.reference, Dossier(case, named_by(case))
+def examine(case: Case) -> ReferenceEvidence:
+    reference, gathered = case.reference, ReferenceEvidence(case, named_by(case))
     # An arXiv id says nothing of the conference that is cited beside it, so the search need not wait for it.
     searched_anyway = not case.ids.doi and not case.ids.pmid and not coverage.may_be_a_preprint(reference)
-    if not dossier.unconfirmed or searched_anyway:
-        isbn = Asking(case.evidence)
-        is_book = case.ids.isbn and reference.kind in ("book", "") and not dossier.named
+    if not gathered.unconfirmed or searched_anyway:
+        isbn = AnswerReader(case.evidence)
+        is_book = case.ids.isbn and reference.kind in ("book", "") and not gathered.named
         editions = isbn("isbn", case.ids.isbn) if is_book else None
         if editions and not reference.title:
-            dossier.named.append(Named("isbn", case.ids.isbn, isbn, editions))
-        dossier.add(editions, case.evidence.dumped.candidates(reference))
-        dossier.open, dossier.failed_searches = isbn.open, isbn.failed
-        if (reference.title or reference.raw) and not isbn.open and not _is_settled(dossier):
-            _search(dossier)
-    from_a_dump = any(record.is_dumped for named in dossier.named for record in named.records)
+            gathered.named.append(Named("isbn", case.ids.isbn, isbn, editions))
+        gathered.add(editions, case.evidence.dumped.candidates(reference))
+        gathered.open, gathered.failed_searches = isbn.open, isbn.failed
+        if (reference.title or reference.raw) and not isbn.open and not _is_settled(gathered):
+            _search(gathered)
+    from_a_dump = any(record.is_dumped for named in gathered.named for record in named.records)
     if case.ids.arxiv and coverage.may_be_a_preprint(reference) and not case.ids.doi and not from_a_dump:
-        later = Asking(case.evidence)
-        dossier.published = [record for record in later("publication", case.ids.arxiv) or () if record.venue]
-        dossier.open += later.open
-    dossier.open += dossier.unconfirmed
-    return dossier
+        later = AnswerReader(case.evidence)
+        gathered.published = [record for record in later("publication", case.ids.arxiv) or () if record.venue]
+        gathered.open += later.open
+    gathered.open += gathered.unconfirmed
+    return gathered
 
 
 def likely_questions(case: Case) -> list[Question]:
@@ -103,72 +103,72 @@ def likely_questions(case: Case) -> list[Question]:
     return [question] if case.reference.title and not case.evidence.has(question) else []
 
 
-def _is_settled(dossier: Dossier, *, dblp_heard: bool = False) -> bool:
+def _is_settled(gathered: ReferenceEvidence, *, dblp_heard: bool = False) -> bool:
     """Whether a record agrees in a way that no other source's answer could overturn."""
-    best = dossier.weighing.best
-    if best is None or not dossier.weighing.agrees:
+    best = gathered.ranking.best
+    if best is None or not gathered.ranking.agrees:
         return False
     # Semantic Scholar dates a paper by its preprint, and a series does not say which conference it printed.
     merged = best.record.origin == "semanticscholar" and bool(best.record.arxiv) and best.record.kind != "preprint"
     return dblp_heard or not (merged or (best.of("venue") == SILENT and bool(best.record.venue)))
 
 
-def _search(dossier: Dossier) -> None:
-    case, title = dossier.case, dossier.case.reference.title
-    dblp, needed, optional = (Asking(case.evidence) for _ in range(3))
+def _search(gathered: ReferenceEvidence) -> None:
+    case, title = gathered.case, gathered.case.reference.title
+    dblp, needed, optional = (AnswerReader(case.evidence) for _ in range(3))
     if title:
         batched = len(keywords(title)) >= BATCHED_FROM
         shared = [needed("openalex titles", title), optional("s2 titles", title)] if batched else []
-        dossier.add(None if dossier.weighing.is_located_in_a_dump else dblp("dblp titles", title), *shared)
-    if _is_settled(dossier, dblp_heard=not dblp.open):
+        gathered.add(None if gathered.ranking.is_located_in_a_dump else dblp("dblp titles", title), *shared)
+    if _is_settled(gathered, dblp_heard=not dblp.open):
         return
     # dblp's wait holds up the single requests only where it is likely to spare them.
-    waits = needed.open or dossier.unconfirmed or (dblp.open and coverage.dblp_should_hold(case.reference))
-    if not waits and not coverage.is_on_the_web(case.reference) and (needed.failed or not _is_located(dossier)):
-        _search_singly(dossier, needed, optional)
-        if _is_settled(dossier, dblp_heard=not dblp.open):
+    waits = needed.open or gathered.unconfirmed or (dblp.open and coverage.dblp_should_hold(case.reference))
+    if not waits and not coverage.is_on_the_web(case.reference) and (needed.failed or not _is_located(gathered)):
+        _search_singly(gathered, needed, optional)
+        if _is_settled(gathered, dblp_heard=not dblp.open):
             return
-    dossier.open += [*dblp.open, *needed.open, *(optional.open if waits or not _is_located(dossier) else ())]
-    dossier.failed_searches += [*needed.failed, *(dblp.failed if coverage.dblp_should_hold(case.reference) else ())]
+    gathered.open += [*dblp.open, *needed.open, *(optional.open if waits or not _is_located(gathered) else ())]
+    gathered.failed_searches += [*needed.failed, *(dblp.failed if coverage.dblp_should_hold(case.reference) else ())]
 
 
-def _is_located(dossier: Dossier) -> bool:
+def _is_located(gathered: ReferenceEvidence) -> bool:
     """Whether the very version that is cited is in hand, so that a further search could find nothing closer."""
-    best, weighing = dossier.weighing.best, dossier.weighing
+    best, ranking = gathered.ranking.best, gathered.ranking
     if best is None or is_weak(best.record):
         return False
-    is_own = best.record.origin in REGISTRIES and any(best.record in named.records for named in dossier.named)
-    if is_own and not weighing.foreign and best.record.kind != "preprint":
-        return not coverage.may_be_a_preprint(dossier.case.reference) or best.of("year") == SAME
+    is_own = best.record.origin in REGISTRIES and any(best.record in named.records for named in gathered.named)
+    if is_own and not ranking.foreign and best.record.kind != "preprint":
+        return not coverage.may_be_a_preprint(gathered.case.reference) or best.of("year") == SAME
     return best.of("title") == best.of("venue") == SAME and (is_own or "venue" in best.fields)
 
 
-def _search_singly(dossier: Dossier, needed: Asking, optional: Asking) -> None:
-    reference, weighing = dossier.case.reference, dossier.weighing
+def _search_singly(gathered: ReferenceEvidence, needed: AnswerReader, optional: AnswerReader) -> None:
+    reference, ranking = gathered.case.reference, gathered.ranking
     title, answers = reference.title, []
     if title:
         # OpenAlex's searches are rationed, and are spent where a miss would count or the batch could not be used.
-        may_be_accused = dossier.named or not coverage.why_not_indexed(reference, dossier.case.today)
+        may_be_accused = gathered.named or not coverage.why_not_indexed(reference, gathered.case.today)
         if may_be_accused or len(keywords(title)) < BATCHED_FROM:
             answers += [needed("openalex title", title)]
-        if may_be_accused and all(is_weak(match.record) for match in weighing.versions):
+        if may_be_accused and all(is_weak(match.record) for match in ranking.versions):
             answers += [optional("near titles", title)]
-        if coverage.may_be_a_preprint(reference) and not dossier.case.ids.arxiv:
+        if coverage.may_be_a_preprint(reference) and not gathered.case.ids.arxiv:
             answers += [(needed if reference.venue else optional)("preprint titles", title)]
         if reference.kind == "book":
             answers += [needed("book", f"{family_name(reference.authors[0]) if reference.authors else ''}\n{title}")]
-    if coverage.crossref_should_hold(reference) and not (weighing.foreign and not weighing.versions):
+    if coverage.crossref_should_hold(reference) and not (ranking.foreign and not ranking.versions):
         answers += [needed("citation", _citation(reference))]
-    dossier.add(*answers)
+    gathered.add(*answers)
     if title and any(failure.source == "openalex" for failure in needed.failed):
-        dossier.add(instead := optional("s2 title", title))
+        gathered.add(instead := optional("s2 title", title))
         if (
             instead is not None
         ):  # without a key OpenAlex's budget runs out every day, and the other full index stands in
             needed.failed = [failure for failure in needed.failed if BUDGET_SPENT not in failure.detail]
-    best = dossier.weighing.best
-    if best and best.record.origin == "openalex" and not dossier.weighing.agrees:
-        dossier.add(optional("s2 title", best.record.title))  # a second opinion
+    best = gathered.ranking.best
+    if best and best.record.origin == "openalex" and not gathered.ranking.agrees:
+        gathered.add(optional("s2 title", best.record.title))  # a second opinion
 
 
 def _citation(reference: Reference) -> str:

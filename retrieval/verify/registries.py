@@ -7,7 +7,7 @@ from retrieval.matching.agreement import Agreement
 from retrieval.matching.identifiers import is_possible_arxiv
 from retrieval.matching.venues import compare_venues
 from retrieval.records import Record
-from retrieval.verify.case import Asking, Case
+from retrieval.verify.case import AnswerReader, Case
 from retrieval.verify.notices import retracted_by
 
 BY_AGENCY = {"Crossref": "aliased doi", "DataCite": "datacite doi"}
@@ -20,7 +20,7 @@ class Named:
 
     field: str
     value: str
-    asking: Asking
+    asking: AnswerReader
     records: list[Record] = dataclasses.field(default_factory=list)
     unregistered: bool = False  # its own registry says that it was never issued
 
@@ -37,18 +37,18 @@ def named_by(case: Case) -> list[Named]:
         if any(_is_the_container(case, record) for record in named[0].records):
             named.pop()
     elif "10." in reference.doi and not ids.arxiv:
-        named.append(Named("doi", reference.doi, Asking(case.evidence), unregistered=True))
+        named.append(Named("doi", reference.doi, AnswerReader(case.evidence), unregistered=True))
     if ids.arxiv:
         named.append(_follow_arxiv(case))
     if ids.pmid:
         # Europe PMC only copies PubMed, so its miss does not show that the number was never issued.
-        ask = Asking(case.evidence)
+        ask = AnswerReader(case.evidence)
         named.append(Named("pmid", ids.pmid, ask, ask("pmid", ids.pmid) or []))
     return named
 
 
 def follow_doi(case: Case, doi: str) -> Named:
-    ask = Asking(case.evidence)
+    ask = AnswerReader(case.evidence)
     named = Named("doi", doi, ask, _vouched_by_a_dump(case, "doi", doi))
     if named.records:
         return named
@@ -66,7 +66,7 @@ def follow_doi(case: Case, doi: str) -> Named:
 
 def follow_arxiv_copy(case: Case, arxiv: str) -> Named:
     """For an id that a search turned up. DataCite's copy answers sooner than arXiv, which takes a call every 3 s."""
-    ask = Asking(case.evidence)
+    ask = AnswerReader(case.evidence)
     held = case.evidence.answers.get(("arxiv", arxiv)) or _vouched_by_a_dump(case, "arxiv", arxiv)
     records = held or ask("arxiv copy", arxiv)
     if not records and not ask.open:
@@ -76,7 +76,7 @@ def follow_arxiv_copy(case: Case, arxiv: str) -> Named:
 
 
 def _follow_arxiv(case: Case) -> Named:
-    arxiv, version, ask = case.ids.arxiv, case.ids.arxiv_version, Asking(case.evidence)
+    arxiv, version, ask = case.ids.arxiv, case.ids.arxiv_version, AnswerReader(case.evidence)
     named = Named("arxiv", arxiv, ask)
     dumped = [held for held in _vouched_by_a_dump(case, "arxiv", arxiv) if (version or 0) <= (held.arxiv_version or 0)]
     latest = dumped or (ask("arxiv", arxiv) if is_possible_arxiv(arxiv) else [])

@@ -23,7 +23,7 @@ DISTINCTIVE = 4  # keywords, from which two works seldom share a title
 
 
 @dataclass(frozen=True, slots=True)
-class Weighing:
+class CandidateRanking:
     versions: list[Match]  # of the cited work, the closest first
     foreign: list[Named]  # identifiers that name something else
 
@@ -52,7 +52,7 @@ def is_weak(record: Record) -> bool:
     return record.origin in WEAK
 
 
-def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> Weighing:
+def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> CandidateRanking:
     own = [record for identifier in named for record in identifier.records]
     records = _checked_against_each_other([*own, *(r for r in found if not r.doi.startswith(COPYCAT_PREFIXES))])
     matches = [case.match(record) for record in records]
@@ -65,7 +65,7 @@ def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> Weighi
     if not versions and not foreign:
         versions = _look_alikes(matches)
     versions = [_beside_the_others(match, versions, named, is_own=match.record in own) for match in versions]
-    return Weighing(sorted(versions, key=_distance), foreign)
+    return CandidateRanking(sorted(versions, key=_distance), foreign)
 
 
 def _is_kin(match: Match) -> bool:

@@ -1,10 +1,10 @@
 import pytest
 
-from registry.jobs.fairness import Share
+from registry.jobs.fairness import FairScheduler
 
 
 def test_a_busy_project_is_held_back_while_another_starts_at_once():
-    share, order = Share(shared=1), []
+    share, order = FairScheduler(shared=1), []
 
     def perform(job):
         order.append(job)
@@ -18,7 +18,7 @@ def test_a_busy_project_is_held_back_while_another_starts_at_once():
 
 
 def test_a_project_alone_gets_every_shared_thread():
-    share, order = Share(shared=3), []
+    share, order = FairScheduler(shared=3), []
 
     def perform(job):
         order.append(job)
@@ -31,7 +31,7 @@ def test_a_project_alone_gets_every_shared_thread():
 
 
 def test_a_job_that_raises_gives_its_thread_back():
-    share, done = Share(shared=1), []
+    share, done = FairScheduler(shared=1), []
     with pytest.raises(ZeroDivisionError):
         share.run(1, "first", lambda job: 1 / 0)
     share.run(1, "second", done.append)

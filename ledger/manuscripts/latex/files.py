@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.folder import Written
 from ledger.manuscripts.latex import commands as known
 from registry_common.errors import Refusal
@@ -23,7 +23,7 @@ MOST_WRITTEN = 100
 
 
 class Files:
-    def __init__(self, printer: Printer, draft: Draft) -> None:
+    def __init__(self, printer: Printer, draft: ManuscriptBuilder) -> None:
         self.printer, self.stream, self.draft = printer, printer.stream, draft
         self.bases = [posixpath.dirname(draft.main), ""]  # where names are looked up; Overleaf starts from the top
         self.tokens: dict[str, list[Token]] = {}

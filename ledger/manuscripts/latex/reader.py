@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.latex import commands as known
 from ledger.manuscripts.latex.files import Files
 from ledger.manuscripts.paragraphs import LEFT_OUT
@@ -16,7 +16,7 @@ ROOT = re.compile(r"^[^%\n]*?\\(?:documentclass|documentstyle|begin ?\{document\
 PARENTHESISED = r"(?:\([^()]*\)\s*){1,2}"
 
 
-def read_latex(draft: Draft) -> None:
+def read_latex(draft: ManuscriptBuilder) -> None:
     reader, text = Reader(draft), draft.folder.text(draft.main)
     reader.in_preamble = bool(ROOT.search(text))
     reader.files.read(draft.main, text)
@@ -28,7 +28,7 @@ def place_of(token: Token) -> Place:
 
 
 class Reader(Printer):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: ManuscriptBuilder) -> None:
         super().__init__()
         self.draft = draft
         self.files = Files(self, draft)

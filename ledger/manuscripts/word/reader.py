@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from ledger.manuscripts.archives import Archive
-from ledger.manuscripts.draft import Draft, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.prose import Block, Prose, separate_references
 from ledger.manuscripts.word.fields import CITATION, GENERATED_LIST, cited_items
 from ledger.manuscripts.word.xml import attribute, name_of, parse, walk
@@ -20,7 +20,7 @@ FIELD = "\ue002"  # stands on both sides of the number of a citation field, in a
 CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 
 
-def read_word(draft: Draft) -> None:
+def read_word(draft: ManuscriptBuilder) -> None:
     archive = Archive(draft.main, draft.folder.data(draft.main))
     reader = Reader(draft, archive)
     body = reader.part("document")
@@ -39,7 +39,7 @@ class Field:
 
 
 class Reader:
-    def __init__(self, draft: Draft, archive: Archive) -> None:
+    def __init__(self, draft: ManuscriptBuilder, archive: Archive) -> None:
         self.draft, self.archive = draft, archive
         self.blocks: list[Block] = []
         self.citations: list[list[str]] = []

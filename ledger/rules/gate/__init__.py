@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ledger.rules.chain import digest
 from ledger.rules.gate.blockers import RULES, is_about_this
-from ledger.rules.gate.state import Blocker, State
+from ledger.rules.gate.state import Blocker, GateState
 from ledger.rules.policy import Policy
 
 
@@ -44,7 +44,7 @@ class Report:
     policy: Policy
 
 
-def judge(state: State) -> Report:
+def judge(state: GateState) -> Report:
     blockers, waived = [], []
     for blocker in (blocker for rule in RULES for blocker in rule(state)):
         if waiver := state.waivers.get(blocker.waivable):
@@ -69,13 +69,13 @@ def judge(state: State) -> Report:
     )
 
 
-def _coverage(state: State) -> Coverage:
+def _coverage(state: GateState) -> Coverage:
     claims = [state.claims_on.get(key, []) for key, sentence in state.worded if sentence.keys]
     verified = sum(any(claim.status == "verified" for claim in covering) for covering in claims)
     return Coverage(len(claims), sum(map(bool, claims)), verified)
 
 
-def hashes(state: State) -> dict[str, str]:
+def hashes(state: GateState) -> dict[str, str]:
     """What a receipt says was judged."""
     return {
         "manuscript": state.manuscript,

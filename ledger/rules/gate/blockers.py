@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ledger.manuscripts.parts import Sentence
 from ledger.rules.chain import digest
-from ledger.rules.gate.state import Blocker, ClaimState, State, without_figures
+from ledger.rules.gate.state import Blocker, ClaimState, GateState, without_figures
 from ledger.text.figures import has_direct_quotation, measured_figures, missing_figures
 from retrieval.findings import Verdict
 
 OR_WAIVE = "A person can waive it in the admin, with a reason."
 
 
-def unreadable_input(state: State) -> Iterator[Blocker]:
+def unreadable_input(state: GateState) -> Iterator[Blocker]:
     for problem in state.problems:
         if problem.severity == "error":
             remedy = problem.remedy or "Mend the file, and hand the manuscript in again."
             yield Blocker(problem.code, problem.message, remedy, problem.file, problem.line)
 
 
-def unsound_references(state: State) -> Iterator[Blocker]:
+def unsound_references(state: GateState) -> Iterator[Blocker]:
     for cited in state.cited:
         entry, finding = cited.reference, cited.finding
         if finding.retracted_by:
@@ -43,7 +43,7 @@ def _about(claim: ClaimState, place: Sentence | None, code: str, message: str, r
     return Blocker(code, message, remedy, file, line, claim.id, sentence=claim.sentence or claim.statement)
 
 
-def unsettled_claims(state: State) -> Iterator[Blocker]:
+def unsettled_claims(state: GateState) -> Iterator[Blocker]:
     for claim in state.live:
         if claim.status in state.policy.block_on:
             place = state.by_wording.get(state.covers[claim.id])
@@ -51,7 +51,7 @@ def unsettled_claims(state: State) -> Iterator[Blocker]:
             yield _about(claim, place, f"claim_{claim.status}", message, claim.next_step)
 
 
-def changed_sentences(state: State) -> Iterator[Blocker]:
+def changed_sentences(state: GateState) -> Iterator[Blocker]:
     if not state.manuscript:
         return
     for claim in state.live:
@@ -67,7 +67,7 @@ def changed_sentences(state: State) -> Iterator[Blocker]:
         yield _about(claim, place, "sentence_changed", message, remedy)
 
 
-def nothing_to_judge(state: State) -> Iterator[Blocker]:
+def nothing_to_judge(state: GateState) -> Iterator[Blocker]:
     if not any(is_about_this(claim, state) for claim in state.live):
         yield Blocker(
             "no_claims",
@@ -76,7 +76,7 @@ def nothing_to_judge(state: State) -> Iterator[Blocker]:
         )
 
 
-def is_about_this(claim: ClaimState, state: State) -> bool:
+def is_about_this(claim: ClaimState, state: GateState) -> bool:
     covered = state.covers[claim.id]
     return covered in state.by_wording or covered not in state.elsewhere
 
@@ -94,7 +94,7 @@ def _on_sentence(key: str, sentence: Sentence, code: str, message: str, remedy: 
     )
 
 
-def unclaimed_citations(state: State) -> Iterator[Blocker]:
+def unclaimed_citations(state: GateState) -> Iterator[Blocker]:
     for key, sentence in state.worded:
         if not sentence.keys:
             continue
@@ -108,7 +108,7 @@ def unclaimed_citations(state: State) -> Iterator[Blocker]:
             yield _on_sentence(key, sentence, "claim_needed", message, remedy)
 
 
-def _is_borne_out(sentence: Sentence, quotes: bool, verified: Sequence[ClaimState], state: State) -> bool:
+def _is_borne_out(sentence: Sentence, quotes: bool, verified: Sequence[ClaimState], state: GateState) -> bool:
     works = [state.works.get(key) for key in sentence.keys]
     on_cited = [claim for claim in verified if claim.work and any(work and claim.work.same_as(work) for work in works)]
     claimed = [bool(work and any(claim.work and claim.work.same_as(work) for claim in on_cited)) for work in works]
@@ -119,7 +119,7 @@ def _is_borne_out(sentence: Sentence, quotes: bool, verified: Sequence[ClaimStat
     return (any(claimed) or not quotes) and not missing_figures(sentence.text, vouched) and bool(verified)
 
 
-def abandoned_sentences(state: State) -> Iterator[Blocker]:
+def abandoned_sentences(state: GateState) -> Iterator[Blocker]:
     """An agent cannot clear a claim by ending it while its sentence stands, even with another number in it."""
     ended = {
         without_figures(state.covers[claim.id]): claim
@@ -135,7 +135,7 @@ def abandoned_sentences(state: State) -> Iterator[Blocker]:
             yield _on_sentence(key, sentence, "sentence_abandoned", message, remedy)
 
 
-RULES: tuple[Callable[[State], Iterator[Blocker]], ...] = (
+RULES: tuple[Callable[[GateState], Iterator[Blocker]], ...] = (
     unsettled_claims,
     changed_sentences,
     abandoned_sentences,

@@ -11,7 +11,7 @@ from ledger.manuscripts.parts import Sentence
 from ledger.quotations.quotes import wording
 from ledger.rules.chain import digest
 from ledger.rules.policy import Policy
-from ledger.rules.works import Work
+from ledger.rules.works import WorkIdentity
 from retrieval.findings import Finding
 from retrieval.records import Problem, Reference
 
@@ -56,7 +56,7 @@ class ClaimState:
     next_step: str = ""
     basis: str = ""
     paper_id: str = ""
-    work: Work | None = None
+    work: WorkIdentity | None = None
     run_id: str = ""
     value: str = ""
     ending: Ending | None = None
@@ -69,7 +69,7 @@ class WaiverState:
 
 
 @dataclass(frozen=True)
-class State:
+class GateState:
     """One consistent view of a manuscript and its project's ledger."""
 
     claims: Sequence[ClaimState]  # those that have ended too
@@ -124,8 +124,8 @@ class State:
         return {claim_id: nearest(key) for claim_id, key in gone.items()}
 
     @cached_property
-    def works(self) -> dict[str, Work]:
-        return {cited.reference.key: Work.of(cited.reference, cited.finding) for cited in self.cited}
+    def works(self) -> dict[str, WorkIdentity]:
+        return {cited.reference.key: WorkIdentity.of(cited.reference, cited.finding) for cited in self.cited}
 
 
 @dataclass(frozen=True, slots=True)

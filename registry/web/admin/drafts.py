@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from ledger.manuscripts.parts import Sentence
 from ledger.models import Claim, ManuscriptVersion
-from ledger.rules.gate.state import Cited, State
+from ledger.rules.gate.state import Cited, GateState
 from ledger.services.actors import Actor
 from ledger.services.drafts import drafts_for
 from registry.web.admin.access import held
@@ -16,7 +16,7 @@ from registry.web.admin.pages import page
 def sentence_view(actor: Actor, version: ManuscriptVersion, number: int) -> dict[str, Any]:
     sentence = Sentence.from_json(version.sentences[number])
     cited = [Cited(row.reference, row.finding) for row in version.citations.filter(key__in=sentence.keys)]
-    drafts = drafts_for(actor.project, State(claims=(), sentences=[sentence], cited=cited), [sentence.text])
+    drafts = drafts_for(actor.project, GateState(claims=(), sentences=[sentence], cited=cited), [sentence.text])
     numbers = [draft.paper_id[1:] for draft in drafts if draft.paper_id]
     papers = {paper.public_id: paper for paper in actor.project.papers.filter(pk__in=numbers)}
     paired = [(draft, papers.get(draft.paper_id)) for draft in drafts]

@@ -38,7 +38,7 @@ NEARBY = 3  # pages that may be filled with floats in the middle of a list
 
 def printed_entries(file: str, pages: Sequence[str]) -> list[Entry]:
     """The place of each entry is the number of its page."""
-    paper, key_uses = Paper(pages), Counter[str]()
+    paper, key_uses = PrintedPaper(pages), Counter[str]()
     lists, words = [list(paper.listed(*span)) for span in paper.sections()], vocabulary(paper.lines)
     return [entry for lines in lists for entry in typed_entries(file, lines, key_uses, words)]
 
@@ -59,7 +59,7 @@ def _running_text(page: str) -> str:
     return "\n\n".join([body, *blocks])
 
 
-class Paper:
+class PrintedPaper:
     def __init__(self, pages: Sequence[str]) -> None:
         self.lines: list[Line] = []
         self.gaps: set[int] = set()  # the lines that have a space above them

@@ -1,9 +1,9 @@
 import pytest
 
 from ledger.manuscripts.parts import Sentence
-from ledger.review.checks import Case
+from ledger.review.checks import ReviewedManuscript
 from ledger.review.panel import review
-from ledger.rules.gate.state import Cited, ClaimState, State
+from ledger.rules.gate.state import Cited, ClaimState, GateState
 from retrieval.findings import Finding, Verdict
 from retrieval.records import Notice, Record, Reference
 
@@ -12,8 +12,8 @@ THE_GATES = ("no_claims", "sentence_changed")
 
 def findings(*texts, section="", claims=(), cited=(), keys=(), **case):
     sentences = [Sentence(text, "paper.tex", line, keys, section) for line, text in enumerate(texts, 1)]
-    state = State(claims=claims, manuscript="x", sentences=sentences, cited=cited)
-    return [found for found in review(Case(state, **case)).findings if found.code not in THE_GATES]
+    state = GateState(claims=claims, manuscript="x", sentences=sentences, cited=cited)
+    return [found for found in review(ReviewedManuscript(state, **case)).findings if found.code not in THE_GATES]
 
 
 def codes(*texts, **options):

@@ -166,7 +166,9 @@ def test_a_broad_query_does_not_crowd_out_a_narrow_one(sources, call, monkeypatc
 
 
 def test_queries_that_semantic_scholar_has_no_time_for_share_a_request(sources, call, monkeypatch):
-    monkeypatch.setattr("retrieval.search.source_queries.Lane.elapsed", property(lambda lane: 1.2 * len(lane.outcomes)))
+    monkeypatch.setattr(
+        "retrieval.search.source_queries.SourceQueries.elapsed", property(lambda lane: 1.2 * len(lane.outcomes))
+    )
     for topic in TOPICS:
         publish(sources, topic, 2)
     result = call("academic_search", queries=TOPICS, sources=["semanticscholar"])

@@ -24,7 +24,7 @@ class Place(NamedTuple):
     line: int
 
 
-class Draft:
+class ManuscriptBuilder:
     def __init__(self, folder: Folder, main: str) -> None:
         self.folder, self.main = folder, main
         self.title = ""
