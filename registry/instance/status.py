@@ -10,12 +10,12 @@ from ledger.services.reverification import references_due
 from registry.jobs.heartbeats import pulses_alive
 from registry.models import Delivery, Duty, Job, Pulse
 from retrieval.records import Json
-from retrieval.throttle import State, source_states
+from retrieval.throttle import ThrottleState, source_states
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    sources: list[State]  # each with its cooldown, the reason for it, and the budget that is left
+    sources: list[ThrottleState]  # each with its cooldown, the reason for it, and the budget that is left
     workers: list[Pulse]  # those that are alive
     beat_alive: bool
     last_beat: datetime | None

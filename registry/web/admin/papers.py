@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy
 
 from ledger.models import Claim, Paper
-from ledger.rules.works import Work
+from ledger.rules.works import WorkIdentity
 from ledger.services.notifications import Leaning
 from registry.operations.papers import PaperRow
 from registry.web.admin.access import actor_in, held
@@ -18,7 +18,7 @@ from registry_common.errors import Refusal
 def paper_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, paper = held(request, Paper.objects, pk)
     claims = Claim.objects.filter(paper=paper).live().order_by("pk")
-    work = Work.of(paper.reference, paper.finding)
+    work = WorkIdentity.of(paper.reference, paper.finding)
     wanted = request.GET.get("find", "").strip()[:4000]
     context = {
         "paper": paper,
