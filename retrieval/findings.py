@@ -14,14 +14,24 @@ class Verdict(StrEnum):
     INCONCLUSIVE = "INCONCLUSIVE"
 
 
+class Severity(StrEnum):
+    ERROR = "error"  # what an editor would call fabricated, or a retraction
+    WARNING = "warning"  # a slip in an entry whose work is beyond doubt, or an entry that could not be settled
+
+
+# These say where a work appeared. The title, the authors and the identifiers say which work it is.
+PLACE_FIELDS = ("year", "venue", "volume", "pages")
+
+
 @dataclass(frozen=True, slots=True)
 class Comparison:
     """One field of a reference beside the same field of a record."""
 
-    name: str  # title, authors, year, venue, doi, arxiv, pmid or isbn
+    name: str  # title, authors, year, venue, volume, pages, doi, arxiv, pmid or isbn
     cited: str
     record: str
     source: str
+    slip: bool = False  # the two differ as a misspelling or an omission would make them
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +48,20 @@ class Finding:
     unasked: tuple[str, ...] = ()  # sources that were needed, for the verdict or for notices, and could not be asked
     different_work: bool = False  # the identifier's own registry names another work altogether
     retracted_by: tuple[str, ...] = ()  # sources that hold it retracted or withdrawn, and not since reinstated
+
+    @property
+    def severity(self) -> Severity | None:
+        """None for an entry that is right. It follows from the other fields, so a stored finding has one too."""
+        if self.retracted_by or self.verdict == Verdict.NOT_FOUND:
+            return Severity.ERROR
+        if self.verdict == Verdict.VERIFIED:
+            return None
+        if self.verdict == Verdict.INCONCLUSIVE:
+            return Severity.WARNING
+        is_invented = any(not field.slip and field.name not in PLACE_FIELDS for field in self.fields)
+        if is_invented or self.different_work or self.reason == "identifier_of_another_work":
+            return Severity.ERROR
+        return Severity.WARNING
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:

@@ -13,7 +13,8 @@ from ledger.services import gates
 from ledger.services.drafts import ClaimDraft, drafts_for
 from registry.links import gate_link
 from registry.operations.base import Call, Input, Output, operation
-from registry.reports.text import gate_blocks, within_budget
+from registry.reports.gate import gate_blocks
+from registry.reports.text import within_budget
 from registry_common.errors import Conflict
 from retrieval.records import Json
 

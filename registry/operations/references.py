@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import reference_lines
 from registry_common.errors import Refusal
-from retrieval.findings import Comparison, Finding, Verdict
+from retrieval.findings import Comparison, Finding, Severity, Verdict
 from retrieval.matching.identifiers import identify
 from retrieval.records import Notice, Record, Reference
 from retrieval.verify import verify
@@ -61,6 +61,7 @@ class ReferenceInput(Input):
 class ReferenceRow(Output):
     key: str
     verdict: Verdict
+    severity: Severity | None
     reason: str
     message: str
     remedy: str
@@ -79,6 +80,7 @@ class ReferenceRow(Output):
     def of(cls, reference: Reference, finding: Finding) -> Self:
         found = {field.name: getattr(finding, field.name) for field in fields(finding)}
         found["record"] = finding.record and replace(finding.record, abstract="")
+        found["severity"] = finding.severity
         return cls(key=reference.key, file=reference.file, line=reference.line, cited=reference, **found)
 
     def as_text(self) -> str:

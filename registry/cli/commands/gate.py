@@ -6,7 +6,7 @@ from pathlib import Path
 from registry.cli.clients import connect, files_argument
 from registry.cli.console import Exit, progress_line, say, say_json
 from registry.cli.files import gather
-from registry.reports.text import gate_blocks
+from registry.reports.gate import gate_blocks
 from retrieval.records import Json
 
 
