@@ -49,7 +49,14 @@ class Service:
         return {"User-Agent": f"{agent} (mailto:{self.identity})" if self.identity and self.identified else agent}
 
 
-AGENCY_HOSTS = ("data.crosscite.org", "data.datacite.org", "data.medra.org", "japanlinkcenter.org")
+AGENCY_HOSTS = (
+    "data.crosscite.org",
+    "data.datacite.org",
+    "data.medra.org",
+    "japanlinkcenter.org",
+    "data.doi.or.kr",
+    "ra.publications.europa.eu",
+)
 SERVICES = {
     "arxiv": Service("arXiv", "arxiv", ("export.arxiv.org", "arxiv.org"), Limit(1, 3), timeout=20),
     "crossref": Service("Crossref", "crossref", ("api.crossref.org",), Limit(1, 1), Limit(3, 1), timeout=20),
@@ -72,6 +79,8 @@ SERVICES = {
     "datacite": Service("DataCite", "datacite", ("api.datacite.org",), Limit(2, 1.25), Limit(2, 0.625)),
     "doi.org": Service("doi.org", "doi", ("doi.org", *AGENCY_HOSTS), Limit(1, 1)),
     "europepmc": Service("Europe PMC", "europepmc", ("www.ebi.ac.uk",), Limit(2, 0.5)),
+    "pmc": Service("PubMed Central", "pmc", ("pmc-oa-opendata.s3.amazonaws.com",), Limit(1, 0.35)),
+    "acl": Service("ACL Anthology", "acl", ("aclanthology.org",), Limit(1, 1)),
     "openlibrary": Service("Open Library", "openlibrary", ("openlibrary.org",), Limit(1, 1), Limit(3, 1)),
     "exa": Service("Exa", "exa", ("api.exa.ai",), Limit(5, 0.5), key=("EXA_API_KEY", "x-api-key", ""), timeout=30),
 }

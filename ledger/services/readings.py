@@ -26,7 +26,9 @@ def read_citations(
     known = {reference.key for reference in manuscript.references}
     message = _("No text of the work could be had.")
     return [
-        CitationReading(sentence.file, sentence.line, sentence.text, key, "unread", "no_text", message, sentence_index=n)
+        CitationReading(
+            sentence.file, sentence.line, sentence.text, key, "unread", "no_text", message, sentence_index=n
+        )
         for n, sentence in enumerate(manuscript.sentences)
         for key in sentence.keys
         if key in known
