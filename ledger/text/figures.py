@@ -5,10 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Self
 
 from ledger.text.tokens import LETTER, RAISED
 from registry_common.errors import Refusal
+from registry_common.messages import message as _
 from retrieval.formats.layout import UNKNOWN
+from retrieval.records import Json
 
 EXPONENT = rf"\^\{{?[-−+]?\d{{1,3}}\}}?|⁻?[{RAISED}]{{1,3}}"
 SCALES = {"k": 3, "K": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "亿": 8, "B": 9, "bn": 9, "billion": 9}
@@ -28,7 +31,11 @@ LABELLED = re.compile(
     r"(?:\d[\d.]*\)?\s*(?:[-–]|and|to)\s*\(?)?\Z",
     re.IGNORECASE,
 )
-NAME_BEFORE = re.compile(r"(?:[A-Za-zα-ωΑ-Ω_@]|[A-Z][A-Za-z\d]*[-‐‑])\Z")
+NAME_BEFORE = re.compile(
+    r"(?:[A-Za-zα-ωΑ-Ω@]|(?<![\d}])_|(?<![\d.])[A-Z][A-Za-z\d.]*(?:-[\d.]+)?[-‐‑]|\b(?i:top|rank|type)[-‐‑])\Z"
+)
+# The indices and powers of a symbol, such as s_{t-1} and x^n+1. Those of a number are its errors, as in 1.2^{+0.3}.
+INDEX = re.compile(r"(?<=[^\W\d]|[)\]|′'∑∏∫])(?:[_^](?:\{[^{}]{0,40}\}|\([^()]{0,40}\)|[-−+]?\w+(?:[-−+,:]\w+)*))+")
 NAME_AFTER = re.compile(r"(?:st|nd|rd|th|-?D)\b")
 # Only where it is plain: "BLEU 28.4" and "ResNet 0.93" look the same as a program's name with its version.
 PROGRAM_BEFORE = re.compile(r"\b(?:[A-Z][a-z]+Py|Py[A-Z]\w+|Python|TensorFlow|MATLAB|Java|CUDA|Ubuntu|[Rr]elease) \Z")
@@ -40,10 +47,25 @@ MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|October|(?:Septem|Nov
 DATE = re.compile(rf"\b(?:(?:{MONTH}) \d\d?,|\d\d? (?:{MONTH}),?)(?= \d{{4}}\b)")
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d")
 COUNTED = re.compile(
-    r"\s+(?:patients|participants|subjects|people|adults|children|women|men|cases|samples|examples|images|papers"
+    r"\s(?:patients|participants|subjects|people|adults|children|women|men|cases|samples|examples|images|papers"
     r"|documents|sentences|tokens|words|steps|epochs|iterations|hours|times|users|genes|cells|GPUs|[mk]?[gms]|Hz)\b"
 )
 RANGE_OF_PERCENT = re.compile(r"\s?(?:[-–,±]|to|and|or|vs\.?)\s?[\d.]+\s?(?:%|per\s?cent)")
+TIMES = re.compile(r"\s?×(?!\s?[\d(])|[xX](?![\w])|[-‐‑ ]?fold\b(?![- ](?:cross|CV|strat))")
+UNIT = re.compile(
+    r"[\s-]?(?P<unit>percentage[- ]points?|pp|points?|pts|[nµμum]?s|(?:milli|micro|nano)?seconds?|secs?|min(?:ute)?s?"
+    r"|h|hours?|days?|[kKMGT]i?B|[nµμmck]?m|[µμmk]?g|[kMGT]?(?:Hz|eV)|[mkM]?[WJ])(?![\w=-]| ?[=<>])"
+)
+RELATIONS = {
+    "≈": r"[~∼≈≃]|\b(?:about|around|approx(?:\.|imately)|roughly|nearly|almost|circa|close to|some)|约",
+    "≤": r"[≤⩽≲]|<=|\b(?:at most|no more than|up to|within)",
+    "≥": r"[≥⩾≳]|>=|\b(?:at least|no (?:less|fewer) than)",
+    "<": r"[<≪]|\b(?:(?:less|fewer|lower|smaller) than|below|under)",
+    ">": r"[>≫]|\b(?:(?:more|greater|higher|larger) than|above|over|exceed(?:s|ed|ing)?)",
+}
+RELATION_BEFORE = {sign: re.compile(rf"(?:{words})\s?\Z", re.IGNORECASE) for sign, words in RELATIONS.items()}
+PREPOSITION_BEFORE = re.compile(r"\b(?:over|under|within|some)\s\Z", re.IGNORECASE)
+NAMES_A_PERCENTAGE = re.compile(r"%|(?<![a-z])(?:pct|perc|percent|percentage)(?![a-z])", re.IGNORECASE)
 SPACED_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 NUMERALS = {word: str(number) for number, word in enumerate(COUNTING.split())}
@@ -51,6 +73,58 @@ SPELLED = re.compile(rf"(?<!-)\b(?:{'|'.join(NUMERALS)})\b(?! hundred)", re.IGNO
 QUOTED = re.compile(r"[“„«\"]([^“”„«»\"]+)[”“»\"]|``([^`]+?)''|(?<!\w)[‘'](\w(?>[^‘’']|(?<=\w)[’'](?=\w))++)[’'](?!\w)")
 QUOTED_UNSPACED = re.compile(r"[「『“][\u3040-\u9fff][^」』”]{7,200}[」』”]")
 FEWEST_QUOTED_WORDS = 4  # fewer are a term or a name in quotation marks
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A number as it is printed. `start` and `end` are its offsets in the text of its sentence or cell."""
+
+    text: str
+    value: str  # signed, and as written: "93.10" for 93.10%, and "1.5" for 1.5 million
+    precision: int = 0  # the decimal places of `value`, which are negative for 3e4
+    sign: str = ""  # "+" or "-", if one is printed
+    unit: str = ""  # "%", "×", or the unit that follows, such as "ms"
+    start: int = 0
+    end: int = 0
+    line: int = 0
+    scale: int = 0  # the power of ten that a word or a letter after it stands for
+    relation: str = ""  # "<", "≤", ">" or "≥" for a bound, and "≈" for an approximation
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Self:
+        return cls(**stored)
+
+    @property
+    def percent(self) -> bool:
+        return self.unit == "%"
+
+    @property
+    def amount(self) -> Decimal:
+        """0.931 for 93.1%, and 1500000 for 1.5 million."""
+        return Decimal(self.value).scaleb(-2 if self.percent else self.scale)
+
+    @property
+    def is_bound(self) -> bool:
+        return self.relation not in ("", "≈")
+
+    @property
+    def margin(self) -> Decimal:
+        """How far from `value` the true value may lie, and still be printed so."""
+        rounding = Decimal(5).scaleb(-self.precision - 1)
+        if self.relation != "≈":
+            return rounding
+        value = Decimal(self.value)
+        last_digit = Decimal(1).scaleb(int(value.normalize().as_tuple().exponent))
+        return max(rounding, min(last_digit, abs(value) / 10))
+
+    def admits(self, value: Decimal) -> bool:
+        """Whether a value in this number's own unit rounds to it, either way at a tie, or lies within its bound."""
+        printed = Decimal(self.value)
+        if self.relation in ("<", "≤"):
+            return value < printed or (self.relation == "≤" and value <= printed + self.margin)
+        if self.relation in (">", "≥"):
+            return value > printed or (self.relation == "≥" and value >= printed - self.margin)
+        return abs(value - printed) <= self.margin
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +162,9 @@ def _is_a_number(found: re.Match[str]) -> bool:
 
 def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each number that is no part of a name, a citation or an address, and the text just before it."""
-    for found in NUMBER.finditer(ENUMERATOR.sub(" ", CITATION.sub(" ", ADDRESS.sub(" ", DATE.sub(" ", text))))):
+    for pattern in (DATE, ADDRESS, CITATION, ENUMERATOR, INDEX):
+        text = pattern.sub(lambda found: " " * len(found[0]), text)  # blanks keep the offsets
+    for found in NUMBER.finditer(text):
         before = found.string[max(0, found.start() - 40) : found.start()]
         is_name = NAME_BEFORE.search(before) or NAME_AFTER.match(found.string, found.end())
         if _is_a_number(found) and (found["percent"] or not is_name):
@@ -101,6 +177,77 @@ def _is_measured(found: re.Match[str], before: str) -> bool:
     if PROGRAM_BEFORE.search(before) or RELEASE_AFTER.match(found.string, found.end()):
         return False
     return not LABELLED.search(before) and (not YEAR.fullmatch(found[0]) or "=" in before[-2:])
+
+
+def _relation(before: str, is_count: bool) -> str:
+    if is_count and PREPOSITION_BEFORE.search(before):  # "over 5 seeds" is no bound
+        return ""
+    return next((sign for sign, pattern in RELATION_BEFORE.items() if pattern.search(before[-20:])), "")
+
+
+def _number(found: re.Match[str], before: str, line: int) -> Number:
+    figure, end, unit = _figure(found), found.end(), ""
+    precision = -int(figure.value.as_tuple().exponent)
+    if figure.percent:
+        unit = "%"
+    elif times := TIMES.match(found.string, end):
+        unit, end = "×", times.end()
+    elif following := UNIT.match(found.string, end):
+        unit = following["unit"]
+    sign = "-" if figure.value.is_signed() else found["sign"] or ""
+    is_count = precision == 0 and not (unit or figure.scale) and abs(figure.value) < 100
+    return Number(
+        text=found.string[found.start() : end],
+        value=str(figure.value),
+        precision=precision,
+        sign=sign,
+        unit=unit,
+        start=found.start(),
+        end=end,
+        line=line,
+        scale=figure.scale,
+        relation=_relation(before, is_count),
+    )
+
+
+def numbers_in(text: str, line: int = 0) -> list[Number]:
+    """The numbers that a text asserts. Years, labels, names and indices are left out."""
+    return [_number(found, before, line) for found, before in _numbers(text) if _is_measured(found, before)]
+
+
+def all_numbers_in(text: str, line: int = 0) -> list[Number]:
+    """With those that look like years or labels, since 1982 is a count where a table's column says so."""
+    return [_number(found, before, line) for found, before in _numbers(text)]
+
+
+def parse_number(typed: str) -> Number:
+    """One number by itself, such as "93.1%", "1.28×" or "< 0.001"."""
+    text = typed.strip()
+    numbers = all_numbers_in(text)
+    if len(numbers) != 1 or text.replace(numbers[0].text, "").strip(" <>=≤≥≈~∼"):
+        hint = _("Write it as `0.931`, `93.1%` or `1.2e-3`.")
+        raise Refusal("bad_value", _("{typed} is not a number.", typed=repr(typed[:80])), hint)
+    return numbers[0]
+
+
+def is_printed_as(value: float, number: Number, name: str = "") -> bool:
+    """Whether a measured value, stored under `name`, bears out a printed number.
+
+    93.1% may be stored as 0.931 or as 93.1. A value of 1 or less is a fraction unless its name says that it is a
+    percentage, so 0.9238 is not 0.9%.
+    """
+    measured = Decimal(str(value))
+    if not measured.is_finite():
+        return False
+    if not number.percent:
+        readings = [measured.scaleb(-number.scale), measured]
+    elif NAMES_A_PERCENTAGE.search(name):
+        readings = [measured]
+    elif abs(measured) <= 1:
+        readings = [measured.scaleb(2)]
+    else:
+        readings = [measured, measured.scaleb(2)]
+    return any(map(number.admits, readings[:1] if number.is_bound else readings))
 
 
 def measured_figures(text: str) -> list[Figure]:

@@ -2,7 +2,16 @@ from decimal import Decimal
 
 import pytest
 
-from ledger.text.figures import has_direct_quotation, measured_figures, missing_figures, parse_figure, rounds_to
+from ledger.text.figures import (
+    has_direct_quotation,
+    is_printed_as,
+    measured_figures,
+    missing_figures,
+    numbers_in,
+    parse_figure,
+    parse_number,
+    rounds_to,
+)
 from registry_common.errors import Refusal
 
 
@@ -129,3 +138,61 @@ def test_what_is_no_figure_is_refused(typed):
 )
 def test_direct_quotations(sentence, quotes):
     assert has_direct_quotation(sentence) is quotes
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("The state s_{t-1}, or s_t-1, has x^n+1 and w_{i,2} in Llama-3.1-8B, top-5.", []),
+        ("It is 2X-3X faster.", [("2X", "×", ""), ("3X", "×", "")]),
+        ("A 1.28× gain, or 6.9-fold, at 3×10⁻⁴.", [("1.28×", "×", ""), ("6.9-fold", "×", ""), ("3×10⁻⁴", "", "")]),
+        ("On a 3×3 grid with 5-fold cross-validation.", [("3", "", ""), ("3", "", ""), ("5", "", "")]),
+        ("It is about 8% (p < 0.001).", [("8%", "%", "≈"), ("0.001", "", "<")]),
+        ("Over 5 seeds it takes under 20 ms.", [("5", "", ""), ("20", "ms", "<")]),
+        ("It gains at least 2.1 percentage points.", [("2.1", "percentage points", "≥")]),
+        ("It is 1.2^{+0.3}_{-0.2}.", [("1.2", "", ""), ("+0.3", "", ""), ("-0.2", "", "")]),
+    ],
+)
+def test_units_and_relations(text, numbers):
+    assert [(number.text, number.unit, number.relation) for number in numbers_in(text)] == numbers
+
+
+def test_offsets_survive_what_is_passed_over():
+    text = "On August 3, 2017 [12] s_{t-1} was −0.50."
+    (number,) = numbers_in(text)
+    assert (text[number.start : number.end], number.value, number.precision, number.sign) == ("−0.50", "-0.50", 2, "-")
+
+
+@pytest.mark.parametrize(
+    ("value", "name", "printed", "agrees"),
+    [
+        (0.9312, "", "93.1%", True),
+        (93.12, "", "93.1%", True),
+        (0.9316, "", "93.1%", False),
+        (0.9312, "", "93.10%", False),
+        (0.9312, "", "93.1", False),
+        (0.9238, "", "0.9%", False),
+        (0.9238, "gap_pct", "0.9%", True),
+        (0.9238, "gap_pct", "92%", False),
+        (0.38, "", "0%", False),
+        (1.5, "", "150%", True),
+        (0.125, "", "0.12", True),
+        (0.125, "", "0.13", True),
+        (0.1251, "", "0.12", False),
+        (-0.5, "", "0.5", False),
+        (0.00031, "", "3e-4", True),
+        (1_540_000, "", "1.5M", True),
+        (1.54, "", "1.5 million", True),
+        (1_560_000, "", "1.5M", False),
+        (0.00003, "", "< 0.001", True),
+        (0.001, "", "< 0.001", False),
+        (0.93, "", "> 90%", True),
+        (85, "", "> 90%", False),
+        (0.086, "", "~8%", True),
+        (0.095, "", "~8%", False),
+        (1.281, "", "1.28×", True),
+        (float("nan"), "", "1", False),
+    ],
+)
+def test_a_value_against_a_printed_number(value, name, printed, agrees):
+    assert is_printed_as(value, parse_number(printed), name) is agrees

@@ -1,0 +1,1 @@
+"""Result files, read into labelled values. Pure: no Django, no network, no clock."""
