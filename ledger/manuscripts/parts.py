@@ -26,6 +26,7 @@ class CitationMark:
     position: int
     keys: tuple[str, ...]
     authors: str = ""  # the names that the citation prints as part of the sentence; they end at `position`
+    note: str = ""  # what it prints besides a page, such as " (97.2 BLEU)"; it begins at `position`
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
