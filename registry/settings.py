@@ -2,12 +2,14 @@
 
 import os
 import re
+import zlib
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from platformdirs import user_cache_path
 
 from registry.instance.home import data_folder, stored_secret
 from registry_common.errors import Refusal
@@ -73,6 +75,11 @@ EXA_API_KEY = env("EXA_API_KEY", "")
 EXA = {name.removeprefix("REGISTRY_EXA_"): env(name, "") for name in os.environ if name.startswith("REGISTRY_EXA_")}
 SEARCH_SECONDS = float(env("REGISTRY_SEARCH_SECONDS") or 7)  # after which a search answers with what it has
 
+# The models that read citations
+
+MODELS = Path(env("REGISTRY_MODELS") or user_cache_path("research-registry", appauthor=False) / "models").expanduser()
+MODELS_FETCH = checked("REGISTRY_MODELS_FETCH", "0|1", "0 or 1") != "0"
+
 # Telling members
 
 EMAIL_HOST = env("REGISTRY_EMAIL_HOST", "")  # no mail is sent without it
@@ -99,7 +106,12 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # Other hosts under this name may speak plain HTTP, and a preload is hard to undo. Neither is ours to claim.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+if not PUBLIC_URL:
+    # Browsers share cookies between a host's ports, so the demo and other local instances each need their own.
+    SESSION_COOKIE_NAME = f"session-{zlib.crc32(os.fsencode(DATABASES['default']['NAME'])):08x}"
+CSRF_FAILURE_VIEW = "registry.web.admin.signin.stale_form"
 
 ROOT_URLCONF = "registry.web.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 200 * 2**20  # the largest bibliography in base64, with its manuscript

@@ -12,9 +12,11 @@ from ledger.models import Member, Project
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.projects import project_create
-from registry.accounts.users import public_url, secret_hash, username_for
+from registry.accounts.addresses import spellings, valid_address
+from registry.accounts.users import public_url, secret_hash, user_named
 from registry.models import Invitation
 from registry_common.errors import Conflict, Forbidden, Missing, Refusal
+from registry_common.messages import message as _
 
 INVITATION_LASTS = timedelta(days=7)
 
@@ -26,21 +28,21 @@ def project_start(actor: Actor, slug: str) -> Project:
     return project_create(slug, actor.member.user, actor.via)
 
 
-def invitations_standing() -> QuerySet[Invitation]:
-    standing = Invitation.objects.filter(expires_at__gt=timezone.now(), sender__role=Member.Role.OWNER)
-    return standing.select_related("sender__project", "sender__user")
+def open_invitations() -> QuerySet[Invitation]:
+    unexpired = Invitation.objects.filter(expires_at__gt=timezone.now(), sender__role=Member.Role.OWNER)
+    return unexpired.select_related("sender__project", "sender__user")
 
 
 def invitation_create(actor: Actor, email: str, role: str) -> str:
     """The link, which is seen only now. It replaces any earlier one for that address."""
     actor.require_person("invite a member", OWNERS)
     assert actor.member
-    email, secret = username_for(email), secrets.token_urlsafe(32)
+    email, secret = valid_address(email), secrets.token_urlsafe(32)
     _require_known(role)
     with locked(actor.project):
-        if actor.project.members.filter(user__username=email).exists():
-            raise Conflict("already_member", f"{email} is already a member of {actor.project}.")
-        Invitation.objects.filter(sender__project=actor.project, email=email).delete()
+        if actor.project.members.filter(user=user_named(email)).exists():
+            raise Conflict("already_member", _("{address} is already a member.", address=email))
+        Invitation.objects.filter(sender__project=actor.project, email__in=spellings(email)).delete()
         expires_at = timezone.now() + INVITATION_LASTS
         actor.member.invitations.create(email=email, role=role, sha256=secret_hash(secret), expires_at=expires_at)
         events_append(actor, Change("member.invited", data={"member": email, "role": role}))
@@ -55,9 +57,11 @@ def invitation_withdraw(actor: Actor, invitation: Invitation) -> None:
 
 
 def invitation_for(secret: str) -> Invitation:
-    if invitation := invitations_standing().filter(sha256=secret_hash(secret)).first():
+    if invitation := open_invitations().filter(sha256=secret_hash(secret)).first():
         return invitation
-    raise Missing("invitation_ended", "This invitation was used, was withdrawn or has expired.", "Ask for another.")
+    raise Missing(
+        "invitation_ended", _("This invitation was used, was withdrawn or has expired."), _("Ask for another.")
+    )
 
 
 @transaction.atomic
@@ -65,40 +69,54 @@ def invitation_accept(secret: str, user: User) -> Member:
     """`user` has signed in or is new. The link never opens an account that exists, since its sender holds it too."""
     with locked(invitation_for(secret).sender.project):
         invitation = invitation_for(secret)
-        if user.username != invitation.email:
-            raise Forbidden("not_invited", f"This invitation is for {invitation.email}.", "Sign in as that user.")
+        if user.username != invitation.email and user != user_named(invitation.email):
+            problem = _("This invitation is for {address}.", address=invitation.email)
+            raise Forbidden("not_invited", problem, _("Sign in as that user."))
         user.save()
         project = invitation.sender.project
-        member, _ = Member.objects.get_or_create(project=project, user=user, defaults={"role": invitation.role})
+        member, _is_new = Member.objects.get_or_create(project=project, user=user, defaults={"role": invitation.role})
         invitation.delete()
         joined = {"member": user.username, "role": member.role, "invited_by": str(invitation.sender)}
         events_append(Actor.of(member, "browser"), Change("member.joined", data=joined))
     return member
 
 
-def member_role_change(actor: Actor, member: Member, role: str) -> None:
+def member_role_change(actor: Actor, member: Member, role: str) -> list[str]:
+    """Returns the addresses whose invitations ended with the sender's role."""
     actor.require_person("change a member's role", OWNERS)
     _require_known(role)
     with locked(actor.project):
-        if actor.project.members.filter(pk=member.pk).exclude(role=role).update(role=role):
-            _require_an_owner(actor.project)
-            events_append(actor, Change("member.changed", data={"member": str(member), "role": role}))
+        if not actor.project.members.filter(pk=member.pk).exclude(role=role).update(role=role):
+            return []
+        _require_an_owner(actor.project)
+        events_append(actor, Change("member.changed", data={"member": str(member), "role": role}))
+        return _withdraw_invitations_of(actor, member)
 
 
-def member_remove(actor: Actor, member: Member) -> None:
-    """Their tokens, jobs and invitations go with them. What they recorded stays, under their name."""
+def member_remove(actor: Actor, member: Member) -> list[str]:
+    """Their tokens go with them, and what they recorded stays. Returns the addresses whose invitations ended."""
     actor.require_person("remove a member", OWNERS)
     with locked(actor.project):
+        withdrawn = _withdraw_invitations_of(actor, member)
         if actor.project.members.filter(pk=member.pk).delete()[0]:
             _require_an_owner(actor.project)
             events_append(actor, Change("member.removed", data={"member": str(member)}))
+    return withdrawn
+
+
+def _withdraw_invitations_of(actor: Actor, sender: Member) -> list[str]:
+    """A sender has seen the links, and could use one to regain the role that they have lost."""
+    invitations = list(sender.invitations.filter(expires_at__gt=timezone.now()).order_by("pk"))
+    for invitation in invitations:
+        invitation_withdraw(actor, invitation)
+    return [invitation.email for invitation in invitations]
 
 
 def _require_known(role: str) -> None:
     if role not in Member.Role.values:
-        raise Refusal("unknown_role", f"A role is one of: {', '.join(Member.Role)}.")
+        raise Refusal("unknown_role", _("A role is owner, auditor or author."))
 
 
 def _require_an_owner(project: Project) -> None:
     if not project.members.filter(role=Member.Role.OWNER).exists():
-        raise Conflict("last_owner", "A project needs an owner.", "Make another member an owner first.")
+        raise Conflict("last_owner", _("A project needs an owner."), _("Make another member an owner first."))

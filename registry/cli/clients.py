@@ -28,20 +28,19 @@ class Client(Protocol):
 
 
 class LocalClient:
-    """Runs each operation inline, as the project's owner, with a token's rights and not a person's."""
+    """Runs each operation inline, with a token's rights and not a person's."""
 
     def __init__(self, project: str) -> None:
         self.project = project
 
     def call(self, tool: str, arguments: object, progress: Progress = unwatched) -> Json:
         start_django()
-        from ledger.services.actors import Actor
-        from registry.accounts.users import owner_of
+        from registry.accounts.users import command_actor
         from registry.operations.base import Call
         from registry.operations.catalogue import operation_named
 
         operation = operation_named(tool)
-        return operation.run(Call(Actor.of(owner_of(self.project), "command"), progress), operation.parse(arguments))
+        return operation.run(Call(command_actor(self.project), progress), operation.parse(arguments))
 
     def tools(self) -> list[Json]:
         start_django()
@@ -51,9 +50,9 @@ class LocalClient:
 
     def download(self, path: str) -> bytes:
         from ledger.models import Document
-        from registry.accounts.users import owner_of
+        from registry.accounts.users import command_actor
 
-        project = owner_of(self.project).project
+        project = command_actor(self.project).project
         kind, number, *name = path.split("/")
         if kind == "searches":
             from ledger.services.searches import search_file, search_named

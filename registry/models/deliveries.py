@@ -4,7 +4,19 @@ import uuid
 
 from django.db import models
 
-from ledger.models import Member, Notification
+from ledger.models import Member, Notification, Project
+
+
+class Webhook(models.Model):
+    """What goes with a project's webhook address. It is made on first use, and deleted when the address changes."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    secret = models.CharField(max_length=100)
+    last_tried_at = models.DateTimeField(null=True)
+    last_error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Webhook of {self.project}"
 
 
 class Delivery(models.Model):

@@ -14,7 +14,7 @@ from django.db.models.functions import Now
 from ledger.models import Notification
 from registry.accounts.users import public_url
 from registry.models import Delivery
-from registry.notifications.webhooks import webhook_post
+from registry.notifications.webhooks import webhook_send
 from registry_common.errors import Refusal
 from registry_common.progress import Progress, unwatched
 from retrieval.records import Json
@@ -63,12 +63,12 @@ def _post(notification: Notification) -> None:
 
 def _send(delivery: Delivery) -> str:
     """What went wrong, if anything did. Members read it, so it quotes neither an address nor a server's reply."""
-    url = delivery.notification.project.webhook_url
+    project = delivery.notification.project
     try:
         if delivery.member:
             _email(delivery, delivery.member.user.email).send()
-        elif url:
-            webhook_post(url, _payload(delivery))
+        elif project.webhook_url:
+            webhook_send(project, _payload(delivery))
         else:
             return "The webhook has been removed."
     except Refusal as refusal:

@@ -1,28 +1,29 @@
-"""A project's webhook. An owner names the address, so it must not become a way into the server's own network."""
+"""A project's webhook: its address, the signature on what is sent to it, and how its last delivery went."""
 
+import hmac
 import json
-import socket
-import ssl
-import threading
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException
-from ipaddress import IPv4Address, ip_address, ip_network
-from urllib.parse import SplitResult, quote, urlsplit
+import secrets
+import uuid
+from base64 import b64decode, b64encode
+from urllib.parse import urlsplit
 
-from django.conf import settings
+from django.utils import timezone
 
+from ledger.models import Project
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.events import Change, events_append, locked
-from registry_common.errors import Refusal, Unavailable
-from registry_common.version import VERSION
+from registry.models import Webhook
+from registry.notifications.outgoing import check_address, post_json
+from registry_common.errors import Refusal
+from registry_common.messages import message as _
 from retrieval.records import Json
 
-TIMEOUT = 10  # seconds
-LONGEST_URL = 500
-PORTS = {"http": 80, "https": 443}
-GLOBAL_UNICAST, NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
-# `is_global` passes these, in some versions of Python or in all: protocol assignments, 6to4 and Azure's host agent.
-NOT_PUBLIC = [ip_network(block) for block in ("192.0.0.0/24", "2002::/16", "168.63.129.16/32")]
+SECRET_PREFIX = "whsec_"
+
+
+def webhook_of(project: Project) -> Webhook:
+    secret = SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
+    return Webhook.objects.get_or_create(project=project, defaults={"secret": secret})[0]
 
 
 def webhook_set(actor: Actor, url: str) -> None:
@@ -32,85 +33,42 @@ def webhook_set(actor: Actor, url: str) -> None:
     if url == actor.project.webhook_url:
         return
     if url:
-        _allowed_addresses(_parsed(url))
+        check_address(url)
     with locked(actor.project):
         actor.project.webhook_url = url
         actor.project.save(update_fields=["webhook_url"])
+        Webhook.objects.filter(project=actor.project).delete()  # the last receiver must not be able to sign
         events_append(actor, Change("webhook.changed", actor.project.slug, {"host": urlsplit(url).hostname or ""}))
 
 
-def webhook_post(url: str, body: Json) -> None:
-    """Connects to an address that was just checked, never to the name again. No proxy, and no redirect."""
-    target = _parsed(url)
-    path = quote((target.path or "/") + (target.query and f"?{target.query}"), safe="%/:?=&@!$'()*+,;")
-    headers = {"Content-Type": "application/json", "User-Agent": f"research-registry/{VERSION}"}
+def webhook_send(project: Project, payload: Json) -> None:
+    """Raises a Refusal if the receiver did not take it."""
+    webhook, body, now = webhook_of(project), json.dumps(payload).encode(), timezone.now()
+    row = Webhook.objects.filter(pk=webhook.pk)
     try:
-        with closing(HTTPConnection(str(target.hostname), _port(target))) as link:
-            link.default_port, link.sock = PORTS[target.scheme], _connect(target)
-            # A socket's time-out starts again with every byte, and a receiver may send one a second.
-            deadline = threading.Timer(TIMEOUT, _hang_up, [link.sock])
-            deadline.start()
-            try:
-                link.request("POST", path, json.dumps(body).encode(), headers)
-                with link.getresponse() as reply:
-                    status = reply.status
-            finally:
-                deadline.cancel()
-    except (OSError, HTTPException) as problem:
-        raise Unavailable("webhook_failed", f"The connection failed ({type(problem).__name__}).") from None
-    if not 200 <= status < 300:
-        raise Unavailable("webhook_failed", f"It answered with status {status}.")
+        post_json(project.webhook_url, body, signed_headers(webhook.secret, payload["id"], int(now.timestamp()), body))
+    except Refusal as refusal:
+        row.update(last_tried_at=now, last_error=str(refusal))
+        raise
+    row.update(last_tried_at=now, last_error="")
 
 
-def is_public(address: str) -> bool:
-    ip = ip_address(address)
-    if ip in NAT64:
-        ip = IPv4Address(int(ip) & 0xFFFFFFFF)
-    unicast = not ip.is_multicast if ip.version == 4 else ip in GLOBAL_UNICAST
-    return unicast and ip.is_global and not any(ip in block for block in NOT_PUBLIC)
+def webhook_send_test(actor: Actor) -> None:
+    actor.require_person("test the webhook", OWNERS)
+    if not actor.project.webhook_url:
+        raise Refusal("no_webhook", _("This project has no webhook."), _("Save an address first."))
+    text = f"[{actor.project}] This is a test of the project's webhook."
+    sent = {"id": str(uuid.uuid4()), "project": actor.project.slug, "at": timezone.now().isoformat(timespec="seconds")}
+    content = {"kind": "test", "title": "Test", "message": text, "sentences": [], "claims": [], "text": text}
+    webhook_send(actor.project, sent | content)
 
 
-def resolve(host: str) -> list[str]:
-    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
-
-
-def _parsed(url: str) -> SplitResult:
-    with suppress(ValueError):
-        target = urlsplit(url)
-        plain = url.isprintable() and " " not in url and "@" not in target.netloc and len(url) <= LONGEST_URL
-        if plain and target.scheme in PORTS and target.hostname and _port(target):
-            return target
-    hint = f"Give an http or https address of {LONGEST_URL} characters at most, with no user name or password."
-    raise Refusal("invalid_webhook", "That is not an address that a webhook can have.", hint)
-
-
-def _port(target: SplitResult) -> int:
-    return PORTS[target.scheme] if target.port is None else target.port
-
-
-def _allowed_addresses(target: SplitResult) -> list[str]:
-    try:
-        addresses = resolve(str(target.hostname))
-    except (OSError, UnicodeError):
-        raise Refusal("webhook_unknown_host", f"{target.hostname} cannot be found.", "Check its spelling.") from None
-    if not settings.PRIVATE_WEBHOOKS and not all(map(is_public, addresses)):
-        hint = "Whoever runs the server can allow that with REGISTRY_PRIVATE_WEBHOOKS=1."
-        raise Refusal("webhook_private", f"{target.hostname} is at a private address.", hint)
-    return addresses
-
-
-def _connect(target: SplitResult) -> socket.socket:
-    addresses = _allowed_addresses(target)
-    link = None
-    for address in addresses[:-1][:2]:
-        with suppress(OSError):  # such as IPv6 on a machine that has none
-            link = link or socket.create_connection((address, _port(target)), TIMEOUT)
-    link = link or socket.create_connection((addresses[-1], _port(target)), TIMEOUT)
-    if target.scheme == "http":
-        return link
-    return ssl.create_default_context().wrap_socket(link, server_hostname=target.hostname)
-
-
-def _hang_up(link: socket.socket) -> None:
-    with suppress(OSError):
-        link.shutdown(socket.SHUT_RDWR)
+def signed_headers(secret: str, message_id: str, timestamp: int, body: bytes) -> dict[str, str]:
+    """As the Standard Webhooks specification has them, so that a receiver can use one of its libraries."""
+    key = b64decode(secret.removeprefix(SECRET_PREFIX))
+    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return {
+        "webhook-id": message_id,
+        "webhook-timestamp": str(timestamp),
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    }

@@ -1,5 +1,6 @@
 """The webhook's guard. Names are resolved by a mock, and a connection can be made only to this test's own servers."""
 
+import json
 import socket
 import ssl
 import subprocess
@@ -10,8 +11,8 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import pytest
 
-from registry.notifications import webhooks
-from registry.notifications.webhooks import webhook_post, webhook_set
+from registry.notifications import outgoing
+from registry.notifications.webhooks import signed_headers, webhook_set
 from registry_common.errors import Refusal
 from tests.fixtures.receivers import Hook, serving
 
@@ -38,9 +39,13 @@ class Network:
 def network(monkeypatch):
     """Every name has `addresses`. Dialling is recorded, and is refused unless `routes` gives a loopback server."""
     network = Network(socket.create_connection)
-    monkeypatch.setattr(webhooks, "resolve", lambda host: network.addresses)
+    monkeypatch.setattr(outgoing, "resolve", lambda host: network.addresses)
     monkeypatch.setattr(socket, "create_connection", network.connect)
     return network
+
+
+def webhook_post(url, body):
+    outgoing.post_json(url, json.dumps(body).encode(), {})
 
 
 def refusal(deed, *arguments):
@@ -99,7 +104,7 @@ def test_a_reply_that_never_ends_is_cut_off(network, monkeypatch):
                     time.sleep(0.05)
                 self.server.received.append("heard out")
 
-    monkeypatch.setattr(webhooks, "TIMEOUT", 0.5)
+    monkeypatch.setattr(outgoing, "TIMEOUT", 0.5)
     with serving(ThreadingTCPServer(("127.0.0.1", 0), Drip)) as slow:
         network.routes = {PUBLIC: slow}
         assert (refusal(webhook_post, URL, {}), slow.received) == ("webhook_failed", [])
@@ -141,3 +146,9 @@ def test_only_an_owner_in_person_sets_it_and_the_chain_holds_only_its_host(owner
     webhook_set(owner, "")
     changes = owner.project.events.filter(kind="webhook.changed").order_by("seq")
     assert [event.as_json()["data"] for event in changes] == [{"host": "hooks.example.org"}, {"host": ""}]
+
+
+def test_the_signature_is_that_of_the_standard_webhooks_example():
+    secret, message = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek"
+    headers = signed_headers(secret, message, 1614265330, b'{"test": 2432232314}')
+    assert headers["webhook-signature"] == "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="

@@ -17,11 +17,9 @@ def run(options: Namespace) -> int:
     if options.demo:
         enter_demo_folder()
     start_django()
-    from django.contrib.auth.models import User
+    from registry.accounts.users import LOCAL_OWNER, sign_in_link, user_named
 
-    from registry.accounts.users import LOCAL_OWNER, sign_in_link
-
-    user = User.objects.filter(username=options.email.strip().lower() or LOCAL_OWNER).first()
+    user = user_named(options.email.strip() or LOCAL_OWNER)
     if user is None:
         raise Missing("user_not_found", f"No member has the address {options.email}.", "An owner can invite them.")
     say(sign_in_link(user))

@@ -17,13 +17,13 @@ def run(options: Namespace) -> int:
     from django.db import transaction
 
     from ledger.services.projects import project_create
-    from registry.accounts.users import user_for
+    from registry.accounts.users import LOCAL_OWNER, user_for
 
     with transaction.atomic():
         owner = user_for(options.owner)
         project = project_create(options.slug, owner)
         # Whoever sent an invitation to this address could have opened it, and must not gain the new project.
-        reclaimed = bool(owner.email) and owner.has_usable_password()
+        reclaimed = owner.username != LOCAL_OWNER and owner.has_usable_password()
         if reclaimed:
             owner.set_unusable_password()  # which also ends the account's sessions
             owner.save(update_fields=["password"])

@@ -1,24 +1,22 @@
-"""A project's policy, members and tokens."""
+"""A project's settings: its policy and webhook, and its evidence as a zip."""
 
 import io
 import zipfile
-from typing import Any, get_args
+from typing import get_args
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from ledger.models import Member, Project
+from ledger.models import Project
 from ledger.rules.policy import STAGES
-from ledger.services.actors import OWNERS, Actor
+from ledger.services.actors import OWNERS
 from ledger.services.projects import POLICY_FIELDS, policy_change
-from registry.accounts import members, users
-from registry.models import Token
-from registry.notifications.webhooks import webhook_set
+from registry.accounts import members
+from registry.notifications.webhooks import webhook_of, webhook_send_test, webhook_set
 from registry.operations.academic import Source
 from registry.web.admin.access import actor_in
 from registry.web.admin.jobs import call
@@ -50,10 +48,6 @@ class PolicyForm(forms.Form):
     )
 
 
-def _own(actor: Actor, name: str) -> str:
-    return reverse(f"admin:{name}", args=[actor.project.slug])
-
-
 def settings_page(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_in(request, slug)
     policy = {name: getattr(actor.project, name) for name in POLICY_FIELDS}
@@ -61,14 +55,21 @@ def settings_page(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         policy_change(actor, **form.cleaned_data)
         return done(request, _("The policy is saved."), request.path)
-    return page(request, actor, "settings", form=form, stages=STAGES)
+    hook = webhook_of(actor.project) if actor.project.webhook_url and actor.may(OWNERS) else None
+    return page(request, actor, "settings", form=form, stages=STAGES, webhook=hook)
 
 
 @require_POST
 def webhook(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_in(request, slug)
     webhook_set(actor, posted(request, "url"))
-    return done(request, _("The webhook is saved."), _own(actor, "settings"))
+    return done(request, _("The webhook is saved."), reverse("admin:settings", args=[slug]))
+
+
+@require_POST
+def webhook_test(request: HttpRequest, slug: str) -> HttpResponse:
+    webhook_send_test(actor_in(request, slug))
+    return done(request, _("The webhook took the test message."), reverse("admin:settings", args=[slug]))
 
 
 @require_POST
@@ -84,67 +85,3 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
             archive.writestr(f"{slug}-evidence/{path}", text)
     named = {"Content-Disposition": f'attachment; filename="{slug}-evidence.zip"'}
     return HttpResponse(content.getvalue(), content_type="application/zip", headers=named)
-
-
-def members_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return _members_page(request, actor_in(request, slug))
-
-
-def _members_page(request: HttpRequest, actor: Actor, **shown_once: Any) -> HttpResponse:
-    """A new secret goes straight into this reply, so that no cookie or session ever holds it."""
-    tokens = Token.objects.filter(member__project=actor.project, revoked_at=None).select_related("member__user")
-    context = {
-        "members": actor.project.members.select_related("user").order_by("user__username"),
-        "invitations": members.invitations_standing().filter(sender__project=actor.project).order_by("pk"),
-        "tokens": (tokens if actor.may(OWNERS) else tokens.filter(member=actor.member)).order_by("-pk"),
-        "roles": Member.Role.values,
-        "address": users.public_url(),
-    }
-    return page(request, actor, "members", **context, **shown_once)
-
-
-def invite(request: HttpRequest, slug: str) -> HttpResponse:
-    if request.method != "POST":
-        return members_page(request, slug)
-    actor, email = actor_in(request, slug), posted(request, "email")
-    link = members.invitation_create(actor, email, posted(request, "role"))
-    return _members_page(request, actor, new_link=link, invited=email)
-
-
-@require_POST
-def uninvite(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    actor = actor_in(request, slug)
-    invitation = get_object_or_404(members.invitations_standing(), pk=pk, sender__project=actor.project)
-    members.invitation_withdraw(actor, invitation)
-    return done(request, _("The invitation is withdrawn."), _own(actor, "members"))
-
-
-@require_POST
-def role(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    actor = actor_in(request, slug)
-    members.member_role_change(actor, get_object_or_404(actor.project.members, pk=pk), posted(request, "role"))
-    return done(request, _("The role is changed."), _own(actor, "members"))
-
-
-@require_POST
-def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    actor = actor_in(request, slug)
-    member = get_object_or_404(actor.project.members, pk=pk)
-    members.member_remove(actor, member)
-    then = "admin:index" if member == actor.member else _own(actor, "members")
-    return done(request, _("%(member)s is removed, with their tokens.") % {"member": member}, then)
-
-
-def token_create(request: HttpRequest, slug: str) -> HttpResponse:
-    if request.method != "POST":
-        return members_page(request, slug)
-    actor = actor_in(request, slug)
-    name = forms.CharField(max_length=100, required=False).clean(request.POST.get("name"))
-    return _members_page(request, actor, new_token=users.token_create(actor, name))
-
-
-@require_POST
-def token_revoke(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    actor = actor_in(request, slug)
-    users.token_revoke(actor, get_object_or_404(Token, pk=pk, member__project=actor.project))
-    return done(request, _("The token is revoked."), _own(actor, "members"))

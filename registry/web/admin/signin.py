@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
@@ -10,16 +11,18 @@ from django.contrib.auth.views import LoginView
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST
 
+from registry.accounts.addresses import normal_address
 from registry.accounts.attempts import attempt_allowed, attempts_forgive
 from registry.accounts.members import invitation_accept, invitation_for
-from registry.accounts.users import sign_in_link_use
+from registry.accounts.users import LOCAL_OWNER, local_owner_address_set, sign_in_link_for, sign_in_link_use, user_named
 from registry.web.admin.access import LAST_PROJECT, user_of, usual_actor
-from registry.web.admin.pages import done, page
+from registry.web.admin.pages import done, local, page
 
 LINK_USED_AT = "link_used_at"
 RESET_SECONDS = 15 * 60  # for so long after a sign-in link, a forgotten password can be replaced
@@ -35,7 +38,9 @@ class SignInForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": gettext_lazy("Wrong address or password.")}
 
     def clean_username(self) -> str:
-        return str(self.cleaned_data["username"]).lower()
+        typed = self.cleaned_data["username"]
+        user = user_named(typed)
+        return user.username if user else normal_address(typed)
 
     def clean(self) -> dict[str, Any]:
         if self.errors:
@@ -57,15 +62,28 @@ class SignIn(LoginView):
         return self.render_to_response(self.get_context_data(form=form), status=status)
 
 
-@require_GET
 def enter(request: HttpRequest, secret: str) -> HttpResponse:
-    if user := sign_in_link_use(secret):
-        auth.login(request, user)
-        attempts_forgive(user.username)
+    """Opening the link only shows a button, because chat and mail programs open links to preview them."""
+    link = sign_in_link_for(secret)
+    if link and request.method != "POST":
+        return page(request, None, "enter", holder=link.user)
+    if link and sign_in_link_use(link):
+        auth.login(request, link.user)
+        attempts_forgive(link.user.username)
         request.session[LINK_USED_AT] = timezone.now().timestamp()
     elif not request.user.is_active:
         messages.error(request, _("That sign-in link has been used or has expired."))
     return redirect("admin:index")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """In place of Django's CSRF page. Signing in ends the tokens of the forms that other tabs have open."""
+    if request.user.is_active and request.path == reverse("admin:login"):
+        return redirect(local(request.POST.get("next", "")) or "admin:index")
+    message = _("That page was out of date, so nothing was done. Go back, reload it and try again.")
+    reply = page(request, None, "refused", message=message)
+    reply.status_code = 403
+    return reply
 
 
 @require_POST
@@ -74,23 +92,38 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("admin:login")
 
 
-def password(request: HttpRequest) -> HttpResponse:
+class AddressForm(forms.Form):
+    address = forms.CharField(
+        label=gettext_lazy("Your address"),
+        help_text=gettext_lazy("News of retractions goes there, and you can sign in with it."),
+        required=False,
+    )
+
+
+def account_page(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
+    is_local_owner, sent_address = user.username == LOCAL_OWNER, "address" in request.POST
+    address_form = AddressForm(request.POST if sent_address else None, initial={"address": user.email})
+    if is_local_owner and address_form.is_valid():
+        local_owner_address_set(user, address_form.cleaned_data["address"])
+        return done(request, _("Your address is saved."), request.path)
+
     came_by_link = timezone.now().timestamp() - request.session.get(LINK_USED_AT, 0) < RESET_SECONDS
     form_class = PasswordChangeForm if user.has_usable_password() and not came_by_link else SetPasswordForm
-    form = form_class(user, request.POST or None)
+    form = form_class(user, None if sent_address else request.POST or None)
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
         request.session.pop(LINK_USED_AT, None)
         return done(request, _("Your password is set, and your other sessions have ended."), "admin:index")
-    return page(request, usual_actor(request), "password", form=form)
+    return page(request, usual_actor(request), "password", form=form, address_form=is_local_owner and address_form)
 
 
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitation_for(secret)
-    is_invitee = request.user.is_active and request.user.get_username() == invitation.email
+    invitee = user_named(invitation.email)
+    is_invitee = request.user.is_active and request.user == invitee
     form = None
-    if not User.objects.filter(username=invitation.email).exists():
+    if invitee is None:
         form = SetPasswordForm(User(username=invitation.email, email=invitation.email), request.POST or None)
     if request.method == "POST" and (is_invitee or (form and form.is_valid())):
         member = invitation_accept(secret, form.save(commit=False) if form else user_of(request))

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, path
-from django.views.decorators.cache import never_cache
 from django.views.i18n import set_language
 
 from registry.web.admin import (
+    account_urls,
     claims,
     documents,
     drafts,
@@ -16,10 +16,8 @@ from registry.web.admin import (
     jobs,
     manuscripts,
     papers,
-    projects,
     records,
     references,
-    signin,
 )
 from registry.web.admin.overview import overview
 from registry.web.admin.queue import queue
@@ -55,13 +53,9 @@ def no_such_page(request: HttpRequest, rest: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("login/", public(signin.SignIn.as_view()), name="login"),
-    path("enter/<str:secret>/", never_cache(public(signin.enter)), name="enter"),
-    path("join/<str:secret>/", never_cache(public(signin.join)), name="join"),
+    *account_urls.urlpatterns,
     path("language/", set_language, name="language"),
     private("", overview, "index"),
-    private("logout/", signin.sign_out, "logout"),
-    private("password/", signin.password, "password"),
     private("status/", records.status_page, "status"),
     in_project("review/", queue, "queue"),
     in_project("upload/", manuscripts.upload, "upload"),
@@ -69,17 +63,6 @@ urlpatterns = [
     in_project("claims/add/", claims.add, "claim_add"),
     in_project("gate/", gates.run, "gate_run"),
     in_project("stage/", gates.stage, "stage"),
-    in_project("settings/", projects.settings_page, "settings"),
-    in_project("webhook/", projects.webhook, "webhook"),
-    in_project("evidence/", projects.evidence, "evidence"),
-    in_project("another/", projects.start, "project_start"),
-    in_project("members/", projects.members_page, "members"),
-    in_project("members/<int:pk>/role/", projects.role, "member_role"),
-    in_project("members/<int:pk>/remove/", projects.remove, "member_remove"),
-    in_project("invitations/", projects.invite, "invite"),
-    in_project("invitations/<int:pk>/withdraw/", projects.uninvite, "uninvite"),
-    in_project("tokens/", projects.token_create, "token_create"),
-    in_project("tokens/<int:pk>/revoke/", projects.token_revoke, "token_revoke"),
     *lists(),
     row("ledger_manuscript", manuscripts.manuscript_page),
     row("ledger_manuscript", manuscripts.take_in, "take-in"),

@@ -9,9 +9,13 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
+from ledger.services.actors import Actor
+from ledger.services.projects import project_create
 from registry.accounts import attempts
-from registry.accounts.users import sign_in_link, token_create, token_holder
-from registry.models import Invitation, SignInAttempt, SignInLink
+from registry.accounts.members import member_remove, member_role_change
+from registry.accounts.users import command_actor, sign_in_link, token_create, token_holder, user_for
+from registry.models import Invitation, SignInAttempt, SignInLink, Webhook
+from registry.notifications.webhooks import signed_headers
 
 PASSWORD = "nine waves and a harbour"
 NEW = {"new_password1": PASSWORD, "new_password2": PASSWORD}
@@ -35,16 +39,16 @@ def user(owner):
 @pytest.fixture
 def invite(owner, visit):
     def link(email, role="auditor"):
-        reply = visit(owner).post("/admin/projects/lab/invitations/", {"email": email, "role": role})
+        reply = visit(owner).post("/admin/projects/lab/invitations/", {"email": email, "role": role}, follow=True)
         return re.search(r"/admin/join/[\w-]+/", reply.text)[0]
 
     return link
 
 
-def test_a_link_works_once_and_a_probe_does_not_spend_it(user):
+def test_a_link_works_once_and_a_preview_does_not_spend_it(user):
     link, first, second = urlsplit(sign_in_link(user)).path, Client(), Client()
-    first.head(link)
-    first.get(link)
+    assert "signs you in as owner@example.org" in second.get(link, follow=True).text
+    first.post(link)
     assert "has been used or has expired" in second.get(link, follow=True).text
     assert (is_in(first), is_in(second)) == (True, False)
     first.post("/admin/logout/")
@@ -54,7 +58,7 @@ def test_a_link_works_once_and_a_probe_does_not_spend_it(user):
 def test_an_old_link_is_refused(user, client):
     link = urlsplit(sign_in_link(user)).path
     SignInLink.objects.update(expires_at=timezone.now())
-    client.get(link)
+    client.post(link)
     assert not is_in(client)
 
 
@@ -73,7 +77,7 @@ def test_guessing_stops_even_the_right_password_until_the_window_has_passed(user
 
 def test_a_link_lets_a_throttled_member_in(user, client):
     assert [try_password("wrong") for _ in range(11)][-1] == 429
-    client.get(urlsplit(sign_in_link(user)).path)
+    client.post(urlsplit(sign_in_link(user)).path)
     assert (is_in(client), try_password(PASSWORD)) == (True, 302)
 
 
@@ -89,7 +93,7 @@ def test_one_address_cannot_try_many_accounts_whatever_it_says_of_itself(user, s
 def test_a_password_is_replaced_with_the_old_one_or_just_after_a_link(user, owner, visit, client):
     old_session, other = visit(owner), dict.fromkeys(NEW, f"{PASSWORD}!")
     assert old_session.post("/admin/password/", other).status_code == 200
-    client.get(urlsplit(sign_in_link(user)).path)
+    client.post(urlsplit(sign_in_link(user)).path)
     assert "too short" in client.post("/admin/password/", dict.fromkeys(NEW, "x9!")).text
     assert client.post("/admin/password/", other).status_code == 302
     assert (is_in(client), is_in(old_session), try_password(f"{PASSWORD}!")) == (True, False, 302)
@@ -125,7 +129,11 @@ def test_an_invitation_ends(owner, auditor, invite, visit, client, ending):
         invite("new@example.org", "author")
     else:
         for actor, role in ((auditor, "owner"), (owner, "author")):
-            visit(owner).post(f"/admin/projects/lab/members/{actor.member.pk}/role/", {"role": role})
+            reply = visit(owner).post(
+                f"/admin/projects/lab/members/{actor.member.pk}/role/", {"role": role}, follow=True
+            )
+        assert "are withdrawn: new@example.org" in reply.text
+        visit(auditor).post(f"/admin/projects/lab/members/{owner.member.pk}/role/", {"role": "owner"})
     assert client.post(link, NEW).status_code == 404
 
 
@@ -145,7 +153,7 @@ def test_a_removed_member_loses_their_pages_and_tokens_at_once(owner, author, vi
 
 def test_a_token_is_shown_once_to_its_maker_and_can_be_revoked(author, auditor, visit):
     client = visit(author)
-    reply = client.post("/admin/projects/lab/tokens/", {"name": "laptop"})
+    reply = client.post("/admin/projects/lab/tokens/", {"name": "laptop"}, follow=True)
     secret = re.search(r"REGISTRY_TOKEN=([\w-]+)", reply.text)[1]
     assert (token_holder(secret), "no-store" in reply["Cache-Control"]) == (author.member, True)
     assert secret not in client.get("/admin/projects/lab/members/").text
@@ -166,9 +174,94 @@ def test_an_owner_starts_another_project_and_sets_its_policy(owner, visit):
 
 
 def test_only_an_owner_sees_the_webhook(owner, auditor, visit, monkeypatch):
-    monkeypatch.setattr("registry.notifications.webhooks.resolve", lambda host: ["127.0.0.1"])
+    monkeypatch.setattr("registry.notifications.outgoing.resolve", lambda host: ["127.0.0.1"])
     form, client = {"url": "https://hooks.example.org/secret-path"}, visit(owner)
     assert "private address" in client.post("/admin/projects/lab/webhook/", form).text
-    monkeypatch.setattr("registry.notifications.webhooks.is_public", lambda address: True)
+    monkeypatch.setattr("registry.notifications.outgoing.is_public", lambda address: True)
     assert "secret-path" in client.post("/admin/projects/lab/webhook/", form, follow=True).text
     assert "secret-path" not in visit(auditor).get("/admin/projects/lab/settings/").text
+
+
+@pytest.mark.parametrize(
+    ("invited", "typed"),
+    [
+        ("Sean.O'Example@example.org", "sean.o'example@example.org"),
+        ("li@xn--fsqu00a.example", "li@例子.example"),
+        ("li@例子.example", "li@xn--fsqu00a.example"),
+    ],
+)
+def test_any_address_can_be_invited_and_signs_in_however_its_domain_is_spelled(invite, client, invited, typed):
+    client.post(invite(invited), NEW)
+    assert try_password(PASSWORD, typed) == 302
+
+
+def test_an_account_stored_under_an_ascii_domain_signs_in_with_the_readable_one(db):
+    User.objects.create_user("li@xn--fsqu00a.example", password=PASSWORD)
+    assert try_password(PASSWORD, "li@例子.example") == 302
+
+
+def test_the_local_owner_adds_an_address_and_signs_in_with_it(author, visit):
+    local = Actor.of(project_create("own", user_for()).members.get(), "browser")
+    client = visit(local)
+    client.post("/admin/password/", NEW)
+    assert "another account" in client.post("/admin/password/", {"address": str(author.member)}).text
+    client.post("/admin/password/", {"address": "Me@Example.org"})
+    assert user_for().email == "me@example.org"
+    assert [try_password(PASSWORD, name) for name in ("me@example.org", "owner")] == [302, 302]
+    visit(author).post("/admin/password/", {"address": "another@example.org"})
+    assert not User.objects.filter(email="another@example.org").exists()
+
+
+@pytest.mark.parametrize(
+    ("route", "form"), [("invitations", {"email": "n@example.org", "role": "author"}), ("tokens", {})]
+)
+def test_a_reload_after_a_new_secret_makes_no_other(owner, visit, route, form):
+    client = visit(owner)
+    shown = client.post(f"/admin/projects/lab/{route}/", form, follow=True)
+    assert (shown.request["REQUEST_METHOD"], 'class="secret"' in shown.text) == ("GET", True)
+    assert 'class="secret"' not in client.get(shown.request["PATH_INFO"]).text
+
+
+@pytest.mark.parametrize(("public_url", "warned"), [("", True), ("http://registry.example.org", False)])
+def test_an_invitation_to_this_machine_says_what_to_set(owner, visit, settings, public_url, warned):
+    settings.PUBLIC_URL = public_url
+    form = {"email": "new@example.org", "role": "author"}
+    assert (
+        "REGISTRY_PUBLIC_URL" in visit(owner).post("/admin/projects/lab/invitations/", form, follow=True).text
+    ) == warned
+
+
+def test_saving_the_same_role_reports_no_change(owner, author, visit):
+    reply = visit(owner).post(f"/admin/projects/lab/members/{author.member.pk}/role/", {"role": "author"}, follow=True)
+    assert ("has that role already" in reply.text, "is changed" in reply.text) == (True, False)
+
+
+def test_a_form_from_before_signing_in_leads_on_or_says_so(user):
+    browser = Client(enforce_csrf_checks=True)
+    browser.get("/admin/login/")
+    form = {"username": user.username, "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"].value}
+    assert [browser.post("/admin/login/", form).url for _tab in range(2)] == ["/admin/", "/admin/"]
+    refused = browser.post("/admin/projects/lab/tokens/", form)
+    assert (refused.status_code, "was out of date" in refused.text) == (403, True)
+
+
+def test_the_command_never_takes_the_name_of_another_owner(owner, auditor):
+    member_role_change(owner, auditor.member, "owner")
+    assert command_actor("lab").name == "owner@example.org (command)"
+    member_remove(owner, owner.member)
+    assert command_actor("lab").name == "command"
+
+
+def test_an_owner_tests_the_webhook_and_sees_how_it_went(owner, visit, receiver, settings):
+    settings.PRIVATE_WEBHOOKS, receiver.status, client = True, 500, visit(owner)
+    client.post("/admin/projects/lab/webhook/", {"url": receiver.url})
+    client.post("/admin/projects/lab/webhook/test/")
+    assert "status 500" in client.get("/admin/projects/lab/settings/").text
+    receiver.status = 204
+    shown = client.post("/admin/projects/lab/webhook/test/", follow=True).text
+    secret, (headers, body) = Webhook.objects.get().secret, receiver.last_request
+    assert ("Delivered" in shown, "status 500" in shown, secret in shown) == (True, False, True)
+    expected = signed_headers(secret, receiver.received[-1]["body"]["id"], int(headers["webhook-timestamp"]), body)
+    assert {name: headers[name] for name in expected} == expected
+    client.post("/admin/projects/lab/webhook/", {"url": f"{receiver.url}/other"}, follow=True)
+    assert Webhook.objects.get().secret != secret
