@@ -18,6 +18,8 @@ os.environ["REGISTRY_DATABASE_URL"] = os.environ.get("REGISTRY_TEST_DATABASE_URL
 # A test that forgets the `sources` fixture meets a closed port on loopback, never a live service.
 os.environ["REGISTRY_SOURCES_URL"] = f"http://{CLOSED}"
 os.environ["REGISTRY_SOURCES_SPEED"] = "1000"
+os.environ["REGISTRY_MODELS"] = f"{home}/models"
+os.environ["REGISTRY_MODELS_FETCH"] = "0"
 
 from registry.settings import *  # noqa: E402, F403
 from registry.settings import DATABASES  # noqa: E402
