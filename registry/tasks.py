@@ -7,8 +7,8 @@ from ledger.services.runs import runs_mark_lost
 from registry.celery import SHARED_THREADS, app
 from registry.jobs import queue
 from registry.jobs.fairness import FairScheduler
-from registry.jobs.heartbeats import pulses_prune
-from registry.jobs.leases import duty_perform
+from registry.jobs.heartbeats import heartbeats_prune
+from registry.jobs.leases import run_exclusively
 from registry.notifications.deliveries import deliveries_are_due, deliveries_send
 from retrieval import cache
 from retrieval.dumps.loading import changed_dumps, refresh_dumps
@@ -30,19 +30,19 @@ def jobs_sweep() -> None:
 @app.task
 def reverify() -> None:
     if references_due():
-        duty_perform("reverify", references_reverify)
+        run_exclusively("reverify", references_reverify)
 
 
 @app.task
 def deliver() -> None:
     if deliveries_are_due():
-        duty_perform("deliver", deliveries_send)
+        run_exclusively("deliver", deliveries_send)
 
 
 @app.task
 def reload_dumps() -> None:
     if changed_dumps():
-        duty_perform("reload dumps", refresh_dumps)
+        run_exclusively("reload dumps", refresh_dumps)
 
 
 @app.task
@@ -54,5 +54,5 @@ def mark_lost_runs() -> None:
 def tidy() -> None:
     queue.jobs_prune()
     cache.prune()
-    pulses_prune()
+    heartbeats_prune()
     call_command("clearsessions")

@@ -5,6 +5,7 @@ from datetime import UTC
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from ledger.models.attachments import Attachment  # noqa: F401
 from ledger.models.base import ProjectRow, in_order_of_creation, json_field
 from retrieval.records import Json
 
@@ -34,7 +35,8 @@ class Run(ProjectRow):
     outputs = json_field()
     metrics = json_field()
     platform = models.TextField(blank=True)
-    log_tail = models.TextField(blank=True)
+    log_tail = models.TextField(blank=True)  # the one part of a run that can be erased
+    log_sha256 = models.CharField(max_length=64, blank=True)
     exit_code = models.BigIntegerField(null=True)
     cancelled = models.BooleanField(default=False)
     started_at = models.DateTimeField()

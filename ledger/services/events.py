@@ -8,7 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from ledger.models import Event, Manuscript, Project
-from ledger.rules.chain import GENESIS, canonical, event_hash
+from ledger.models.attachments import Attachment
+from ledger.rules.chain import GENESIS, canonical, event_hash, sha256
 from ledger.services.actors import Actor
 from retrieval.records import Json
 
@@ -33,6 +34,19 @@ def locked(project: Project) -> Iterator[None]:
 
 def chain_head(project: Project) -> tuple[int, str]:
     return project.events.order_by("-seq").values_list("seq", "hash").first() or (0, GENESIS)
+
+
+def attach(project: Project, content: object) -> str:
+    """Keeps JSON as it is now, and gives the hash by which an event can name it. Call it inside `locked`."""
+    text = canonical(content)
+    attachment = Attachment(project=project, sha256=sha256(text), content=text)
+    Attachment.objects.bulk_create([attachment], ignore_conflicts=True)
+    return attachment.sha256
+
+
+def finding_evidence(finding: Json) -> Json:
+    """A stored finding as it may be attached. Abstracts are not ours to pass on."""
+    return finding | {"record": finding["record"] and finding["record"] | {"abstract": ""}}
 
 
 def events_append(actor: Actor, *changes: Change, outdates: Project | Manuscript | None = None) -> None:

@@ -23,9 +23,9 @@ def run_part(role: Literal["worker", "beat"], options: Namespace) -> int:
 
         say(f"Running a {role}. Ctrl-C stops it.")
         background_run(role)
-    from registry.jobs.heartbeats import pulses_alive
+    from registry.jobs.heartbeats import heartbeats_alive
 
-    if not pulses_alive(role).filter(host=socket.gethostname()).exists():
+    if not heartbeats_alive(role).filter(host=socket.gethostname()).exists():
         raise Unavailable("not_alive", f"No {role} on this host has been heard from lately.")
     say(f"A {role} is alive on this host.")
     return Exit.CLEAN

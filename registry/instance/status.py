@@ -7,8 +7,8 @@ from django.db.models import Count, Max, Min, Q
 from django.db.models.functions import Now
 
 from ledger.services.reverification import references_due
-from registry.jobs.heartbeats import pulses_alive
-from registry.models import Delivery, Duty, Job, Pulse
+from registry.jobs.heartbeats import heartbeats_alive
+from registry.models import Delivery, Heartbeat, Job, ScheduledTask
 from retrieval.records import Json
 from retrieval.throttle import ThrottleState, source_states
 
@@ -16,7 +16,7 @@ from retrieval.throttle import ThrottleState, source_states
 @dataclass(frozen=True, slots=True)
 class Status:
     sources: list[ThrottleState]  # each with its cooldown, the reason for it, and the budget that is left
-    workers: list[Pulse]  # those that are alive
+    workers: list[Heartbeat]  # those that are alive
     beat_alive: bool
     last_beat: datetime | None
     jobs_queued: int
@@ -39,15 +39,15 @@ def instance_status() -> Status:
     messages = Delivery.objects.filter(sent_at=None).aggregate(
         messages_waiting=Count("due_at"), messages_failed=Count("pk", filter=Q(due_at=None))
     )
-    duty = Duty.objects.filter(name="reverify")
+    task = ScheduledTask.objects.filter(name="reverify")
     return Status(
         sources=source_states(),
-        workers=list(pulses_alive("worker")),
-        beat_alive=pulses_alive("beat").exists(),
-        last_beat=Pulse.objects.filter(role="beat").aggregate(last=Max("seen_at"))["last"],
+        workers=list(heartbeats_alive("worker")),
+        beat_alive=heartbeats_alive("beat").exists(),
+        last_beat=Heartbeat.objects.filter(role="beat").aggregate(last=Max("seen_at"))["last"],
         references_due=references_due(),
-        reverifying=duty.filter(lease_ends_at__gt=Now()).values_list("progress", flat=True).first() or {},
-        last_reverified_at=duty.values_list("finished_at", flat=True).first(),
+        reverifying=task.filter(lease_ends_at__gt=Now()).values_list("progress", flat=True).first() or {},
+        last_reverified_at=task.values_list("finished_at", flat=True).first(),
         **jobs,
         **messages,
     )

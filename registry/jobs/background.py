@@ -9,7 +9,7 @@ from typing import Literal, NoReturn
 from celery.beat import Service
 
 from registry.celery import app
-from registry.jobs.heartbeats import pulse_start
+from registry.jobs.heartbeats import heartbeat_start
 
 Role = Literal["worker", "beat"]
 
@@ -23,7 +23,7 @@ def background_start(role: Role) -> threading.Thread:
         part = app.WorkController(hostname=name, without_heartbeat=True, without_mingle=True, without_gossip=True)
     thread = threading.Thread(target=part.start, name=role, daemon=True)
     thread.start()
-    pulse_start(role, thread)
+    heartbeat_start(role, thread)
     return thread
 
 

@@ -14,12 +14,12 @@ class FairScheduler:
     def __init__(self, shared: int) -> None:
         self.shared, self.lock = shared, threading.Lock()
         self.running: Counter[int] = Counter()
-        self.held_back: dict[int, dict[str, None]] = {}  # each project's jobs, in order of arrival
+        self.waiting: dict[int, dict[str, None]] = {}  # each project's jobs, in order of arrival
 
     def run(self, project: int, job_id: str, perform: Callable[[str], None]) -> None:
         """Performs whatever may start now, and then whatever its end makes room for."""
         with self.lock:
-            self.held_back.setdefault(project, {})[job_id] = None
+            self.waiting.setdefault(project, {})[job_id] = None
         while admitted := self._admit():
             project, job_id = admitted
             try:
@@ -30,13 +30,13 @@ class FairScheduler:
 
     def _admit(self) -> tuple[int, str] | None:
         with self.lock:
-            project = min(self.held_back, key=self.running.__getitem__, default=None)
+            project = min(self.waiting, key=self.running.__getitem__, default=None)
             if project is None or (self.running[project] and self.running.total() >= self.shared):
                 return None
-            jobs = self.held_back.pop(project)
+            jobs = self.waiting.pop(project)
             job_id = next(iter(jobs))
             del jobs[job_id]
             if jobs:
-                self.held_back[project] = jobs  # at the back, so that equals take turns
+                self.waiting[project] = jobs  # at the back, so that equals take turns
             self.running[project] += 1
             return project, job_id

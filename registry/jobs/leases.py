@@ -9,7 +9,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
-from registry.models import Duty, Job
+from registry.models import Job, ScheduledTask
 from registry_common.progress import Progress
 from retrieval.records import Json
 
@@ -17,21 +17,21 @@ LEASE = timedelta(seconds=10)
 RENEW_SECONDS = 0.5
 
 
-class Superseded(BaseException):
+class LeaseLost(BaseException):
     """The work was cancelled, or another worker has taken it. Not an Exception, so that no handler swallows it."""
 
 
-class Renewer(threading.Thread):
+class LeaseRenewer(threading.Thread):
     """Renews a lease and stores the progress, however long the work goes without a word."""
 
-    def __init__(self, ours: QuerySet[Job] | QuerySet[Duty]) -> None:
+    def __init__(self, ours: QuerySet[Job] | QuerySet[ScheduledTask]) -> None:
         super().__init__(daemon=True)
         self.ours, self.over, self.lost = ours, threading.Event(), False
         self.progress: Json = {}
 
     def report(self, done: int, total: int, note: str) -> None:
         if self.lost:
-            raise Superseded
+            raise LeaseLost
         self.progress = {"done": done, "total": total, "note": note}
 
     def run(self) -> None:
@@ -44,9 +44,9 @@ class Renewer(threading.Thread):
 
 
 @contextmanager
-def renewed(ours: QuerySet[Job] | QuerySet[Duty]) -> Iterator[Progress]:
-    """`ours` is the row for as long as we hold it. Reporting progress raises `Superseded` once we do not."""
-    renewer = Renewer(ours)
+def renewed(ours: QuerySet[Job] | QuerySet[ScheduledTask]) -> Iterator[Progress]:
+    """`ours` is the row for as long as we hold it. Reporting progress raises `LeaseLost` once we do not."""
+    renewer = LeaseRenewer(ours)
     renewer.start()
     try:
         yield renewer.report
@@ -54,16 +54,16 @@ def renewed(ours: QuerySet[Job] | QuerySet[Duty]) -> Iterator[Progress]:
         renewer.over.set()
 
 
-def duty_perform(name: str, work: Callable[[Progress], object]) -> None:
+def run_exclusively(name: str, work: Callable[[Progress], object]) -> None:
     """Does the work unless another worker is doing it. After a failure it stays held until the lease lapses."""
-    duty = Duty.objects.get_or_create(name=name)[0]
-    free = Duty.objects.filter(name=name, attempt=duty.attempt).exclude(lease_ends_at__gt=Now())
+    task = ScheduledTask.objects.get_or_create(name=name)[0]
+    free = ScheduledTask.objects.filter(name=name, attempt=task.attempt).exclude(lease_ends_at__gt=Now())
     if not free.update(attempt=F("attempt") + 1, lease_ends_at=Now() + LEASE):
         return
-    ours = Duty.objects.filter(name=name, attempt=duty.attempt + 1, lease_ends_at__isnull=False)
+    ours = ScheduledTask.objects.filter(name=name, attempt=task.attempt + 1, lease_ends_at__isnull=False)
     try:
         with renewed(ours) as progress:
             work(progress)
-    except Superseded:
+    except LeaseLost:
         return
     ours.update(lease_ends_at=None, progress={}, finished_at=Now())

@@ -12,7 +12,7 @@ from django.db.models.functions import Now, RowNumber
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from registry.celery import app
-from registry.jobs.leases import LEASE, Superseded, renewed
+from registry.jobs.leases import LEASE, LeaseLost, renewed
 from registry.models import Job
 from registry.operations.base import Call, Input, Operation
 from registry.operations.catalogue import operation_named
@@ -109,7 +109,7 @@ def job_run(job_id: str) -> None:
             _fail(ours, Refusal("job_abandoned", f"The job was cut off {MOST_ATTEMPTS} times.", "Try again."), 503)
         else:
             _perform(job, ours)
-    except Superseded:
+    except LeaseLost:
         return
     except Refusal as refusal:
         _fail(ours, refusal, refusal.status)
@@ -123,7 +123,7 @@ def job_run(job_id: str) -> None:
 def _perform(job: Job, ours: QuerySet[Job]) -> None:
     def keep(result: Json) -> None:
         if not ours.update(status=Job.Status.DONE, result=result, arguments={}, finished_at=Now()):
-            raise Superseded
+            raise LeaseLost
 
     operation = operation_named(job.tool)
     with renewed(ours) as progress:

@@ -2,6 +2,16 @@
 
 from registry.models.accounts import Invitation, SignInAttempt, SignInLink, Token
 from registry.models.deliveries import Delivery, Webhook
-from registry.models.jobs import Duty, Job, Pulse
+from registry.models.jobs import Heartbeat, Job, ScheduledTask
 
-__all__ = ["Delivery", "Duty", "Invitation", "Job", "Pulse", "SignInAttempt", "SignInLink", "Token", "Webhook"]
+__all__ = [
+    "Delivery",
+    "Heartbeat",
+    "Invitation",
+    "Job",
+    "ScheduledTask",
+    "SignInAttempt",
+    "SignInLink",
+    "Token",
+    "Webhook",
+]

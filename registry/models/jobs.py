@@ -22,12 +22,13 @@ class Job(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.PROTECT, related_name="jobs")
-    member = models.ForeignKey(Member, models.CASCADE, related_name="jobs")
+    member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="jobs")  # empty once they are removed
     via = models.CharField(max_length=8)
     tool = models.CharField(max_length=40)
     arguments = json_field()  # emptied at the end, since it may hold a manuscript
     arguments_sha256 = models.CharField(max_length=64, blank=True)
     idempotency_key = models.CharField(max_length=255, blank=True)
+    mcp_request = models.CharField(max_length=64, blank=True)  # a hash of what an MCP client calls it
     status = models.CharField(max_length=9, choices=Status, default=Status.QUEUED)
     progress = json_field()
     result = models.JSONField(null=True, encoder=StorableJSON)
@@ -50,7 +51,7 @@ class Job(models.Model):
         return f"{self.tool} {self.status}"
 
 
-class Duty(models.Model):
+class ScheduledTask(models.Model):
     """Scheduled work that one worker at a time does. It is held on a lease, as a job is."""
 
     name = models.CharField(max_length=20, primary_key=True)
@@ -63,7 +64,7 @@ class Duty(models.Model):
         return self.name
 
 
-class Pulse(models.Model):
+class Heartbeat(models.Model):
     """When a worker or beat was last known to be alive."""
 
     role = models.CharField(max_length=6)

@@ -71,6 +71,7 @@ class Operation:
     handler: Callable[..., Output]
     ask: Callable[[Call, Any], Any] | None
     writes: bool
+    uses_models: bool  # its slow step may run the local models, so it waits in their queue
     listed: bool  # offered to agents as a tool; the others serve our own clients
     invalid_code: str
     cancelled_code: str
@@ -116,6 +117,7 @@ def operation(
     *,
     ask: Callable[[Call, Any], Any] | None = None,
     writes: bool = False,
+    uses_models: bool = False,
     listed: bool = True,
     invalid_code: str = "invalid_arguments",
     cancelled_code: str = "job_cancelled",
@@ -133,6 +135,7 @@ def operation(
             handler,
             ask,
             writes,
+            uses_models,
             listed,
             invalid_code,
             cancelled_code,

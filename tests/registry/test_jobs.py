@@ -8,8 +8,8 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from registry.jobs import queue
-from registry.jobs.leases import duty_perform
-from registry.models import Duty, Job
+from registry.jobs.leases import run_exclusively
+from registry.models import Job, ScheduledTask
 from registry.operations.catalogue import operation_named
 from tests.fixtures.ledger import WORK
 
@@ -68,12 +68,12 @@ def test_one_projects_backlog_does_not_crowd_another_out_of_the_sweep(owner, out
     assert [project for _, project in queue.jobs_waiting()[:2]] == [owner.project.pk, outsider.project.pk]
 
 
-def test_a_duty_has_one_holder_and_outlives_its_crash(transactional_db):
+def test_a_scheduled_task_has_one_holder_and_outlives_its_crash(transactional_db):
     done = []
     with pytest.raises(ZeroDivisionError):
-        duty_perform("count", lambda progress: 1 / 0)
-    duty_perform("count", lambda progress: done.append("while it is held"))
-    Duty.objects.update(lease_ends_at=LONG_AGO)
-    duty_perform("count", lambda progress: done.append("once the lease has lapsed"))
-    duty_perform("count", lambda progress: done.append("once it is free"))
+        run_exclusively("count", lambda progress: 1 / 0)
+    run_exclusively("count", lambda progress: done.append("while it is held"))
+    ScheduledTask.objects.update(lease_ends_at=LONG_AGO)
+    run_exclusively("count", lambda progress: done.append("once the lease has lapsed"))
+    run_exclusively("count", lambda progress: done.append("once it is free"))
     assert done == ["once the lease has lapsed", "once it is free"]
