@@ -3,6 +3,7 @@
 import json
 import os
 from base64 import b64encode
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Protocol
 from uuid import UUID
@@ -85,7 +86,10 @@ def runs_deliver(client: Client) -> int:
     return outbox.deliver(lambda record: client.call("run_report", record), warn)
 
 
+def encoded_files(files: Mapping[str, bytes]) -> list[Json]:
+    return [{"path": path, "base64": b64encode(content).decode()} for path, content in files.items()]
+
+
 def files_argument(submission: Submission) -> Json:
-    """The arguments that hand a submission to `manuscript_check`."""
-    files = [{"path": path, "base64": b64encode(content).decode()} for path, content in submission.files.items()]
-    return {"files": files, "main": submission.main}
+    """The arguments that hand a submission to an operation."""
+    return {"files": encoded_files(submission.files), "main": submission.main}

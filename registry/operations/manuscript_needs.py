@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ledger.manuscripts.needs import DistantFolder, Needs, needs
 from registry.operations.base import Call, Input, Output, operation
-from registry.operations.manuscripts import FileInput
+from registry.operations.inputs import FileInput
 
 
 class NeedsInput(Input):
