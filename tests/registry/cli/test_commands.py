@@ -85,15 +85,20 @@ def test_first_commands_may_start_together(tmp_path):
     assert [(done.returncode, done.stderr) for done in results] == [(0, "")] * 3
 
 
+def follow_sign_in_link(browser, link):
+    browser.get(link)
+    return browser.post(link, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]}).url.path
+
+
 def test_a_new_project_and_its_token_reach_the_server(embedded):
     assert embedded.run("project", "create", "lab", "--owner", "head@example.org").returncode == 0
     assert embedded.run("project", "create", "lab").returncode == 2
     embedded.serve()
     assert embedded.call("project_status", env=embedded.client_env("lab"))["project"] == "lab"
     with httpx.Client(follow_redirects=True) as browser, httpx.Client(follow_redirects=True) as another:
-        assert browser.get(embedded.link).url.path == "/admin/"
-        assert another.get(embedded.link).url.path != "/admin/"
-        assert another.get(embedded.run("login", "head@example.org").stdout.strip()).url.path == "/admin/"
+        assert follow_sign_in_link(browser, embedded.link) == "/admin/"
+        assert follow_sign_in_link(another, embedded.link) != "/admin/"
+        assert follow_sign_in_link(another, embedded.run("login", "head@example.org").stdout.strip()) == "/admin/"
     busy = embedded.run("serve", "--bind", embedded.url.removeprefix("http://"))
     assert (busy.returncode, "Cannot listen" in busy.stderr) == (2, True)
 
