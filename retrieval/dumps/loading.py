@@ -117,9 +117,9 @@ def _counted(path: Path, dump: Dump, progress: Progress) -> Iterator[Record]:
 def _require_whole(path: Path, dump: Dump, *, smaller: bool) -> None:
     if not dump.records:
         raise Refusal("broken_dump", f"{path} holds no records.", KEPT)
-    for held in Dump.in_use():
-        if held.source == dump.source and dump.records < LEAST_SHARE * held.records and not smaller:
-            message = f"{path} has {dump.records:,} records and {held} has {held.records:,}, so it seems cut short."
+    for in_use in Dump.in_use():
+        if in_use.source == dump.source and dump.records < LEAST_SHARE * in_use.records and not smaller:
+            message = f"{path} has {dump.records:,} records and {in_use} has {in_use.records:,}, so it seems cut short."
             raise Refusal("broken_dump", message, "Nothing was replaced. If that is intended, add --smaller.")
 
 

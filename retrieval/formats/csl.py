@@ -29,7 +29,7 @@ VENUE_FIELDS = ("container-title", "event-title", "event", "container-title-shor
 IDENTIFYING_FIELDS = ("DOI", "doi", "URL", "url", "PMID", "ISBN", "number", "note")
 
 
-class Item(NamedTuple):
+class CslItem(NamedTuple):
     fields: Any  # the reason, as a ValueError, when it is not JSON
     line: int
     start: int
@@ -44,7 +44,7 @@ def scan_csl(name: str, text: str) -> Iterator[Entry | Problem]:
             yield csl_entry(item.fields, name, item.line)
 
 
-def items(text: str) -> Iterator[Item]:
+def items(text: str) -> Iterator[CslItem]:
     """Decoded one by one, so that each has its line and a broken one spoils no other."""
     opening = LIST_OPENING.match(text)
     position, line, counted = opening.end() if opening else 0, 1, 0
@@ -52,7 +52,7 @@ def items(text: str) -> Iterator[Item]:
         start = gap.end()
         line, counted = line + text.count("\n", counted, start), start
         fields, position = _decode(text, start)
-        yield Item(fields, line, start, position)
+        yield CslItem(fields, line, start, position)
 
 
 def _decode(text: str, start: int) -> tuple[Any, int]:
@@ -167,7 +167,7 @@ def _new_values(fields: Json, correction: Correction) -> Json:
     return {name: value for name, value in values.items() if fields.get(name, value) != value}
 
 
-def _edits(text: str, item: Item, values: Json, charset: str) -> Iterator[Edit]:
+def _edits(text: str, item: CslItem, values: Json, charset: str) -> Iterator[Edit]:
     """Replaces the values of the item's members, each laid out as the old one was."""
     source, position = text[item.start : item.end], 1
     while member := MEMBER.match(source, position):

@@ -36,7 +36,7 @@ KINDS = {
 }
 
 
-class Span(NamedTuple):
+class RisRecord(NamedTuple):
     key: str
     line: int
     start: int
@@ -51,11 +51,11 @@ class Tagged(NamedTuple):
 
 
 def scan_ris(name: str, text: str) -> Iterator[Entry | Problem]:
-    for span in spans(text):
-        yield Entry(span.key, name, span.line, partial(_read, name, text, span))
+    for record in ris_records(text):
+        yield Entry(record.key, name, record.line, partial(_read, name, text, record))
 
 
-def spans(text: str) -> Iterator[Span]:
+def ris_records(text: str) -> Iterator[RisRecord]:
     """Each record, even one that lacks its first or last tag. Exports number their IDs afresh, so one may repeat."""
     cuts = [edge.start() if edge[1] == "TY" else edge.end() for edge in EDGE.finditer(text)]
     line, counted, keys = 1, 0, set()
@@ -66,20 +66,20 @@ def spans(text: str) -> Iterator[Span]:
             own = ID.search(text, start, end)
             key = own[1].strip() if own and own[1].strip() not in keys else f"line-{line}"
             keys.add(key)
-            yield Span(key, line, first.start(), end)
+            yield RisRecord(key, line, first.start(), end)
 
 
-def tagged(text: str, span: Span) -> list[Tagged]:
+def tagged(text: str, record: RisRecord) -> list[Tagged]:
     """A value runs on over the lines that have no tag."""
-    tags = list(TAG.finditer(text, span.start, span.end))
-    ends = [*(tag.start() for tag in tags[1:]), span.end]
+    tags = list(TAG.finditer(text, record.start, record.end))
+    ends = [*(tag.start() for tag in tags[1:]), record.end]
     values = [text[tag.end() : end].rstrip() for tag, end in zip(tags, ends, strict=True)]
     return [Tagged(tag[1], value, tag.end(), tag.end() + len(value)) for tag, value in zip(tags, values, strict=True)]
 
 
-def _read(name: str, text: str, span: Span) -> Outcome:
+def _read(name: str, text: str, record: RisRecord) -> Outcome:
     values: dict[str, list[str]] = {}
-    for field in tagged(text, span):
+    for field in tagged(text, record):
         if field.value:
             values.setdefault(field.tag, []).append(field.value)
 
@@ -87,13 +87,13 @@ def _read(name: str, text: str, span: Span) -> Outcome:
         return next((" ".join(values[tag][0].split()) for tag in tags if tag in values), "")
 
     if not values.keys() - {"TY", "ID"}:
-        return None, [broken_entry(span.key, "it has no fields", name, span.line)]
+        return None, [broken_entry(record.key, "it has no fields", name, record.line)]
     kind, title = KINDS.get(first("TY").upper(), "misc"), first(*TAGS["title"])
     names = [line.strip(" ,") for tag in TAGS["authors"] for value in values.get(tag, []) for line in value.split("\n")]
     authors = tuple(author for author in names if author and author.rstrip(".") != "et al")
     venue = first(*TAGS["venue"])
     reference = Reference(
-        key=span.key,
+        key=record.key,
         kind=kind,
         title=title,
         authors=authors,
@@ -108,23 +108,23 @@ def _read(name: str, text: str, span: Span) -> Outcome:
         isbn=first("SN") if kind in ("book", "incollection") else "",
         url=next((url for url in values.get("UR", []) if "doi.org/" in url), first("UR")),
         file=name,
-        line=span.line,
+        line=record.line,
     )
     return reference, []
 
 
 def correct_ris(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
     lined = re.sub(r"\r(?!\n)", "\n", text).replace("\r", " ")  # as long as the text, with one kind of line end
-    for span in spans(lined):
-        if correction := corrections.get(span.key):
-            yield from _edits(text, [field for field in tagged(lined, span) if field.value], correction)
+    for record in ris_records(lined):
+        if correction := corrections.get(record.key):
+            yield from _edits(text, [field for field in tagged(lined, record) if field.value], correction)
 
 
 def _edits(text: str, fields: list[Tagged], correction: Correction) -> Iterator[Edit]:
     values = {}
     for name, value in ("title", correction.title), ("venue", correction.venue):
-        if held := [field for tag in TAGS[name] for field in fields if field.tag == tag and value]:
-            values[held[0]] = value
+        if present := [field for tag in TAGS[name] for field in fields if field.tag == tag and value]:
+            values[present[0]] = value
     for field in fields:
         if field.tag in TAGS["year"] and correction.year:
             values[field] = correction.year

@@ -30,7 +30,7 @@ FAMILIAR = """alexander aleksandr alexandre sasha, andrew andy drew, anthony ton
 FAMILIAR_GROUPS = {name: n for n, group in enumerate(FAMILIAR.split(",")) for name in group.split()}
 
 
-class Name(NamedTuple):
+class PersonName(NamedTuple):
     given: tuple[str, ...]  # an initial is a word of one letter
     family: tuple[str, ...]
 
@@ -45,20 +45,20 @@ def is_group(name: str) -> bool:
 
 
 @lru_cache(maxsize=65536)
-def parse(name: str) -> Name:
+def parse(name: str) -> PersonName:
     """Reads "Family, Given", "Given Family" and "Family GI"."""
     name = SUFFIX.sub("", name.strip()) or name
     family, comma, given = name.partition(",")
     if comma and _words(family):
-        return Name(_words(given, initials=not family.isupper() or len(given.strip()) < 3), _words(family))
+        return PersonName(_words(given, initials=not family.isupper() or len(given.strip()) < 3), _words(family))
     parts = _romanised(name).split()
     initials = not name.isupper()
     cut = len(parts)
     while cut > 1 and all(len(word) == 1 for word in _words(parts[cut - 1], initials=initials)):
         cut -= 1
     if cut < len(parts) and any(len(word) > 1 for word in _words(parts[0])):
-        return Name(_words(" ".join(parts[cut:]), initials=initials), _words(" ".join(parts[:cut])))
-    return Name(_words(" ".join(parts[:-1]), initials=initials), _words(" ".join(parts[-1:])))
+        return PersonName(_words(" ".join(parts[cut:]), initials=initials), _words(" ".join(parts[:cut])))
+    return PersonName(_words(" ".join(parts[:-1]), initials=initials), _words(" ".join(parts[-1:])))
 
 
 @lru_cache(maxsize=65536)
@@ -82,7 +82,7 @@ def same_person(one: str, other: str) -> bool:
     return garbled and _agree(*(parse(re.sub(r"[^\x00-\x7f]|\?", "", name)) for name in (one, other)))
 
 
-def _agree(first: Name, second: Name) -> bool:
+def _agree(first: PersonName, second: PersonName) -> bool:
     """Whether the family name of `first` is in `second`, and the rest of the two names fit."""
     family = [word for word in first.family if word not in PARTICLES] or list(first.family)
     theirs = second.given + second.family
@@ -96,7 +96,7 @@ def _agree(first: Name, second: Name) -> bool:
     return False
 
 
-def _turned_agrees(first: Name, second: Name) -> bool:
+def _turned_agrees(first: PersonName, second: PersonName) -> bool:
     words = first.given + first.family
     if len(words) < 2 or len(words[0]) == 1 or _spelling(words[0]) != _spelling("".join(second.family)):
         return False

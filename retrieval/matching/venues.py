@@ -32,9 +32,9 @@ ASIDES = re.compile(
 )
 
 
-class Name(NamedTuple):
+class VenueName(NamedTuple):
     core: tuple[str, ...]  # the words that tell it from other venues
-    meets: bool  # it says that it is a conference
+    is_meeting: bool  # it says that it is a conference
     initials: frozenset[str]
 
 
@@ -48,7 +48,7 @@ def is_series(venue: str) -> bool:
 
 
 def is_conference(venue: str) -> bool:
-    return _whole(venue).meets or is_workshop(venue) or any(known.month for known in well_known(venue))
+    return _whole(venue).is_meeting or is_workshop(venue) or any(known.month for known in well_known(venue))
 
 
 def is_workshop(venue: str) -> bool:
@@ -68,25 +68,27 @@ def well_known(venue: str) -> frozenset[Venue]:
 
 
 @lru_cache(maxsize=65536)
-def compare_venues(cited: str, held: str) -> Agreement:
-    if words(cited) == words(held):
+def compare_venues(cited: str, recorded: str) -> Agreement:
+    if words(cited) == words(recorded):
         return Agreement.SAME
-    if is_preprint_server(cited) or is_preprint_server(held):
-        return Agreement.SAME if is_preprint_server(cited) and is_preprint_server(held) else Agreement.DIFFERENT
-    if is_series(cited) or is_series(held):
-        return _beside_a_series(*sorted((cited, held), key=is_series))
-    ours, theirs = well_known(cited), well_known(held)
+    if is_preprint_server(cited) or is_preprint_server(recorded):
+        return Agreement.SAME if is_preprint_server(cited) and is_preprint_server(recorded) else Agreement.DIFFERENT
+    if is_series(cited) or is_series(recorded):
+        return _beside_a_series(*sorted((cited, recorded), key=is_series))
+    ours, theirs = well_known(cited), well_known(recorded)
     if ours and theirs:
-        same = not ours.isdisjoint(theirs) and is_workshop(cited) == is_workshop(held)
+        same = not ours.isdisjoint(theirs) and is_workshop(cited) == is_workshop(recorded)
         return Agreement.SAME if same else Agreement.DIFFERENT
-    if _are_spellings(cited, held) and (not (ours or theirs) or _whole(cited).meets == _whole(held).meets):
+    if _are_spellings(cited, recorded) and (
+        not (ours or theirs) or _whole(cited).is_meeting == _whole(recorded).is_meeting
+    ):
         return Agreement.SAME
     if ours or theirs:
         # A listed venue has its names in the table, so only a name that holds all of one can still be it.
-        other = held if ours else cited
+        other = recorded if ours else cited
         within = any(_is_within(_whole(name).core, _whole(other).core, 3) for v in ours | theirs for name in v.names)
         return Agreement.UNSURE if within else Agreement.DIFFERENT
-    return Agreement.UNSURE if _resemble(cited, held) else Agreement.DIFFERENT
+    return Agreement.UNSURE if _resemble(cited, recorded) else Agreement.DIFFERENT
 
 
 def _beside_a_series(venue: str, series: str) -> Agreement:
@@ -132,13 +134,15 @@ def _is_section(core: tuple[str, ...]) -> bool:
     return len(core) >= 2 and core[-1] in "abcdefg" and len(core[-1]) == 1
 
 
-def _same(one: Name, other: Name) -> bool:
+def _same(one: VenueName, other: VenueName) -> bool:
     return bool(one.core) and _aligned(one.core, other.core)
 
 
-def _is_listed_name(name: Name, listed: Name) -> bool:
+def _is_listed_name(name: VenueName, listed: VenueName) -> bool:
     """The journal Machine Learning is not the conference. A long name is plain enough without that word."""
-    return _same(name, listed) and (name.meets == listed.meets or (listed.meets and len(listed.core) >= 3))
+    return _same(name, listed) and (
+        name.is_meeting == listed.is_meeting or (listed.is_meeting and len(listed.core) >= 3)
+    )
 
 
 def _aligned(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
@@ -161,23 +165,23 @@ def _abbreviates(one: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _whole(venue: str) -> Name:
+def _whole(venue: str) -> VenueName:
     said = [word for word in ASIDES.sub("", " ".join(words(venue))).split() if not NUMBER.fullmatch(word)]
     named = [word for word in said if word not in SMALL]
     bare = [word for word in named if word not in FILLER_WORDS] or named
-    meets = not MEETING.isdisjoint(bare)
-    core = [word for word in bare if word not in MEETING and not (meets and word in SCOPE)]
+    is_meeting = not MEETING.isdisjoint(bare)
+    core = [word for word in bare if word not in MEETING and not (is_meeting and word in SCOPE)]
     unscoped = [word for word in bare if word not in SCOPE]
     initials = {"".join(word[0] for word in chosen) for chosen in (named, bare, unscoped, core)}
     initials.add("".join(word[0] for word in said if word not in FILLER_WORDS))
-    return Name(tuple(core), meets, frozenset(initials))
+    return VenueName(tuple(core), is_meeting, frozenset(initials))
 
 
-def _starts(venue: str) -> list[Name]:
+def _starts(venue: str) -> list[VenueName]:
     return [*(_whole(venue[: found.start()]) for found in BREAK.finditer(venue)), _whole(venue)]
 
 
-def _parts(venue: str) -> list[Name]:
+def _parts(venue: str) -> list[VenueName]:
     return [*_starts(venue), *map(_whole, BREAK.split(venue))]
 
 
@@ -192,5 +196,5 @@ def _acronyms(venue: str) -> set[str]:
 
 
 @cache
-def _listed_names() -> list[tuple[Venue, Name]]:
+def _listed_names() -> list[tuple[Venue, VenueName]]:
     return [(venue, _whole(name)) for venue in VENUES for name in venue.names]

@@ -35,10 +35,10 @@ def by_ids(ids: Sequence[str]) -> dict[str, list[Record]]:
     """An id may name a version ("1706.03762v2"). Without one it stands for the latest."""
     possible = [given for given in ids if is_possible_arxiv(split_arxiv(given)[0])]
     records = ask(query({"id_list": ",".join(possible), "max_results": len(possible)}), _whole) if possible else []
-    held: dict[str, list[Record]] = {}
+    found: dict[str, list[Record]] = {}
     for record in sorted(records, key=lambda record: record.arxiv_version or 0):
-        held[record.arxiv] = held[f"{record.arxiv}v{record.arxiv_version}"] = [record]
-    return {given: held.get(given, []) for given in ids}
+        found[record.arxiv] = found[f"{record.arxiv}v{record.arxiv_version}"] = [record]
+    return {given: found.get(given, []) for given in ids}
 
 
 def record_of(arxiv_id: str, version: int | None = None) -> Record | None:

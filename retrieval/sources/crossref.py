@@ -45,8 +45,8 @@ def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
     listed = [doi for doi in dois if "," not in doi]  # a comma would end the filter
     params: dict[str, str | int] = {"filter": ",".join(f"doi:{doi}" for doi in listed), "rows": len(listed)}
     records = ask(Request(NAME, "/works", params | {"select": SELECT}), parse_list) if listed else []
-    held = {record.doi: [record] for record in records}
-    return {doi: held.get(doi, []) if "," not in doi else by_doi(doi) for doi in dois}
+    found = {record.doi: [record] for record in records}
+    return {doi: found.get(doi, []) if "," not in doi else by_doi(doi) for doi in dois}
 
 
 def by_doi(doi: str) -> list[Record]:

@@ -19,14 +19,14 @@ def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
     records = ask(Request(NAME, "/dois", params | {"disable-facets": "true"}), parse) if listed else []
     for doi in set(dois) - set(listed):
         records += ask(Request(NAME, f"/dois/{doi}", answers=(404,)), parse)
-    held = {record.source_id: [record] for record in records}
-    return {doi: held.get(doi, []) for doi in dois}
+    found = {record.source_id: [record] for record in records}
+    return {doi: found.get(doi, []) for doi in dois}
 
 
 def by_arxiv_ids(ids: Sequence[str]) -> dict[str, list[Record]]:
     """Only the latest version of each."""
-    held = by_dois([ARXIV_DOI_PREFIX + arxiv for arxiv in ids])
-    return {arxiv: held[ARXIV_DOI_PREFIX + arxiv] for arxiv in ids}
+    found = by_dois([ARXIV_DOI_PREFIX + arxiv for arxiv in ids])
+    return {arxiv: found[ARXIV_DOI_PREFIX + arxiv] for arxiv in ids}
 
 
 def by_titles(phrases: Sequence[str]) -> list[Record]:

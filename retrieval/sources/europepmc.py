@@ -15,8 +15,10 @@ def by_pmids(pmids: Sequence[str]) -> dict[str, list[Record]]:
     query = " OR ".join(f"(EXT_ID:{pmid} AND SRC:MED)" for pmid in pmids)
     # One id can match twice.
     params: dict[str, str | int] = {"query": query, "format": "json", "resultType": "core", "pageSize": 2 * len(pmids)}
-    held = {record.pmid: [record] for record in ask(Request(NAME, "/europepmc/webservices/rest/search", params), parse)}
-    return {pmid: held.get(pmid, []) for pmid in pmids}
+    found = {
+        record.pmid: [record] for record in ask(Request(NAME, "/europepmc/webservices/rest/search", params), parse)
+    }
+    return {pmid: found.get(pmid, []) for pmid in pmids}
 
 
 def parse(reply: Reply) -> list[Record]:

@@ -44,8 +44,8 @@ def with_abstract(record: Record) -> Record | None:
     def parse(reply: Reply) -> list[Record]:
         return [] if reply.status == 404 else [parse_work(reply.json())] if record.doi else parse_list(reply)
 
-    held = ask(by_doi if record.doi else Request(NAME, "/works", params), parse, cached=True, deadline=ABSTRACT_WAIT)
-    same = (one for one in held if same_title(one.title, record.title) and shared_authors(one.authors, record.authors))
+    found = ask(by_doi if record.doi else Request(NAME, "/works", params), parse, cached=True, deadline=ABSTRACT_WAIT)
+    same = (one for one in found if same_title(one.title, record.title) and shared_authors(one.authors, record.authors))
     return next((one for one in same if one.abstract), None)
 
 

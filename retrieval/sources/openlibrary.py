@@ -12,8 +12,8 @@ FIELDS = "key,title,subtitle,author_name,first_publish_year,publish_year"
 
 def by_isbns(isbns: Sequence[str]) -> dict[str, list[Record]]:
     params = {"bibkeys": ",".join(f"ISBN:{isbn}" for isbn in isbns), "jscmd": "data"}
-    held = {record.isbn: [record] for record in ask(Request(NAME, "/api/books.json", params), parse_editions)}
-    return {isbn: held.get(isbn, []) for isbn in isbns}
+    found = {record.isbn: [record] for record in ask(Request(NAME, "/api/books.json", params), parse_editions)}
+    return {isbn: found.get(isbn, []) for isbn in isbns}
 
 
 def by_title(title: str, family_name: str) -> list[Record]:

@@ -15,8 +15,8 @@ from retrieval.findings import Finding
 from retrieval.formats.entries import check_references
 from retrieval.records import Record, Reference
 from retrieval.sources import arxiv, openalex
-from retrieval.verify.case import Case, Evidence
-from retrieval.verify.dumped import Dumped
+from retrieval.verify.dumps import DumpRecords
+from retrieval.verify.evidence import CitedEntry, SourceAnswers
 from retrieval.verify.inquiry import Inquiry
 from retrieval.verify.verdict import conclude
 
@@ -35,21 +35,21 @@ def verify(
     no dump, and a gate must not miss it.
     """
     check_references(len(references))
-    evidence, today = Evidence(), date.today()
+    evidence, today = SourceAnswers(), date.today()
     if not fresh:
-        evidence.dumped = Dumped.about(references, spare_registries=offline or not for_ledger)
-        evidence.answers |= cache.answers(evidence.dumped.registry_questions)  # they are newer than any dump
-    cases = [Case(reference, evidence, today) for reference in references]
-    gathereds = Inquiry(cases, evidence, offline=offline, fresh=fresh).run(progress)
-    evidence.dumped.look_up(best.record for gathered in gathereds.values() if (best := gathered.ranking.best))
-    return [conclude(gathereds[case]) for case in cases]
+        evidence.dumps = DumpRecords.about(references, spare_registries=offline or not for_ledger)
+        evidence.answers |= cache.answers(evidence.dumps.registry_questions)  # they are newer than any dump
+    entries = [CitedEntry(reference, evidence, today) for reference in references]
+    by_entry = Inquiry(entries, evidence, offline=offline, fresh=fresh).run(progress)
+    evidence.dumps.look_up(best.record for gathered in by_entry.values() if (best := gathered.ranking.best))
+    return [conclude(by_entry[entry]) for entry in entries]
 
 
 def abstract_for(finding: Finding) -> Record | None:
     """A record of the work that has an abstract. Many publishers give Crossref none, and dblp holds none."""
     records = [record for record in (finding.record, *finding.other_records) if record]
-    if held := next((record for record in records if record.abstract), None):
-        return held
+    if known := next((record for record in records if record.abstract), None):
+        return known
     with suppress(SourceFailure):
         for arxiv_id in [record.arxiv for record in records if record.arxiv][:1]:
             return arxiv.record_of(arxiv_id)

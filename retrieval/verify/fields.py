@@ -27,8 +27,8 @@ class Match:
     record: Record
     cited: Reference  # as read beside this record, which matters for an entry typed as running text
     fields: dict[str, Agreement]  # those that the reference gives
-    likeness: float  # of the titles
-    kinship: float  # of the authors
+    title_overlap: float  # of the titles
+    author_overlap: float  # of the authors
 
     def of(self, name: str) -> Agreement:
         return self.fields.get(name, SAME)
@@ -41,16 +41,18 @@ def compare(reference: Reference, record: Record) -> Match:
         fields["title"] = _title(cited, record)
     if cited.authors:
         cut = record.origin == "openalex" and len(record.authors) == OPENALEX_BYLINE
-        fields["authors"] = compare_bylines(cited.authors, record.authors, shortened=cited.et_al, held_shortened=cut)
+        fields["authors"] = compare_bylines(cited.authors, record.authors, shortened=cited.et_al, record_shortened=cut)
     if cited.year:
         fields["year"] = _year(cited.year, record)
     if cited.venue:
         fields["venue"] = _venue(cited, record)
     if record.kind == "preprint" and fields.get("venue") == DIFFERENT and _is_announced(cited, record):
         fields |= {"venue": SAME, "year": SAME}
-    likeness = 1 if fields.get("title", SAME) == SAME else overlap(cited.title, record.title)
-    kinship = 1 if fields.get("authors", SAME) == SAME else shared_authors(cited.authors, record.authors)
-    return Match(record, cited, free_text.tempered(cited, record, fields) if cited.raw else fields, likeness, kinship)
+    title_overlap = 1 if fields.get("title", SAME) == SAME else overlap(cited.title, record.title)
+    author_overlap = 1 if fields.get("authors", SAME) == SAME else shared_authors(cited.authors, record.authors)
+    return Match(
+        record, cited, free_text.tempered(cited, record, fields) if cited.raw else fields, title_overlap, author_overlap
+    )
 
 
 def _title(cited: Reference, record: Record) -> Agreement:

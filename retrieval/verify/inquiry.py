@@ -15,7 +15,7 @@ from retrieval.cache import Question
 from retrieval.failures import SourceFailure
 from retrieval.services import SERVICES, label, scaled
 from retrieval.time_limits import TimeLimit, current_time_limit, with_time_limit
-from retrieval.verify.case import Case, Evidence
+from retrieval.verify.evidence import CitedEntry, SourceAnswers
 from retrieval.verify.plan import ReferenceEvidence, examine, likely_questions
 from retrieval.verify.questions import LOOKUPS, Answers, Lookup
 
@@ -30,51 +30,51 @@ Outcome = tuple[str, list[str], Answers, Exception | None]  # the look-up, what 
 
 
 class Inquiry:
-    def __init__(self, cases: Sequence[Case], evidence: Evidence, *, offline: bool, fresh: bool) -> None:
-        self.cases, self.evidence, self.offline, self.fresh = cases, evidence, offline, fresh
-        self.gathereds: dict[Case, ReferenceEvidence] = {}
-        self.waiting: dict[Case, list[Question]] = {}
+    def __init__(self, entries: Sequence[CitedEntry], evidence: SourceAnswers, *, offline: bool, fresh: bool) -> None:
+        self.entries, self.evidence, self.offline, self.fresh = entries, evidence, offline, fresh
+        self.gathered: dict[CitedEntry, ReferenceEvidence] = {}
+        self.waiting: dict[CitedEntry, list[Question]] = {}
         self.sought: set[Question] = set()  # in the cache
         self.in_flight: set[Question] = set()
-        self.time_limit = TimeLimit(bulk=len(cases) >= BULK_FROM or current_time_limit().bulk)
+        self.time_limit = TimeLimit(bulk=len(entries) >= BULK_FROM or current_time_limit().bulk)
         self.outcomes: SimpleQueue[Outcome] = SimpleQueue()
         self.threads: list[threading.Thread] = []
         # For each of a source's places: when it is free again, and the look-up that used it last.
-        self.places: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
+        self.slots: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
         self.failures: Counter[str] = Counter()
         self.down: dict[str, SourceFailure] = {}
 
-    def run(self, progress: Progress) -> dict[Case, ReferenceEvidence]:
+    def run(self, progress: Progress) -> dict[CitedEntry, ReferenceEvidence]:
         try:
-            self._advance(list(self.cases))
+            self._advance(list(self.entries))
             while self.waiting:
                 self._dispatch()
                 asked = sorted({label(LOOKUPS[name].source) for own in self.waiting.values() for name, _ in own})
-                progress(len(self.cases) - len(self.waiting), len(self.cases), f"asking {', '.join(asked)}")
+                progress(len(self.entries) - len(self.waiting), len(self.entries), f"asking {', '.join(asked)}")
                 self._collect()
         finally:
             self.time_limit.abandoned.set()
             for thread in self.threads:
                 thread.join()
-        return self.gathereds
+        return self.gathered
 
-    def _advance(self, cases: list[Case]) -> None:
+    def _advance(self, entries: list[CitedEntry]) -> None:
         """Takes each case as far as it goes without a request."""
-        while cases:
-            for case in cases:
-                self.gathereds[case] = examine(case)
-                self.waiting[case] = self.gathereds[case].open
-            questions = {question for case in cases for question in self.waiting[case]}
+        while entries:
+            for entry in entries:
+                self.gathered[entry] = examine(entry)
+                self.waiting[entry] = self.gathered[entry].open
+            questions = {question for entry in entries for question in self.waiting[entry]}
             if not self.fresh:
                 self.evidence.answers |= cache.answers(questions - self.sought)
                 self.sought |= questions
             # Only when the cache has no more to give, or a reference that it settles would count as unasked.
-            stuck = [case for case in cases if not any(map(self.evidence.has, self.waiting[case]))]
-            for question in {question for case in stuck for question in self.waiting[case]} - self.in_flight:
+            stuck = [entry for entry in entries if not any(map(self.evidence.has, self.waiting[entry]))]
+            for question in {question for entry in stuck for question in self.waiting[entry]} - self.in_flight:
                 if failure := self._known_failure(LOOKUPS[question[0]].source):
                     self.evidence.failures[question] = failure
-            self.waiting = {case: questions for case, questions in self.waiting.items() if questions}
-            cases = [case for case in cases if any(map(self.evidence.has, self.waiting.get(case, ())))]
+            self.waiting = {entry: questions for entry, questions in self.waiting.items() if questions}
+            entries = [entry for entry in entries if any(map(self.evidence.has, self.waiting.get(entry, ())))]
 
     def _known_failure(self, source: str) -> SourceFailure | None:
         return SourceFailure(source, "network_error", "the check is offline") if self.offline else self.down.get(source)
@@ -87,19 +87,19 @@ class Inquiry:
                 wanted[name][about] = None
         now = time.monotonic()
         for name, lookup in LOOKUPS.items():
-            places = self.places[lookup.source] = [place for place in self.places[lookup.source] if place[0] > now]
+            slots = self.slots[lookup.source] = [place for place in self.slots[lookup.source] if place[0] > now]
             queue = list(wanted[name])
-            while queue and len(places) < SERVICES[lookup.source].limit.at_once:
+            while queue and len(slots) < SERVICES[lookup.source].limit.at_once:
                 batch = _first_batch(queue, lookup)
                 is_full = len(batch) == lookup.size or len(batch) < len(queue)
-                if not is_full and any(used_by == name for _, used_by in places) and self.evidence.answers:
+                if not is_full and any(used_by == name for _, used_by in slots) and self.evidence.answers:
                     break  # more may come while the last batch is out
                 queue = queue[len(batch) :]
                 self._start(name, batch if is_full else self._topped_up(name, batch))
-                places.append((NEVER, name))
+                slots.append((NEVER, name))
 
     def _topped_up(self, name: str, batch: list[str]) -> list[str]:
-        likely = [question for case in self.waiting for question in likely_questions(case) if question[0] == name]
+        likely = [question for entry in self.waiting for question in likely_questions(entry) if question[0] == name]
         unasked = [about for _, about in likely if (name, about) not in self.in_flight]
         return _first_batch(list(dict.fromkeys([*batch, *unasked])), LOOKUPS[name])
 
@@ -124,7 +124,7 @@ class Inquiry:
 
     def _collect(self) -> None:
         now = time.monotonic()
-        freed = min((at for places in self.places.values() for at, _ in places), default=NEVER)
+        freed = min((at for slots in self.slots.values() for at, _ in slots), default=NEVER)
         outcomes = []
         with suppress(Empty):
             outcomes.append(self.outcomes.get(timeout=max(0, min(freed - now, REPORT_EVERY))))
@@ -137,12 +137,12 @@ class Inquiry:
             return self.evidence.has(question) or LOOKUPS[question[0]].source in self.down
 
         if outcomes:
-            self._advance([case for case, questions in self.waiting.items() if any(map(has_news, questions))])
+            self._advance([entry for entry, questions in self.waiting.items() if any(map(has_news, questions))])
 
     def _take(self, name: str, batch: list[str], answers: Answers, error: Exception | None) -> None:
         source = LOOKUPS[name].source
-        self.places[source].remove((NEVER, name))
-        self.places[source].append((time.monotonic() + scaled(SERVICES[source].limit.gap), name))
+        self.slots[source].remove((NEVER, name))
+        self.slots[source].append((time.monotonic() + scaled(SERVICES[source].limit.gap), name))
         self.in_flight -= {(name, about) for about in batch}
         found = {(name, about): records for about, records in answers.items()}
         self.evidence.answers |= found

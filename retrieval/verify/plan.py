@@ -9,9 +9,9 @@ from retrieval.matching.names import family_name
 from retrieval.matching.titles import keywords
 from retrieval.records import Record, Reference
 from retrieval.verify import coverage
-from retrieval.verify.case import AnswerReader, Case
-from retrieval.verify.registries import Named, follow_arxiv_copy, follow_doi, named_by
-from retrieval.verify.versions import REGISTRIES, CandidateRanking, is_weak, weigh
+from retrieval.verify.evidence import AnswerReader, CitedEntry
+from retrieval.verify.identifiers import ResolvedIdentifier, follow_arxiv_copy, follow_doi, resolve_identifiers
+from retrieval.verify.versions import REGISTRIES, CandidateRanking, is_weak, rank_candidates
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 BATCHED_FROM = 3  # keywords; a shorter title would crowd the others off their shared page
@@ -23,10 +23,12 @@ LONGEST_QUERY = 500
 class ReferenceEvidence:
     """All that is known of a reference. It is ready to be judged when nothing is open."""
 
-    case: Case
-    named: list[Named]
+    entry: CitedEntry
+    identifiers: list[ResolvedIdentifier]
     found: list[Record] = field(default_factory=list)
-    confirmations: dict[str, Named] = field(default_factory=dict)  # of the identifiers that searches turned up
+    confirmations: dict[str, ResolvedIdentifier] = field(
+        default_factory=dict
+    )  # of the identifiers that searches turned up
     ranking: CandidateRanking = field(default_factory=lambda: CandidateRanking([], []))
     open: list[Question] = field(default_factory=list)
     failed_searches: list[SourceFailure] = field(default_factory=list)
@@ -34,15 +36,19 @@ class ReferenceEvidence:
 
     @property
     def unconfirmed(self) -> list[Question]:
-        return [question for named in (*self.named, *self.confirmations.values()) for question in named.asking.open]
+        return [
+            question
+            for identifier in (*self.identifiers, *self.confirmations.values())
+            for question in identifier.reader.open
+        ]
 
     def add(self, *answers: list[Record] | None) -> None:
         self.found += [record for answer in answers for record in answer or ()]
-        self.ranking = weigh(self.case, self.named, self.found)
+        self.ranking = rank_candidates(self.entry, self.identifiers, self.found)
         confirmed = [self._confirm(record) for record in self._worth_confirming()]
-        if records := [record for named in confirmed for record in named.records if record not in self.found]:
+        if records := [record for identifier in confirmed for record in identifier.records if record not in self.found]:
             self.found += records
-            self.ranking = weigh(self.case, self.named, self.found)
+            self.ranking = rank_candidates(self.entry, self.identifiers, self.found)
 
     def _worth_confirming(self) -> list[Record]:
         """A registry has the last word on a record that names it, and knows of its retraction."""
@@ -50,57 +56,57 @@ class ReferenceEvidence:
         if best and self.ranking.agrees:
             records = [best.record]
         else:
-            unweighed = [record for record in self.found if record.origin == "openalex"]
-            alike = [record for record in unweighed if self.case.match(record).of("title") == SAME]
-            alike.sort(key=lambda record: -self.case.match(record).kinship)
+            at_openalex = [record for record in self.found if record.origin == "openalex"]
+            alike = [record for record in at_openalex if self.entry.match(record).of("title") == SAME]
+            alike.sort(key=lambda record: -self.entry.match(record).author_overlap)
             records = [*(match.record for match in self.ranking.versions), *alike]
         records = [record for record in records if record.source not in ("crossref", "arxiv", "datacite", "doi.org")]
         by_identifier = {self._identifier(record): record for record in records}
-        cited = {"", *(named.value for named in self.named)}
-        return [record for identifier, record in by_identifier.items() if identifier not in cited][:MOST_CONFIRMED]
+        cited = {"", *(identifier.value for identifier in self.identifiers)}
+        return [record for value, record in by_identifier.items() if value not in cited][:MOST_CONFIRMED]
 
     def _identifier(self, record: Record) -> str:
-        as_preprint = record.kind == "preprint" or coverage.may_be_a_preprint(self.case.reference)
+        as_preprint = record.kind == "preprint" or coverage.may_be_a_preprint(self.entry.reference)
         return (
             (as_preprint and not self.ranking.agrees and record.arxiv)
             or record.doi
             or (record.kind == "preprint") * record.arxiv
         )
 
-    def _confirm(self, record: Record) -> Named:
-        identifier = self._identifier(record)
-        follow = follow_doi if identifier == record.doi else follow_arxiv_copy
-        self.confirmations[identifier] = follow(self.case, identifier)
-        return self.confirmations[identifier]
+    def _confirm(self, record: Record) -> ResolvedIdentifier:
+        value = self._identifier(record)
+        follow = follow_doi if value == record.doi else follow_arxiv_copy
+        self.confirmations[value] = follow(self.entry, value)
+        return self.confirmations[value]
 
 
-def examine(case: Case) -> ReferenceEvidence:
-    reference, gathered = case.reference, ReferenceEvidence(case, named_by(case))
+def examine(entry: CitedEntry) -> ReferenceEvidence:
+    reference, gathered = entry.reference, ReferenceEvidence(entry, resolve_identifiers(entry))
     # An arXiv id says nothing of the conference that is cited beside it, so the search need not wait for it.
-    searched_anyway = not case.ids.doi and not case.ids.pmid and not coverage.may_be_a_preprint(reference)
+    searched_anyway = not entry.ids.doi and not entry.ids.pmid and not coverage.may_be_a_preprint(reference)
     if not gathered.unconfirmed or searched_anyway:
-        isbn = AnswerReader(case.evidence)
-        is_book = case.ids.isbn and reference.kind in ("book", "") and not gathered.named
-        editions = isbn("isbn", case.ids.isbn) if is_book else None
+        isbn = AnswerReader(entry.evidence)
+        is_book = entry.ids.isbn and reference.kind in ("book", "") and not gathered.identifiers
+        editions = isbn("isbn", entry.ids.isbn) if is_book else None
         if editions and not reference.title:
-            gathered.named.append(Named("isbn", case.ids.isbn, isbn, editions))
-        gathered.add(editions, case.evidence.dumped.candidates(reference))
+            gathered.identifiers.append(ResolvedIdentifier("isbn", entry.ids.isbn, isbn, editions))
+        gathered.add(editions, entry.evidence.dumps.candidates(reference))
         gathered.open, gathered.failed_searches = isbn.open, isbn.failed
         if (reference.title or reference.raw) and not isbn.open and not _is_settled(gathered):
             _search(gathered)
-    from_a_dump = any(record.is_dumped for named in gathered.named for record in named.records)
-    if case.ids.arxiv and coverage.may_be_a_preprint(reference) and not case.ids.doi and not from_a_dump:
-        later = AnswerReader(case.evidence)
-        gathered.published = [record for record in later("publication", case.ids.arxiv) or () if record.venue]
+    from_a_dump = any(record.is_dumped for identifier in gathered.identifiers for record in identifier.records)
+    if entry.ids.arxiv and coverage.may_be_a_preprint(reference) and not entry.ids.doi and not from_a_dump:
+        later = AnswerReader(entry.evidence)
+        gathered.published = [record for record in later("publication", entry.ids.arxiv) or () if record.venue]
         gathered.open += later.open
     gathered.open += gathered.unconfirmed
     return gathered
 
 
-def likely_questions(case: Case) -> list[Question]:
+def likely_questions(entry: CitedEntry) -> list[Question]:
     """What is worth asking if a request has room to spare. dblp takes only one every 10 s."""
-    question = ("dblp titles", case.reference.title)
-    return [question] if case.reference.title and not case.evidence.has(question) else []
+    question = ("dblp titles", entry.reference.title)
+    return [question] if entry.reference.title and not entry.evidence.has(question) else []
 
 
 def _is_settled(gathered: ReferenceEvidence, *, dblp_heard: bool = False) -> bool:
@@ -114,8 +120,8 @@ def _is_settled(gathered: ReferenceEvidence, *, dblp_heard: bool = False) -> boo
 
 
 def _search(gathered: ReferenceEvidence) -> None:
-    case, title = gathered.case, gathered.case.reference.title
-    dblp, needed, optional = (AnswerReader(case.evidence) for _ in range(3))
+    entry, title = gathered.entry, gathered.entry.reference.title
+    dblp, needed, optional = (AnswerReader(entry.evidence) for _ in range(3))
     if title:
         batched = len(keywords(title)) >= BATCHED_FROM
         shared = [needed("openalex titles", title), optional("s2 titles", title)] if batched else []
@@ -123,13 +129,13 @@ def _search(gathered: ReferenceEvidence) -> None:
     if _is_settled(gathered, dblp_heard=not dblp.open):
         return
     # dblp's wait holds up the single requests only where it is likely to spare them.
-    waits = needed.open or gathered.unconfirmed or (dblp.open and coverage.dblp_should_hold(case.reference))
-    if not waits and not coverage.is_on_the_web(case.reference) and (needed.failed or not _is_located(gathered)):
+    waits = needed.open or gathered.unconfirmed or (dblp.open and coverage.dblp_should_hold(entry.reference))
+    if not waits and not coverage.is_on_the_web(entry.reference) and (needed.failed or not _is_located(gathered)):
         _search_singly(gathered, needed, optional)
         if _is_settled(gathered, dblp_heard=not dblp.open):
             return
     gathered.open += [*dblp.open, *needed.open, *(optional.open if waits or not _is_located(gathered) else ())]
-    gathered.failed_searches += [*needed.failed, *(dblp.failed if coverage.dblp_should_hold(case.reference) else ())]
+    gathered.failed_searches += [*needed.failed, *(dblp.failed if coverage.dblp_should_hold(entry.reference) else ())]
 
 
 def _is_located(gathered: ReferenceEvidence) -> bool:
@@ -137,27 +143,29 @@ def _is_located(gathered: ReferenceEvidence) -> bool:
     best, ranking = gathered.ranking.best, gathered.ranking
     if best is None or is_weak(best.record):
         return False
-    is_own = best.record.origin in REGISTRIES and any(best.record in named.records for named in gathered.named)
-    if is_own and not ranking.foreign and best.record.kind != "preprint":
-        return not coverage.may_be_a_preprint(gathered.case.reference) or best.of("year") == SAME
+    is_own = best.record.origin in REGISTRIES and any(
+        best.record in identifier.records for identifier in gathered.identifiers
+    )
+    if is_own and not ranking.of_other_works and best.record.kind != "preprint":
+        return not coverage.may_be_a_preprint(gathered.entry.reference) or best.of("year") == SAME
     return best.of("title") == best.of("venue") == SAME and (is_own or "venue" in best.fields)
 
 
 def _search_singly(gathered: ReferenceEvidence, needed: AnswerReader, optional: AnswerReader) -> None:
-    reference, ranking = gathered.case.reference, gathered.ranking
+    reference, ranking = gathered.entry.reference, gathered.ranking
     title, answers = reference.title, []
     if title:
         # OpenAlex's searches are rationed, and are spent where a miss would count or the batch could not be used.
-        may_be_accused = gathered.named or not coverage.why_not_indexed(reference, gathered.case.today)
+        may_be_accused = gathered.identifiers or not coverage.why_not_indexed(reference, gathered.entry.today)
         if may_be_accused or len(keywords(title)) < BATCHED_FROM:
             answers += [needed("openalex title", title)]
         if may_be_accused and all(is_weak(match.record) for match in ranking.versions):
             answers += [optional("near titles", title)]
-        if coverage.may_be_a_preprint(reference) and not gathered.case.ids.arxiv:
+        if coverage.may_be_a_preprint(reference) and not gathered.entry.ids.arxiv:
             answers += [(needed if reference.venue else optional)("preprint titles", title)]
         if reference.kind == "book":
             answers += [needed("book", f"{family_name(reference.authors[0]) if reference.authors else ''}\n{title}")]
-    if coverage.crossref_should_hold(reference) and not (ranking.foreign and not ranking.versions):
+    if coverage.crossref_should_hold(reference) and not (ranking.of_other_works and not ranking.versions):
         answers += [needed("citation", _citation(reference))]
     gathered.add(*answers)
     if title and any(failure.source == "openalex" for failure in needed.failed):

@@ -11,10 +11,10 @@ from retrieval.matching.venues import is_workshop, well_known
 from retrieval.services import label
 from retrieval.verify import coverage, free_text
 from retrieval.verify.fields import Match
+from retrieval.verify.identifiers import ResolvedIdentifier
 from retrieval.verify.notices import notices_on, retracted_by
 from retrieval.verify.plan import ReferenceEvidence
-from retrieval.verify.registries import Named
-from retrieval.verify.versions import KIN, RELATED_TITLE, is_weak
+from retrieval.verify.versions import RELATED_TITLE, SAME_TEAM, is_weak
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 ID_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PMID", "isbn": "ISBN"}
@@ -24,7 +24,7 @@ FULL_BYLINES_SINCE = 2005  # older deposits at Crossref often name the first aut
 
 
 def conclude(gathered: ReferenceEvidence) -> Finding:
-    reference = gathered.case.reference
+    reference = gathered.entry.reference
     finding = _about_identifiers(gathered) or (_about_fields(gathered) if gathered.ranking.best else _absence(gathered))
     if finding.verdict in (Verdict.MISMATCH, Verdict.NOT_FOUND) and not free_text.is_confident(reference):
         message = f"This entry could not be read with confidence. Read as it seems: {finding.message}"
@@ -53,37 +53,39 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _failures(gathered: ReferenceEvidence) -> list[SourceFailure]:
-    followed = (*gathered.named, *gathered.confirmations.values())
-    return [*(failure for named in followed for failure in named.failed), *gathered.failed_searches]
+    followed = (*gathered.identifiers, *gathered.confirmations.values())
+    return [*(failure for identifier in followed for failure in identifier.failed), *gathered.failed_searches]
 
 
 def _about_identifiers(gathered: ReferenceEvidence) -> Finding | None:
     """What an identifier's own registry says holds whatever the other sources may add."""
     best = gathered.ranking.best
-    for named in gathered.ranking.foreign:
-        if named.failed:  # an earlier version may bear the cited title
-            return _could_not_ask(named.failed)
-        return _names_another_work(gathered, named)
-    for named in gathered.named:
-        if named.unregistered and best and best.of("title") == SAME:
-            message = f"The work exists, but its {ID_NAMES[named.field]} as cited was never issued."
-            finding = Finding(Verdict.MISMATCH, f"{named.field}_unregistered", message, _identifier_remedy(named, best))
-            return _with_wrong_identifier(_beside(gathered, best, finding), named, best)
+    for identifier in gathered.ranking.of_other_works:
+        if identifier.failed:  # an earlier version may bear the cited title
+            return _could_not_ask(identifier.failed)
+        return _names_another_work(gathered, identifier)
+    for identifier in gathered.identifiers:
+        if identifier.unregistered and best and best.of("title") == SAME:
+            message = f"The work exists, but its {ID_NAMES[identifier.field]} as cited was never issued."
+            finding = Finding(
+                Verdict.MISMATCH, f"{identifier.field}_unregistered", message, _identifier_remedy(identifier, best)
+            )
+            return _with_wrong_identifier(_beside(gathered, best, finding), identifier, best)
     return None
 
 
-def _names_another_work(gathered: ReferenceEvidence, named: Named) -> Finding:
-    best, other = gathered.ranking.best, gathered.case.match(named.records[0])
-    message = f"The {ID_NAMES[named.field]} belongs to another work: “{other.record.title}”."
-    matches = [gathered.case.match(record) for record in named.records]
-    unrelated = all(match.likeness < RELATED_TITLE for match in matches)
+def _names_another_work(gathered: ReferenceEvidence, identifier: ResolvedIdentifier) -> Finding:
+    best, other = gathered.ranking.best, gathered.entry.match(identifier.records[0])
+    message = f"The {ID_NAMES[identifier.field]} belongs to another work: “{other.record.title}”."
+    matches = [gathered.entry.match(record) for record in identifier.records]
+    unrelated = all(match.title_overlap < RELATED_TITLE for match in matches)
     if best:
-        finding = Finding(Verdict.MISMATCH, "identifier_of_another_work", message, _identifier_remedy(named, best))
-        certain = unrelated or all(match.kinship < KIN for match in matches)
-        finding = _with_wrong_identifier(_beside(gathered, best, finding), named, best)
+        finding = Finding(Verdict.MISMATCH, "identifier_of_another_work", message, _identifier_remedy(identifier, best))
+        certain = unrelated or all(match.author_overlap < SAME_TEAM for match in matches)
+        finding = _with_wrong_identifier(_beside(gathered, best, finding), identifier, best)
         return replace(finding, different_work=certain and free_text.is_confident(other.cited))
     # With the same authors it may be a translation or a garbled title, and a contradiction cannot be undone.
-    by_others = all("authors" not in match.fields or match.kinship < KIN for match in matches)
+    by_others = all("authors" not in match.fields or match.author_overlap < SAME_TEAM for match in matches)
     remedy = "Find the work that you mean and take its entry from the publisher. If there is none, remove it."
     return Finding(
         Verdict.MISMATCH,
@@ -97,14 +99,14 @@ def _names_another_work(gathered: ReferenceEvidence, named: Named) -> Finding:
     )
 
 
-def _identifier_remedy(named: Named, best: Match) -> str:
-    right = not is_weak(best.record) and getattr(best.record, named.field)
-    return f"Replace it with {right}." if right and right != named.value else "Remove it, or copy it again."
+def _identifier_remedy(identifier: ResolvedIdentifier, best: Match) -> str:
+    right = not is_weak(best.record) and getattr(best.record, identifier.field)
+    return f"Replace it with {right}." if right and right != identifier.value else "Remove it, or copy it again."
 
 
-def _with_wrong_identifier(finding: Finding, named: Named, best: Match) -> Finding:
-    wrong = Comparison(named.field, named.value, getattr(best.record, named.field), best.record.source)
-    return replace(finding, fields=(wrong, *(field for field in finding.fields if field.name != named.field)))
+def _with_wrong_identifier(finding: Finding, identifier: ResolvedIdentifier, best: Match) -> Finding:
+    wrong = Comparison(identifier.field, identifier.value, getattr(best.record, identifier.field), best.record.source)
+    return replace(finding, fields=(wrong, *(field for field in finding.fields if field.name != identifier.field)))
 
 
 def _about_fields(gathered: ReferenceEvidence) -> Finding:
@@ -115,7 +117,7 @@ def _about_fields(gathered: ReferenceEvidence) -> Finding:
     failures = _failures(gathered)
     if failures and not _is_beyond_doubt(gathered, best):
         return replace(_could_not_ask(failures), record=best.record)
-    is_another = {"title", "year", "venue"} <= {*differing} and not gathered.named
+    is_another = {"title", "year", "venue"} <= {*differing} and not gathered.identifiers
     if is_another or ("title" in differing and _stands_alone(gathered, best, differing)):
         return _absence(gathered)  # it only resembles the cited work
     if doubt := _doubt(gathered, best, differing):
@@ -136,28 +138,34 @@ def _about_fields(gathered: ReferenceEvidence) -> Finding:
 def _agreement(gathered: ReferenceEvidence, best: Match) -> Finding:
     record, cited = best.record, best.cited
     records = [match.record for match in gathered.ranking.versions]
-    for named in gathered.named:
-        if named.records or any(getattr(version, named.field) == named.value for version in records):
+    for identifier in gathered.identifiers:
+        if identifier.records or any(getattr(version, identifier.field) == identifier.value for version in records):
             continue
-        if named.failed:
-            return _could_not_ask(named.failed)
-        if named.field == "doi":
+        if identifier.failed:
+            return _could_not_ask(identifier.failed)
+        if identifier.field == "doi":
             return _inconclusive("doi_not_described", "The DOI exists, but its agency does not say what it names.")
-    if list(best.fields) == ["title"] and len(keywords(cited.title)) < 3 and not gathered.named:
+    if list(best.fields) == ["title"] and len(keywords(cited.title)) < 3 and not gathered.identifiers:
         return _inconclusive("ambiguous", "Many works may have this title, and the entry gives nothing else.")
     # Without the registry's answer, a retraction could not have been seen.
-    own = [named for named in (*gathered.named, *gathered.confirmations.values()) if not named.records]
+    own = [
+        identifier for identifier in (*gathered.identifiers, *gathered.confirmations.values()) if not identifier.records
+    ]
     is_cited = (record.doi, record.arxiv if record.kind == "preprint" else "")
-    unasked = {failure.source: None for named in own if named.value in is_cited for failure in named.failed}
+    unasked = {
+        failure.source: None for identifier in own if identifier.value in is_cited for failure in identifier.failed
+    }
     return Finding(Verdict.VERIFIED, "agrees", f"It agrees with {label(record.source)}.", unasked=tuple(unasked))
 
 
 def _is_beyond_doubt(gathered: ReferenceEvidence, best: Match) -> bool:
     """Whether its own identifier or a dump rules out that some version, held by a source that is down, agrees."""
-    own = [named for named in gathered.named if best.record in named.records and not named.failed]
+    own = [
+        identifier for identifier in gathered.identifiers if best.record in identifier.records and not identifier.failed
+    ]
     if not own and not gathered.ranking.is_located_in_a_dump:
         return False
-    if best.of("authors") == DIFFERENT and best.kinship == 0:
+    if best.of("authors") == DIFFERENT and best.author_overlap == 0:
         return True
     as_published = best.record.kind != "preprint" and not coverage.may_be_a_preprint(best.cited)
     both_known = bool(well_known(best.cited.venue) and well_known(best.record.venue))
@@ -178,14 +186,14 @@ def _doubt(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -
         )
     if differing == ["authors"] and _may_be_incomplete(best):
         return _inconclusive("unsure", "The record names only the first author, as old records often do.")
-    is_own = any(record in named.records for named in gathered.named)
+    is_own = any(record in identifier.records for identifier in gathered.identifiers)
     if record.kind == "book" and differing == ["year"]:
         return _inconclusive("other_edition", "The book was found, but not an edition of that year.")
     if is_own and (
         record.kind != "preprint" or coverage.may_be_a_preprint(cited) or {"title", "authors"} & {*differing}
     ):
         return None
-    what = coverage.why_not_indexed(cited, gathered.case.today)
+    what = coverage.why_not_indexed(cited, gathered.entry.today)
     if not what or (best.of("venue") == SAME and "venue" in best.fields):
         return None
     # A workshop paper often precedes the full one. A workshop with no known host is a common invention.
@@ -205,24 +213,24 @@ def _stands_alone(gathered: ReferenceEvidence, best: Match, differing: Sequence[
 def _may_be_incomplete(best: Match) -> bool:
     record = best.record
     is_old_deposit = record.origin == "crossref" and (record.year or 0) < FULL_BYLINES_SINCE
-    return is_old_deposit and len(record.authors) == 1 and best.kinship == 1
+    return is_old_deposit and len(record.authors) == 1 and best.author_overlap == 1
 
 
 def _absence(gathered: ReferenceEvidence) -> Finding:
-    reference = gathered.case.reference
-    never_issued = [named for named in gathered.named if named.unregistered]
-    what = "" if never_issued else coverage.why_not_indexed(reference, gathered.case.today)
-    if not reference.title and not gathered.named and not gathered.case.ids.isbn and not reference.raw:
+    reference = gathered.entry.reference
+    never_issued = [identifier for identifier in gathered.identifiers if identifier.unregistered]
+    what = "" if never_issued else coverage.why_not_indexed(reference, gathered.entry.today)
+    if not reference.title and not gathered.identifiers and not gathered.entry.ids.isbn and not reference.raw:
         return _inconclusive("nothing_to_look_up", "The entry has neither a title nor an identifier.")
     if (failures := _failures(gathered)) and not (what and coverage.is_on_the_web(reference)):
         return _could_not_ask(failures)
-    if any(named.field == "doi" and not named.unregistered for named in gathered.named):
+    if any(identifier.field == "doi" and not identifier.unregistered for identifier in gathered.identifiers):
         return _inconclusive("doi_not_described", "The DOI exists, but its agency does not say what it names.")
-    if what or (gathered.case.ids.isbn and not never_issued and not reference.venue):
+    if what or (gathered.entry.ids.isbn and not never_issued and not reference.venue):
         what = what or "books"
         return _inconclusive("not_indexed", f"No source has it, but the indexes are incomplete for {what}.")
     message = "No source has a work of this title by these authors." if reference.title else "No source has it."
-    message += "".join(f" Its {ID_NAMES[named.field]} was never issued." for named in never_issued)
+    message += "".join(f" Its {ID_NAMES[identifier.field]} was never issued." for identifier in never_issued)
     remedy = "Find the work and take its entry from the publisher. If there is none, remove the citation."
     return Finding(Verdict.NOT_FOUND, "no_such_work", message, remedy)
 
@@ -231,18 +239,20 @@ def _beside(gathered: ReferenceEvidence, best: Match, finding: Finding) -> Findi
     """Adds the record that the entry was judged against, the fields side by side, and the notices."""
     others = [match.record for match in gathered.ranking.versions if match is not best]
     # The notices of a work that only looks like the cited one would accuse the wrong paper.
-    is_the_work = best.kinship >= KIN or any(best.record in named.records for named in gathered.named)
-    watched = gathered.case.evidence.dumped.notices(best.record)
+    is_the_work = best.author_overlap >= SAME_TEAM or any(
+        best.record in identifier.records for identifier in gathered.identifiers
+    )
+    watched = gathered.entry.evidence.dumps.notices(best.record)
     notices = notices_on(best.record, others, gathered.published, watched) if is_the_work else ()
-    identifiers = [
-        Comparison(named.field, named.value, named.value, named.records[0].source)
-        for named in gathered.named
-        if named.records and not named.unregistered and named not in gathered.ranking.foreign
+    confirmed = [
+        Comparison(identifier.field, identifier.value, identifier.value, identifier.records[0].source)
+        for identifier in gathered.identifiers
+        if identifier.records and not identifier.unregistered and identifier not in gathered.ranking.of_other_works
     ]
     return replace(
         finding,
         fields=_comparisons(best, UNSURE, DIFFERENT),
-        agreed=(*_comparisons(best, SAME), *(field for field in identifiers if field.name not in best.fields)),
+        agreed=(*_comparisons(best, SAME), *(field for field in confirmed if field.name not in best.fields)),
         notices=notices,
         retracted_by=retracted_by(notices),
         record=best.record,

@@ -7,9 +7,9 @@ from retrieval.matching.agreement import Agreement
 from retrieval.matching.titles import is_main_title, keywords, same_title
 from retrieval.matching.venues import compare_venues, is_preprint_server, is_series
 from retrieval.records import Record
-from retrieval.verify.case import Case
+from retrieval.verify.evidence import CitedEntry
 from retrieval.verify.fields import Match
-from retrieval.verify.registries import Named
+from retrieval.verify.identifiers import ResolvedIdentifier
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 REGISTRIES = ("crossref", "arxiv", "datacite", "doi.org", "europepmc")
@@ -18,14 +18,14 @@ WEAK = ("semanticscholar", "openalex", "openlibrary")
 RANK = {source: rank for rank, source in enumerate((*REGISTRIES, "dblp", *WEAK))}
 COPYCAT_PREFIXES = ("10.65215/",)  # copies of famous papers, with their true authors and a later year
 # These pick candidates. Whether a candidate agrees is decided field by field.
-KIN, NEAR_TITLE, RELATED_TITLE = 0.5, 0.55, 0.3
+SAME_TEAM, NEAR_TITLE, RELATED_TITLE = 0.5, 0.55, 0.3
 DISTINCTIVE = 4  # keywords, from which two works seldom share a title
 
 
 @dataclass(frozen=True, slots=True)
 class CandidateRanking:
     versions: list[Match]  # of the cited work, the closest first
-    foreign: list[Named]  # identifiers that name something else
+    of_other_works: list[ResolvedIdentifier]  # identifiers that name something else
 
     @property
     def best(self) -> Match | None:
@@ -52,26 +52,32 @@ def is_weak(record: Record) -> bool:
     return record.origin in WEAK
 
 
-def weigh(case: Case, named: Sequence[Named], found: Sequence[Record]) -> CandidateRanking:
-    own = [record for identifier in named for record in identifier.records]
+def rank_candidates(
+    entry: CitedEntry, identifiers: Sequence[ResolvedIdentifier], found: Sequence[Record]
+) -> CandidateRanking:
+    own = [record for identifier in identifiers for record in identifier.records]
     records = _checked_against_each_other([*own, *(r for r in found if not r.doi.startswith(COPYCAT_PREFIXES))])
-    matches = [case.match(record) for record in records]
-    titled = [match for match in matches if match.of("title") == SAME and (_is_kin(match) or match.record in own)]
-    if not case.reference.title:
+    matches = [entry.match(record) for record in records]
+    titled = [
+        match
+        for match in matches
+        if match.of("title") == SAME and (_has_the_cited_authors(match) or match.record in own)
+    ]
+    if not entry.reference.title:
         titled = [match for match in titled if match.cited.title or match.record in own]
-    foreign = [one for one in named if one.records and not _names_the_work(case, one, titled)]
-    ours = [case.match(record) for one in named if one not in foreign for record in one.records]
+    of_other_works = [one for one in identifiers if one.records and not _names_the_work(entry, one, titled)]
+    ours = [entry.match(record) for one in identifiers if one not in of_other_works for record in one.records]
     versions = list({match.record: match for match in [*ours, *titled]}.values())
-    if not versions and not foreign:
+    if not versions and not of_other_works:
         versions = _look_alikes(matches)
-    versions = [_beside_the_others(match, versions, named, is_own=match.record in own) for match in versions]
-    return CandidateRanking(sorted(versions, key=_distance), foreign)
+    versions = [_beside_the_others(match, versions, identifiers, is_own=match.record in own) for match in versions]
+    return CandidateRanking(sorted(versions, key=_distance), of_other_works)
 
 
-def _is_kin(match: Match) -> bool:
+def _has_the_cited_authors(match: Match) -> bool:
     if "authors" not in match.fields:  # many works are called "Introduction"
         return agrees(match) or len(keywords(match.cited.title)) >= DISTINCTIVE
-    return match.kinship >= KIN or (match.of("authors") != DIFFERENT and _same_occasion(match))
+    return match.author_overlap >= SAME_TEAM or (match.of("authors") != DIFFERENT and _same_occasion(match))
 
 
 def _same_occasion(match: Match) -> bool:
@@ -102,23 +108,23 @@ def _same_version(weak: Record, firm: Record) -> bool:
     return same_venue and same_title(weak.title, firm.title)
 
 
-def _names_the_work(case: Case, named: Named, titled: Sequence[Match]) -> bool:
-    matches = [case.match(record) for record in named.records]
+def _names_the_work(entry: CitedEntry, identifier: ResolvedIdentifier, titled: Sequence[Match]) -> bool:
+    matches = [entry.match(record) for record in identifier.records]
     if any(match.of("title") == SAME or (match.of("title") == UNSURE and not titled) for match in matches):
         return True
     if not titled:
-        return any(match.kinship >= KIN and _has_near_title(match) for match in matches)
-    if any(named.value in (match.record.doi, match.record.arxiv, match.record.pmid) for match in titled):
+        return any(match.author_overlap >= SAME_TEAM and _has_near_title(match) for match in matches)
+    if any(identifier.value in (match.record.doi, match.record.arxiv, match.record.pmid) for match in titled):
         return True
     # A preprint is often renamed when it is published.
-    rivals = named.field == "arxiv" and any(match.record.arxiv for match in titled)
+    rivals = identifier.field == "arxiv" and any(match.record.arxiv for match in titled)
     kinds = {match.record.kind == "preprint" for match in (*matches, *titled)}
-    renamed = any(match.kinship > KIN and match.likeness >= RELATED_TITLE for match in matches)
+    renamed = any(match.author_overlap > SAME_TEAM and match.title_overlap >= RELATED_TITLE for match in matches)
     return renamed and not rivals and len(kinds) == 2
 
 
 def _has_near_title(match: Match) -> bool:
-    return match.likeness >= NEAR_TITLE or is_main_title(match.record.title, match.cited.title)
+    return match.title_overlap >= NEAR_TITLE or is_main_title(match.record.title, match.cited.title)
 
 
 def _look_alikes(matches: Sequence[Match]) -> list[Match]:
@@ -130,12 +136,20 @@ def _look_alikes(matches: Sequence[Match]) -> list[Match]:
         and same_title(match.cited.title, match.record.title)
         and (len(keywords(match.record.title)) >= DISTINCTIVE or _same_occasion(match))
     ]
-    near = [match for match in matches if "authors" in match.fields and match.kinship >= KIN and _has_near_title(match)]
-    nearest = max(near, key=lambda match: (match.likeness + match.kinship, -RANK[match.record.origin]), default=None)
+    near = [
+        match
+        for match in matches
+        if "authors" in match.fields and match.author_overlap >= SAME_TEAM and _has_near_title(match)
+    ]
+    nearest = max(
+        near, key=lambda match: (match.title_overlap + match.author_overlap, -RANK[match.record.origin]), default=None
+    )
     return distinctive or [match for match in near if nearest and same_title(match.record.title, nearest.record.title)]
 
 
-def _beside_the_others(match: Match, versions: Sequence[Match], named: Sequence[Named], *, is_own: bool) -> Match:
+def _beside_the_others(
+    match: Match, versions: Sequence[Match], identifiers: Sequence[ResolvedIdentifier], *, is_own: bool
+) -> Match:
     record, fields = match.record, dict(match.fields)
     # Titles and bylines change between versions, and some records are incomplete.
     # A preprint is often dated by the year in which it was published.
@@ -148,7 +162,7 @@ def _beside_the_others(match: Match, versions: Sequence[Match], named: Sequence[
     for name, agreement in fields.items():
         if agreement == SILENT:
             fields[name] = _silence(name, match, versions, is_own=is_own)
-    published = [one for one in named if one.field == "doi" and one.records and one.records[0].kind != "preprint"]
+    published = [one for one in identifiers if one.field == "doi" and one.records and one.records[0].kind != "preprint"]
     if published and not is_own and record.kind != "preprint" and not _is_that_version(record, published[0]):
         fields["doi"] = DIFFERENT
     return replace(match, fields=fields)
@@ -170,10 +184,10 @@ def _silence(name: str, match: Match, versions: Sequence[Match], *, is_own: bool
     return SILENT if is_own or stands_in or (record.kind == "book" and name == "venue") else UNSURE
 
 
-def _is_that_version(record: Record, named: Named) -> bool:
-    own = named.records[0]
+def _is_that_version(record: Record, identifier: ResolvedIdentifier) -> bool:
+    own = identifier.records[0]
     if record.doi:
-        return record.doi in (own.doi, named.value)
+        return record.doi in (own.doi, identifier.value)
     return (
         not (record.venue and own.venue) or min(compare_venues(record.venue, name) for name in own.venues) < DIFFERENT
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from retrieval.formats.bibtex.escaping import escaped, escaped_name, escaped_title
 from retrieval.formats.bibtex.fields import PROCEEDINGS, venue_field
-from retrieval.formats.bibtex.syntax import NOT_ENTRIES, Block, Field, blocks, parse
+from retrieval.formats.bibtex.syntax import NOT_ENTRIES, BibtexBlock, BibtexField, blocks, parse
 from retrieval.formats.edits import Correction, Edit, margin_before, take_correction
 
 IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "isbn", "url", "note", "howpublished"}
@@ -24,7 +24,7 @@ def correct_bibtex(text: str, corrections: Mapping[str, Correction], charset: st
             yield from _edits(text, block, correction, charset)
 
 
-def _edits(text: str, block: Block, correction: Correction, charset: str) -> Iterator[Edit]:
+def _edits(text: str, block: BibtexBlock, correction: Correction, charset: str) -> Iterator[Edit]:
     listed = parse(text, block)[0]
     fields = {field.name: field for field in reversed(listed)}
     typed = {name: "".join(part for part, _ in field.parts) for name, field in fields.items()}
@@ -41,7 +41,7 @@ def _edits(text: str, block: Block, correction: Correction, charset: str) -> Ite
             yield Edit(last.end, last.end, f",{margin_before(text, last.name_start)}{name} = {{{value}}}")
 
 
-def _removal(text: str, field: Field) -> Edit:
+def _removal(text: str, field: BibtexField) -> Edit:
     comma = re.match(r"[ \t]*,", text[field.end : field.end + 100])
     margin = margin_before(text, field.name_start)
     before = text[max(0, field.name_start - 300) : field.name_start - len(margin)].rpartition("\n")[2]
@@ -49,7 +49,7 @@ def _removal(text: str, field: Field) -> Edit:
     return Edit(field.name_start - len(margin), field.end + (comma.end() if comma else 0), kept)
 
 
-def _new_kind(text: str, block: Block, fields: Mapping[str, Field], kind: str) -> Iterator[Edit]:
+def _new_kind(text: str, block: BibtexBlock, fields: Mapping[str, BibtexField], kind: str) -> Iterator[Edit]:
     """A journal in a booktitle would be printed after "In", as if it were a conference."""
     old, new = VENUE_NAMES.get(block.kind), VENUE_NAMES.get(kind)
     if old and new and old in fields and new not in fields:
@@ -92,7 +92,7 @@ def _in_charset(tex: str, charset: str) -> str:
     return "".join(map(spelt, tex))
 
 
-def _delimited(value: str, text: str, field: Field) -> str:
+def _delimited(value: str, text: str, field: BibtexField) -> str:
     """In the delimiters that the old value had, where they can hold the new one."""
     opener = text[field.start]
     if opener.isdigit() and value.isdigit():

@@ -6,7 +6,7 @@ from functools import partial
 
 from registry_common.errors import TooLarge
 from retrieval.formats.bibtex.fields import VENUE_FIELDS, to_reference
-from retrieval.formats.bibtex.syntax import NOT_ENTRIES, STRAY, Block, Field, Malformed, blocks, parse
+from retrieval.formats.bibtex.syntax import NOT_ENTRIES, STRAY, BibtexBlock, BibtexField, Malformed, blocks, parse
 from retrieval.formats.entries import Entry, Outcome, broken_entry
 from retrieval.records import Problem
 
@@ -20,7 +20,7 @@ OTHER_KEYS = re.compile(r"[\s,](?:ids|entryset)\s*+=\s*+[{\"]([^{}\"]*+)")
 class Database:
     def __init__(self) -> None:
         self.strings: dict[str, str] = {}
-        self.parents: dict[str, tuple[str, Block]] = {}
+        self.parents: dict[str, tuple[str, BibtexBlock]] = {}
         self.inheritances: dict[str, dict[str, str]] = {}
 
     def scan(self, name: str, text: str) -> Iterator[Entry | Problem]:
@@ -35,7 +35,7 @@ class Database:
                     yield self._entry(name, text, block, has_other_keys)
         yield from _strays(name, text, 0, first, 1)
 
-    def _entry(self, name: str, text: str, block: Block, has_other_keys: bool) -> Entry:
+    def _entry(self, name: str, text: str, block: BibtexBlock, has_other_keys: bool) -> Entry:
         key = block.key or f"line-{block.line}"
         unbalanced = text.count("{", block.start, block.end) != text.count("}", block.start, block.end)
         entry = Entry(key, name, block.line, partial(self._read, name, text, block, key), unbalanced)
@@ -44,7 +44,7 @@ class Database:
             return entry._replace(members=keys) if block.kind == "set" else entry._replace(aliases=keys)
         return entry
 
-    def _define(self, name: str, text: str, block: Block) -> Iterator[Problem]:
+    def _define(self, name: str, text: str, block: BibtexBlock) -> Iterator[Problem]:
         try:
             fields, end = parse(text, block)
             self.strings |= {field.name: self._value(field) for field in fields}
@@ -53,7 +53,7 @@ class Database:
         else:
             yield from _strays(name, text, end, block.end, block.line + text.count("\n", block.start, end))
 
-    def _value(self, field: Field) -> str:
+    def _value(self, field: BibtexField) -> str:
         # An undefined name for a venue may be the style's own abbreviation, and must not be compared as it stands.
         is_venue = field.name in VENUE_FIELDS
         parts = [
@@ -64,11 +64,11 @@ class Database:
             raise Malformed(f"its {field.name} joins more than {LONGEST_CONCATENATION:,} characters")
         return "".join(parts)
 
-    def values(self, fields: list[Field]) -> dict[str, str]:
+    def values(self, fields: list[BibtexField]) -> dict[str, str]:
         """Of a repeated field the first counts, as it does for BibTeX."""
         return {field.name: self._value(field) for field in reversed(fields)}
 
-    def _read(self, name: str, text: str, block: Block, key: str) -> Outcome:
+    def _read(self, name: str, text: str, block: BibtexBlock, key: str) -> Outcome:
         try:
             fields, end = parse(text, block)
             if (stray := STRAY.match(text[end : block.end].lstrip(", \t\n"))) and "=" in stray[0]:

@@ -24,7 +24,7 @@ class Malformed(Exception):
     """Says what is wrong with a block."""
 
 
-class Block(NamedTuple):
+class BibtexBlock(NamedTuple):
     kind: str
     key: str
     line: int
@@ -34,7 +34,7 @@ class Block(NamedTuple):
     closer: str
 
 
-class Field(NamedTuple):
+class BibtexField(NamedTuple):
     name: str
     parts: list[tuple[str, bool]]  # each piece of a concatenation, and whether it names a @string
     name_start: int
@@ -42,7 +42,7 @@ class Field(NamedTuple):
     end: int
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[BibtexBlock]:
     """A line that opens an entry always ends the entry before it, so one missing brace spoils only one entry."""
     line, counted, limit, comments_close = 1, 0, 0, True
     head = _next_head(text, 0)
@@ -60,7 +60,7 @@ def blocks(text: str) -> Iterator[Block]:
         following = _next_head(text, resume)
         line, counted = line + text.count("\n", counted, head.start()), head.start()
         key, body = ("", opened) if kind in NOT_ENTRIES else ((head["key"] or "").strip(), head.end())
-        yield Block(kind, key, line, head.start(), body, following.start() if following else len(text), closer)
+        yield BibtexBlock(kind, key, line, head.start(), body, following.start() if following else len(text), closer)
         head = following
 
 
@@ -78,9 +78,9 @@ def _closing(text: str, start: int, end: int, closer: str) -> int | None:
     return None
 
 
-def parse(text: str, block: Block) -> tuple[list[Field], int]:
+def parse(text: str, block: BibtexBlock) -> tuple[list[BibtexField], int]:
     """The block's fields, and the position after its closing delimiter."""
-    fields: list[Field] = []
+    fields: list[BibtexField] = []
     position, separated = block.body, True
     while (position := _skip(text, position, block.end)) < block.end:
         if text[position] == block.closer:
@@ -95,7 +95,7 @@ def parse(text: str, block: Block) -> tuple[list[Field], int]:
     raise Malformed(f"a closing “{block.closer}” is missing")
 
 
-def _field(text: str, name_start: int, end: int) -> Field:
+def _field(text: str, name_start: int, end: int) -> BibtexField:
     found = NAME.match(text, name_start, end)
     position = _skip(text, found.end(), end) if found else end
     if not found or not text.startswith("=", position, end):
@@ -108,7 +108,7 @@ def _field(text: str, name_start: int, end: int) -> Field:
         part, stop = _part(text, _skip(text, position + 1, end), end, name)
         parts.append(part)
         position = _skip(text, stop, end)
-    return Field(name, parts, name_start, start, stop)
+    return BibtexField(name, parts, name_start, start, stop)
 
 
 def _part(text: str, start: int, end: int, field: str) -> tuple[tuple[str, bool], int]:

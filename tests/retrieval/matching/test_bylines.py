@@ -10,7 +10,7 @@ MANY = [f"Ann {letter}example" for letter in "ZYXWVUTSRQPON"]
 
 
 @pytest.mark.parametrize(
-    ("cited", "held", "shortened", "expected"),
+    ("cited", "recorded", "shortened", "expected"),
     [
         (["Example, W.", "Sample B", "C. Placeholder"], THREE, False, SAME),
         (THREE[:1], THREE, True, SAME),
@@ -30,9 +30,9 @@ MANY = [f"Ann {letter}example" for letter in "ZYXWVUTSRQPON"]
         (THREE, [], False, SILENT),
     ],
 )
-def test_lists_of_authors(cited, held, shortened, expected):
-    assert compare_bylines(cited, held, shortened=shortened, held_shortened=False) == expected
+def test_lists_of_authors(cited, recorded, shortened, expected):
+    assert compare_bylines(cited, recorded, shortened=shortened, record_shortened=False) == expected
 
 
 def test_a_record_that_is_cut_short_does_not_deny_the_names_after_it():
-    assert compare_bylines(THREE, THREE[:2], shortened=False, held_shortened=True) == SAME
+    assert compare_bylines(THREE, THREE[:2], shortened=False, record_shortened=True) == SAME

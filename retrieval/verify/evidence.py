@@ -8,24 +8,24 @@ from retrieval.failures import SourceFailure
 from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Record, Reference
 from retrieval.sources.text import plain
-from retrieval.verify.dumped import Dumped
+from retrieval.verify.dumps import DumpRecords
 from retrieval.verify.fields import Match, compare
 
 
 @dataclass(slots=True)
-class Evidence:
+class SourceAnswers:
     """Shared by the references of one inquiry, so that a question is asked once."""
 
     answers: dict[Question, list[Record]] = field(default_factory=dict)
     failures: dict[Question, SourceFailure] = field(default_factory=dict)
-    dumped: Dumped = field(default_factory=Dumped)
+    dumps: DumpRecords = field(default_factory=DumpRecords)
 
     def has(self, question: Question) -> bool:
         return question in self.answers or question in self.failures
 
 
-class Case:
-    def __init__(self, reference: Reference, evidence: Evidence, today: date) -> None:
+class CitedEntry:
+    def __init__(self, reference: Reference, evidence: SourceAnswers, today: date) -> None:
         # An entry copied from a source's reply keeps that source's markup and entities.
         title, venue, authors = plain(reference.title), plain(reference.venue), tuple(map(plain, reference.authors))
         self.reference = replace(reference, title=title, venue=venue, authors=authors)
@@ -42,7 +42,7 @@ class Case:
 class AnswerReader:
     """Reads answers from the evidence, and notes those that are still to come and those that will not."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: SourceAnswers) -> None:
         self.evidence = evidence
         self.open: list[Question] = []
         self.failed: list[SourceFailure] = []

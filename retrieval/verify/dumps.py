@@ -15,19 +15,19 @@ FRESH_FOR = timedelta(days=7)  # as long as the ledger goes between two checks o
 WATCHED_BY = {"doi": RETRACTION_WATCH, "arxiv": "arxiv"}
 
 
-class Dumped:
+class DumpRecords:
     def __init__(self, dumps: Sequence[Dump] = (), *, spare_registries: bool = False) -> None:
         self.dumps, self.spare_registries = dumps, spare_registries
         self.works: dict[str, list[Record]] = {}
 
     @classmethod
-    def about(cls, references: Sequence[Reference], *, spare_registries: bool) -> "Dumped":
-        dumped = cls(Dump.in_use(), spare_registries=spare_registries)
-        if dumped.dumps:
-            dumped._fetch({key for reference in references for key in _keys(reference)})
+    def about(cls, references: Sequence[Reference], *, spare_registries: bool) -> "DumpRecords":
+        found = cls(Dump.in_use(), spare_registries=spare_registries)
+        if found.dumps:
+            found._fetch({key for reference in references for key in _keys(reference)})
             # A preprint that dblp knows by its title is confirmed by arXiv's record of it.
-            dumped.look_up([record for records in dumped.works.values() for record in records])
-        return dumped
+            found.look_up([record for records in found.works.values() for record in records])
+        return found
 
     def look_up(self, records: Iterable[Record]) -> None:
         """Fetches what the dumps hold under these records' identifiers, all at once."""
@@ -42,7 +42,7 @@ class Dumped:
             else:  # one was replaced meanwhile and may have lost rows, and a missing notice would read as no retraction
                 self.dumps, keys, self.works = in_use, keys | self.works.keys(), {}
 
-    def _held(self, keys: Iterable[str]) -> list[Record]:
+    def _under(self, keys: Iterable[str]) -> list[Record]:
         return list(dict.fromkeys(record for key in sorted(keys) for record in self.works.get(key, ())))
 
     @property
@@ -52,7 +52,7 @@ class Dumped:
         return [(field, value) for field, _, value in keys if field in WATCHED_BY]
 
     def candidates(self, reference: Reference) -> list[Record]:
-        return [record for record in self._held(_keys(reference)) if record.title] if self.dumps else []
+        return [record for record in self._under(_keys(reference)) if record.title] if self.dumps else []
 
     def in_place_of_registry(self, field: str, value: str) -> list[Record]:
         """The records with this identifier, if a dump that is fresh would tell of their retraction."""
@@ -60,12 +60,12 @@ class Dumped:
         if not self.spare_registries or not watcher or watcher.date < date.today() - FRESH_FOR:
             return []
         origin = "dblp" if field == "doi" else "arxiv"
-        return [record for record in self._held(table.identifier_keys(**{field: value})) if record.origin == origin]
+        return [record for record in self._under(table.identifier_keys(**{field: value})) if record.origin == origin]
 
     def notices(self, record: Record) -> list[Notice]:
         """Retraction Watch's, on a record from any source that has been given to `look_up`."""
         keys = table.identifier_keys(doi=record.doi, pmid=record.pmid)
-        return [notice for held in self._held(keys) if held.origin == RETRACTION_WATCH for notice in held.notices]
+        return [notice for known in self._under(keys) if known.origin == RETRACTION_WATCH for notice in known.notices]
 
 
 def _keys(reference: Reference) -> set[str]:
