@@ -48,6 +48,7 @@ class Finding:
     unasked: tuple[str, ...] = ()  # sources that were needed, for the verdict or for notices, and could not be asked
     different_work: bool = False  # the identifier's own registry names another work altogether
     retracted_by: tuple[str, ...] = ()  # sources that hold it retracted or withdrawn, and not since reinstated
+    searched: tuple[str, ...] = ()  # for a work that was not found, the sources that answered a search for it
 
     @property
     def severity(self) -> Severity | None:

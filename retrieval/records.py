@@ -98,6 +98,8 @@ class Record:
     other_titles: tuple[str, ...] = ()  # in other languages, or as alternatives
     translated: bool = False  # the title is the source's translation, and it does not give the original
     comment: str = ""  # the authors' own note on an arXiv version
+    pmcid: str = ""
+    volume_years: tuple[int, ...] = ()  # years that its volume or meeting may bear, though none of its dates does
 
     @property
     def origin(self) -> str:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from ledger.models import CheckedReference
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding, Verdict
+from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Json, Record, Reference, is_dump, origin_of
 from retrieval.verify import verify
 
@@ -48,6 +49,14 @@ def answers_for(
         elif not second.unasked and not any(map(is_dump, answers[n].finding.retracted_by)):
             answers[n] = Answer(second)
     return answers
+
+
+def awaits_a_source(reference: Reference, finding: Finding) -> bool:
+    """Whether an outage left it unsettled, so that it is to be asked about again and not to be waived.
+
+    arXiv settles every id of its own. Stored format 1 has such entries as `not_indexed` when arXiv was down.
+    """
+    return bool(finding.unasked) or (finding.reason == "not_indexed" and bool(identifiers_of(reference).arxiv))
 
 
 def summary(finding: Finding) -> Json:

@@ -17,7 +17,9 @@ SHORTENED = ("others", "et al", "et al.")
 
 
 class ReferenceInput(Input):
-    identifier: str = Field("", max_length=500, description="A DOI, an arXiv id, a link to either, PMID:n or ISBN:n.")
+    identifier: str = Field(
+        "", max_length=500, description="A DOI, an arXiv id, a link to either, PMID:n, a PMCID or ISBN:n."
+    )
     title: str = Field("", max_length=2000)
     authors: list[Annotated[str, Field(max_length=500)]] = Field(
         [], max_length=5000, description='In order, one name each. End with "others" if the list is shortened.'
@@ -43,7 +45,7 @@ class ReferenceInput(Input):
         if self.identifier.strip() and not ids:
             message = f"{self.identifier!r} is not an identifier that can be checked."
             raise Refusal(
-                "invalid_identifier", message, "Give a DOI, an arXiv id, PMID:n or ISBN:n, or only the title."
+                "invalid_identifier", message, "Give a DOI, an arXiv id, PMID:n, a PMCID or ISBN:n, or only the title."
             )
         names = [name.strip() for name in self.authors if name.strip()]
         authors = tuple(name for name in names if name.lower() not in SHORTENED)
@@ -71,6 +73,7 @@ class ReferenceRow(Output):
     file: str
     line: int | None
     unasked: list[str]
+    searched: list[str]
     different_work: bool
     retracted_by: list[str]
     cited: Reference

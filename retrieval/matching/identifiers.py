@@ -1,4 +1,4 @@
-"""DOIs, arXiv ids, PMIDs and ISBNs: from the ways people type them to one canonical form each."""
+"""DOIs, arXiv ids, PMIDs, PMCIDs and ISBNs: from the ways people type them to one canonical form each."""
 
 import re
 from typing import NamedTuple
@@ -16,6 +16,7 @@ ARXIV_ALONE = re.compile(
 ARXIV_WITHIN = re.compile(ARXIV_LEAD + ARXIV_ID, re.I)
 ARXIV_DOI_PREFIX = "10.48550/arxiv."
 PMID = re.compile(r"(?:pmid:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)([1-9]\d{0,8})(?!\d)", re.I)
+PMCID = re.compile(r"(?<![a-z\d])PMC ?([1-9]\d{3,8})(?!\d)", re.I)
 ISBN = re.compile(r"(?<!\d)(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?!\d)", re.I)
 DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("\\{}\u200b\u00ad"))
 BRACKETS = {")": "(", "]": "[", ">": "<"}
@@ -27,12 +28,14 @@ class Identifiers(NamedTuple):
     arxiv_version: int | None = None
     pmid: str = ""
     isbn: str = ""
+    pmcid: str = ""
 
 
 def identify(text: str) -> dict[str, str]:
     """The Reference field that this text belongs in, with its canonical value. Empty if it is no identifier.
 
     An arXiv DOI counts as an arXiv id, and an arXiv id keeps the version that it names.
+    A PMCID goes where a PMID would.
     """
     text = text.strip()
     if found := ARXIV_ALONE.fullmatch(text):
@@ -43,6 +46,8 @@ def identify(text: str) -> dict[str, str]:
         return {"arxiv": _versioned(arxiv, version)} if arxiv else {"doi": doi}
     if found := (PMID.search if is_link else PMID.fullmatch)(text):
         return {"pmid": found[1]}
+    if found := (PMCID.search if is_link else PMCID.fullmatch)(re.sub(r"(?i)^pmcid:?\s*", "", text)):
+        return {"pmid": f"PMC{found[1]}"}
     if re.fullmatch(r"isbn(?:-1[03])?[:\s]*[\dX -]+|97[89][\d-]+", text, re.I) and (isbn := clean_isbn(text)):
         return {"isbn": isbn}
     return {}
@@ -59,7 +64,15 @@ def identifiers_of(reference: Reference) -> Identifiers:
         arxiv, version = split_arxiv(reference.volume or reference.pages)
     pmid = PMID.search(f"pmid:{reference.pmid} {loose}")
     isbn = clean_isbn(reference.isbn) or clean_isbn(loose.upper().partition("ISBN")[2][:24])
-    return Identifiers("" if split_arxiv(doi)[0] else doi, arxiv, version, pmid[1] if pmid else "", isbn)
+    pmcid = PMCID.search(f"{reference.pmid} {loose}")
+    return Identifiers(
+        doi="" if split_arxiv(doi)[0] else doi,
+        arxiv=arxiv,
+        arxiv_version=version,
+        pmid=pmid[1] if pmid else "",
+        isbn=isbn,
+        pmcid=f"PMC{pmcid[1]}" if pmcid else "",
+    )
 
 
 def clean_doi(text: str) -> str:
@@ -73,7 +86,7 @@ def clean_doi(text: str) -> str:
     while doi[-1] in ".,;:'" or (doi[-1] in BRACKETS and doi.count(doi[-1]) > doi.count(BRACKETS[doi[-1]])):
         doi = doi[:-1]
     # bioRxiv's links add a version that is no part of the DOI.
-    doi = re.sub(r"^(10\.1101/[\d.]+)v\d+(?:\.[a-z.+-]+)?$", r"\1", doi)
+    doi = re.sub(r"^(10\.(?:1101|64898)/[\d.]+)v\d+(?:\.[a-z.+-]+)?$", r"\1", doi)
     return "" if doi.endswith("/") else doi
 
 

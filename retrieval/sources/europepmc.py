@@ -1,24 +1,39 @@
-"""Europe PMC: the life sciences by PMID, with MEDLINE's retractions."""
+"""Europe PMC: the life sciences by PMID, PMCID or title, with MEDLINE's retractions."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from retrieval.http import Reply, Request, ask
 from retrieval.records import Json, Notice, NoticeKind, Record
-from retrieval.sources.text import distinct, person, plain, years
+from retrieval.sources.text import distinct, person, plain, search_words, years
 
 NAME = "europepmc"
 NOTICES: dict[str, NoticeKind] = {"erratum in": "correction", "expression of concern in": "concern"}
+SEARCH = "/europepmc/webservices/rest/search"
+RESULTS_FOR_A_TITLE = 5
 
 
 def by_pmids(pmids: Sequence[str]) -> dict[str, list[Record]]:
-    query = " OR ".join(f"(EXT_ID:{pmid} AND SRC:MED)" for pmid in pmids)
-    # One id can match twice.
-    params: dict[str, str | int] = {"query": query, "format": "json", "resultType": "core", "pageSize": 2 * len(pmids)}
-    found = {
-        record.pmid: [record] for record in ask(Request(NAME, "/europepmc/webservices/rest/search", params), parse)
-    }
+    terms = [f"(EXT_ID:{pmid} AND SRC:MED)" for pmid in pmids]
+    found = {record.pmid: [record] for record in _any_of(terms, 2 * len(terms))}  # one id can match twice
     return {pmid: found.get(pmid, []) for pmid in pmids}
+
+
+def by_pmcids(pmcids: Sequence[str]) -> dict[str, list[Record]]:
+    terms = [f"PMCID:{pmcid}" for pmcid in pmcids]
+    found = {record.pmcid: [record] for record in _any_of(terms, 2 * len(terms))}
+    return {pmcid: found.get(pmcid, []) for pmcid in pmcids}
+
+
+def by_titles(phrases: Sequence[str]) -> list[Record]:
+    """The works whose titles hold one of these."""
+    terms = [f'TITLE:"{" ".join(search_words(phrase))}"' for phrase in phrases]
+    return _any_of(terms, max(25, RESULTS_FOR_A_TITLE * len(terms)))
+
+
+def _any_of(terms: Sequence[str], page_size: int) -> list[Record]:
+    params: dict[str, str | int] = {"query": " OR ".join(terms), "format": "json", "resultType": "core"}
+    return ask(Request(NAME, SEARCH, params | {"pageSize": page_size}), parse)
 
 
 def parse(reply: Reply) -> list[Record]:
@@ -47,6 +62,7 @@ def _record(result: Json) -> Record:
         pages=plain(result.get("pageInfo")),
         doi=result.get("doi", "").lower(),
         pmid=result.get("pmid", ""),
+        pmcid=result.get("pmcid", ""),
         url=f"https://europepmc.org/article/{result['source']}/{result['id']}",
         abstract=plain(result.get("abstractText")),
         citation_count=result.get("citedByCount"),

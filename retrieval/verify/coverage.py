@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from retrieval.matching.identifiers import identifiers_of
 from retrieval.matching.titles import is_latin, words
 from retrieval.matching.venues import is_preprint_server, is_workshop, well_known
 from retrieval.records import Reference
@@ -44,7 +45,8 @@ def why_not_indexed(reference: Reference, today: date) -> str:
 def is_on_the_web(reference: Reference) -> bool:
     """A page or a program, which is not worth a request of its own."""
     has_address = bool(reference.url) or "http" in reference.note or "www." in reference.note
-    return reference.kind in ON_THE_WEB and has_address and not reference.venue
+    ids = identifiers_of(reference)
+    return reference.kind in ON_THE_WEB and has_address and not (reference.venue or ids.doi or ids.arxiv or ids.pmid)
 
 
 def dblp_should_hold(reference: Reference) -> bool:

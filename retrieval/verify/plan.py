@@ -92,7 +92,7 @@ def examine(entry: CitedEntry) -> ReferenceEvidence:
             gathered.identifiers.append(ResolvedIdentifier("isbn", entry.ids.isbn, isbn, editions))
         gathered.add(editions, entry.evidence.dumps.candidates(reference))
         gathered.open, gathered.failed_searches = isbn.open, isbn.failed
-        if (reference.title or reference.raw) and not isbn.open and not _is_settled(gathered):
+        if (reference.title or (reference.raw and reference.venue)) and not isbn.open and not _is_settled(gathered):
             _search(gathered)
     from_a_dump = any(record.is_dumped for identifier in gathered.identifiers for record in identifier.records)
     if entry.ids.arxiv and coverage.may_be_a_preprint(reference) and not entry.ids.doi and not from_a_dump:
@@ -181,4 +181,6 @@ def _search_singly(gathered: ReferenceEvidence, needed: AnswerReader, optional: 
 
 def _citation(reference: Reference) -> str:
     parts = [reference.title, *map(family_name, reference.authors[:3]), str(reference.year or "")]
-    return (reference.raw or " ".join(filter(None, parts)))[:LONGEST_QUERY]
+    if reference.raw:  # its title is a guess, and some styles print none; the text itself may be prose, and is not sent
+        parts += [reference.venue, reference.volume, reference.pages]
+    return " ".join(filter(None, parts))[:LONGEST_QUERY]

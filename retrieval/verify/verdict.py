@@ -24,9 +24,9 @@ FULL_BYLINES_SINCE = 2005  # older deposits at Crossref often name the first aut
 
 
 def conclude(gathered: ReferenceEvidence) -> Finding:
-    reference = gathered.entry.reference
+    as_read = gathered.ranking.best.cited if gathered.ranking.best else gathered.entry.reference
     finding = _about_identifiers(gathered) or (_about_fields(gathered) if gathered.ranking.best else _absence(gathered))
-    if finding.verdict in (Verdict.MISMATCH, Verdict.NOT_FOUND) and not free_text.is_confident(reference):
+    if finding.verdict in (Verdict.MISMATCH, Verdict.NOT_FOUND) and not free_text.is_confident(as_read):
         message = f"This entry could not be read with confidence. Read as it seems: {finding.message}"
         unsure = _inconclusive("unreadable", message)
         return replace(unsure, fields=finding.fields, record=finding.record, notices=finding.notices)
@@ -220,7 +220,10 @@ def _absence(gathered: ReferenceEvidence) -> Finding:
     reference = gathered.entry.reference
     never_issued = [identifier for identifier in gathered.identifiers if identifier.unregistered]
     what = "" if never_issued else coverage.why_not_indexed(reference, gathered.entry.today)
-    if not reference.title and not gathered.identifiers and not gathered.entry.ids.isbn and not reference.raw:
+    is_searchable = reference.title or (reference.raw and reference.venue)
+    if not is_searchable and not gathered.identifiers and not gathered.entry.ids.isbn:
+        if reference.raw:
+            return _inconclusive("unreadable", "This entry could not be read with confidence.")
         return _inconclusive("nothing_to_look_up", "The entry has neither a title nor an identifier.")
     if (failures := _failures(gathered)) and not (what and coverage.is_on_the_web(reference)):
         return _could_not_ask(failures)
