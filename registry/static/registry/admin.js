@@ -6,27 +6,22 @@ for (const time of document.querySelectorAll("time[datetime]")) {
   time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
 }
 
-// A key presses the control that shows it. A held key must not judge one item after another.
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    event.target.closest("details[open]")?.removeAttribute("open");
-    event.target.blur();
-  }
-  const isTyping = event.target.matches("input:not([type=checkbox]), textarea, select");
-  if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
-  if (!control) return;
-  event.preventDefault();
-  control.focus();
-  control.click();
+  if (event.key !== "Escape") return;
+  event.target.closest("details[open]")?.removeAttribute("open");
+  event.target.blur();
 });
+
+// On a narrow screen a list's cells are stacked, and each then shows its column's heading.
+const headings = [...document.querySelectorAll("#result_list thead th")].map((cell) => cell.textContent.trim());
+for (const cell of document.querySelectorAll("#result_list tbody td")) cell.dataset.heading = headings[cell.cellIndex];
 
 for (const summary of document.querySelectorAll(".reasoned summary")) {
   summary.addEventListener("click", (event) => {
     event.preventDefault();
     const details = summary.parentElement;
     details.open = !details.open;
-    if (details.open) details.querySelector("[name=reason]").focus();
+    if (details.open) details.querySelector("input:not([type=hidden])").focus();
   });
 }
 
@@ -42,12 +37,36 @@ window.addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
-const drop = document.querySelector(".drop");
-drop?.addEventListener("dragover", (event) => event.preventDefault());
-drop?.addEventListener("drop", (event) => {
-  event.preventDefault();
-  drop.querySelector("input").files = event.dataTransfer.files;
+// A refusal brings the page back with its forms empty, so what was typed is kept in this tab, and put back.
+const typedFields = (form) =>
+  [...form.elements].filter((field) => field.name && !field.matches("button, [type=hidden], [type=password], [type=file]"));
+const formName = (form) => {
+  const fixed = [...form.querySelectorAll("[type=hidden]:not([name=csrfmiddlewaretoken], [name=next])")];
+  return JSON.stringify([form.getAttribute("action"), ...fixed.map((field) => field.value)]);
+};
+document.addEventListener("submit", ({ target: form }) => {
+  const values = typedFields(form).map((field) => [field.value, field.checked]);
+  sessionStorage.typed = JSON.stringify({ name: formName(form), values });
 });
+
+function restoreTyped({ name, values }) {
+  const form = [...document.forms].find((each) => formName(each) === name);
+  if (!form || typedFields(form).length !== values.length) return;
+  typedFields(form).forEach((field, index) => ([field.value, field.checked] = values[index]));
+  form.closest("details")?.setAttribute("open", "");
+  const card = form.closest(".evidence");
+  if (card) location.hash = card.id;
+}
+if (sessionStorage.typed && document.querySelector(".message.refusal")) restoreTyped(JSON.parse(sessionStorage.typed));
+sessionStorage.removeItem("typed");
+
+for (const drop of document.querySelectorAll(".drop")) {
+  drop.addEventListener("dragover", (event) => event.preventDefault());
+  drop.addEventListener("drop", (event) => {
+    event.preventDefault();
+    drop.querySelector("input").files = event.dataTransfer.files;
+  });
+}
 
 async function watch(panel) {
   const reply = await fetch(panel.dataset.watch).catch(() => null); // the server may be restarting

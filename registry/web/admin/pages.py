@@ -11,7 +11,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from ledger.services.actors import OWNERS, REVIEWERS, Actor
+from registry.reports.template_tags import advice
+from registry.reports.translation import translated
 from registry.web.admin.access import LAST_PROJECT, actors
+from registry_common.errors import Refusal
 
 ROWS_ON_A_PAGE = 50
 
@@ -61,3 +64,7 @@ def onward(request: HttpRequest, otherwise: str) -> str:
 def done(request: HttpRequest, message: str, otherwise: str) -> HttpResponse:
     messages.success(request, message)
     return redirect(onward(request, otherwise))
+
+
+def refusal_text(refusal: Refusal) -> str:
+    return f"{translated(refusal.message)} {advice(refusal.hint)}".strip()

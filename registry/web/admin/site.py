@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from registry.web.admin.access import LAST_PROJECT, actors
-from registry.web.admin.pages import local, page
+from registry.web.admin.pages import local, page, refusal_text
 from registry_common.errors import Forbidden, Refusal
 
 View = Callable[..., HttpResponse]
@@ -39,9 +39,9 @@ def public(view: Callable[..., Any]) -> View:
         except Http404:
             reply = _refused(request, _("There is no such page in your projects."), 404)
         except Forbidden as refusal:
-            reply = _refused(request, str(refusal), refusal.status)
+            reply = _refused(request, refusal_text(refusal), refusal.status)
         except Refusal as refusal:
-            reply = _back_with(request, str(refusal), refusal.status)
+            reply = _back_with(request, refusal_text(refusal), refusal.status)
         except ValidationError as invalid:
             reply = _back_with(request, " ".join(invalid.messages), 400)
         if reply.status_code == 405:  # a form's address, which signing in again leads back to
@@ -64,7 +64,7 @@ def _back_with(request: HttpRequest, message: str, status: int) -> HttpResponse:
     origin = local(urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="").geturl())
     if request.method != "POST" or not origin:
         return _refused(request, message, status)
-    messages.error(request, message)
+    messages.error(request, message, extra_tags="refusal")  # on which the page's script puts back what was typed
     return redirect(origin)
 
 

@@ -1,33 +1,33 @@
-"""How the admin draws codes, times, counts and differences."""
+"""How the admin draws codes, times and links. It also has all the filters and tags of reports."""
 
 import re
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from django import template
-from django.urls import reverse
-from django.utils.html import conditional_escape, format_html, format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from ledger.models import Claim, Run
+from registry.reports import template_tags as report_tags
+from registry.reports.labels import tone
 from registry.web.admin import labels
+from registry.web.admin.navigation import navigation_groups
 from registry.web.admin.pages import address_of
 
 register = template.Library()
+register.filters.update(report_tags.register.filters)
+register.tags.update(report_tags.register.tags)
 register.filter("label", labels.label)
-register.filter("tone", labels.tone)
 register.filter("address", address_of)
+who = report_tags.who
 
-WORD = re.compile(r"(\w+)")
 EDIT = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}", re.DOTALL)
-WEB_ADDRESS = re.compile(r"(https?://\S*[^\s.,;])")
-TONES = ("good", "plain", "doubtful", "bad")
 
 
 @register.filter
 def badge(code: str) -> SafeString:
-    return format_html('<span class="badge {}">{}</span>', labels.tone(code), labels.label(code))
+    return format_html('<span class="badge {}">{}</span>', tone(code), labels.label(code))
 
 
 @register.filter
@@ -45,25 +45,8 @@ def moment(when: datetime | None) -> str:
 
 
 @register.filter
-def who(actor_name: str) -> str:
-    """A person is named plainly. An agent keeps its "(token)" or "(command)"."""
-    return actor_name.removesuffix(" (browser)")
-
-
-@register.filter
 def claim_address(claim_id: str) -> str:
     return address_of(Claim(pk=int(claim_id[1:])))
-
-
-@register.filter
-def marked_against(text: str, other: str) -> SafeString:
-    """Marks the words that the other side lacks. Order is ignored, since names come as "Given Family" and reversed."""
-    known, pieces = set(WORD.findall(other.casefold())), WORD.split(text)
-    marked = (
-        format_html("<mark>{}</mark>", piece) if n % 2 and piece.casefold() not in known else conditional_escape(piece)
-        for n, piece in enumerate(pieces)
-    )
-    return SafeString("".join(marked))
 
 
 @register.filter
@@ -74,32 +57,6 @@ def edits(difference: str) -> SafeString:
     return format_html_join("", "{}<del>{}</del><ins>{}</ins>", ([piece or "" for piece in run] for run in runs))
 
 
-@register.inclusion_tag("admin/parts/bar.html")
-def bar(heading: str, counts: Mapping[str, int]) -> dict[str, Any]:
-    total, start, parts = sum(counts.values()), 0.0, []
-    for code in sorted(counts, key=lambda code: (TONES.index(labels.tone(code)), code)):
-        if counts[code]:
-            width = 100 * counts[code] / total
-            parts.append({"code": code, "count": counts[code], "x": f"{start:.2f}", "width": f"{width:.2f}"})
-            start += width
-    return {"heading": heading, "total": total, "parts": parts}
-
-
 @register.simple_tag(takes_context=True)
-def place(context: template.Context, name: str, heading: str) -> SafeString:
-    """A link of the navigation, to one of the project's pages or, given a table's name, to its list."""
-    slug, shown = context["project"].slug, context["request"].resolver_match.url_name or ""
-    is_list = "_" in name
-    address = (
-        f"{reverse(f'admin:{name}_changelist')}?project={slug}" if is_list else reverse(f"admin:{name}", args=[slug])
-    )
-    current = "page" if f"{shown}_".startswith(f"{name}_") else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, heading)
-
-
-@register.filter
-def linked(text: str) -> SafeString:
-    """Web addresses become links to a new tab. An author typed the text, so no other kind of address does."""
-    link = '<a href="{0}" target="_blank" rel="noreferrer">{0}</a>'
-    pieces = enumerate(WEB_ADDRESS.split(text))
-    return SafeString("".join(format_html(link if n % 2 else "{}", piece) for n, piece in pieces))
+def navigation(context: template.Context) -> list[dict[str, Any]]:
+    return navigation_groups(context["project"].slug, context["request"].resolver_match.url_name or "")

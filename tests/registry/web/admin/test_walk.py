@@ -13,7 +13,7 @@ PUBLIC = {"login", "enter", "join", "language"}
 ACTIONS = {
     *("logout", "gate_run", "stage", "webhook", "project_start", "member_role", "member_remove", "uninvite"),
     *("token_revoke", "take-in", "waive", "fetch", "confirm", "check", "judge", "retire", "sign"),
-    *("withdraw", "dismiss", "cancel", "ledger_paper_upload"),
+    *("withdraw", "dismiss", "cancel", "ledger_paper_upload", "webhook_test", "invite", "token_create"),
 }
 OF_THE_LAB = re.compile(r"Tidal|train\.py|Why waves|paper\.tex|(owner|auditor|author|new)@example|laptop|\blab\b")
 
@@ -108,8 +108,9 @@ def test_neither_a_stranger_nor_a_token_gets_past_the_sign_in(lab, api):
 
 def test_no_form_is_taken_from_another_site(lab, owner, visit):
     client = visit(owner, enforce_csrf_checks=True)
-    for address in (*addresses(lab).values(), "/admin/login/", "/admin/language/"):
+    for address in (*addresses(lab).values(), "/admin/language/"):
         assert client.post(address).status_code == 403, address
+    assert Client(enforce_csrf_checks=True).post("/admin/login/").status_code == 403
 
 
 def test_an_empty_or_unstorable_form_is_never_a_fault(lab, owner, visit):
