@@ -18,34 +18,44 @@ class Guard(NamedTuple):
 
 
 RUN_IS_OVER = "OLD.status IN ('finished', 'cancelled', 'dry')"
+RUN_RECORD = "status outputs metrics log_sha256 exit_code cancelled finished_at heard_at"
 CLAIM_FINDINGS = "status reason message next_step basis anchor document_id checked_at checker"
 REFERENCE_FINDINGS = "finding_json verdict retracted title checked_at due_at"
 
 # The rows of these tables are never deleted, and only the columns named here can be written again.
 KEPT: dict[type[Model], str] = {
-    models.Claim: f"{CLAIM_FINDINGS} sentence",
+    models.Claim: f"{CLAIM_FINDINGS} sentence manuscript_id covers",
     models.Paper: f"{REFERENCE_FINDINGS} reference_json key evidence_level contradiction",
     models.Citation: REFERENCE_FINDINGS,
     models.Document: "confirmed_by",
-    models.Manuscript: "latest_id changed_seq handed_in_at",
+    models.Manuscript: "name latest_id changed_seq handed_in_at archived",
     models.ReviewComment: "status response location claim_ids run_ids",
-    models.Run: "status outputs metrics log_tail exit_code cancelled finished_at heard_at",
+    models.Run: f"{RUN_RECORD} log_tail",
     models.Waiver: "withdrawn",
+    models.AuditRecord: "",
+    models.Decision: "",
     models.Event: "",
     models.Gate: "",
     models.Judgement: "",
     models.ManuscriptVersion: "",
     models.Note: "",
+    models.NumberPin: "",
     models.ReproPlan: "",
     models.Retirement: "",
     models.ReviewRound: "",
     models.Signature: "",
     models.StoredFile: "",
+    models.SubmittedVersion: "",
 }
 
 
 def _stage_rank(row: str) -> str:
     return f"CASE {row}.stage " + " ".join(f"WHEN '{stage}' THEN {n}" for n, stage in enumerate(STAGES)) + " END"
+
+
+def _differs(columns: list[str]) -> str:
+    # IS DISTINCT FROM is newer than the SQLite of some supported systems.
+    return " OR ".join(f'NEW."{c}" <> OLD."{c}" OR (NEW."{c}" IS NULL) <> (OLD."{c}" IS NULL)' for c in columns)
 
 
 PARTICULAR = (
@@ -57,6 +67,13 @@ PARTICULAR = (
         # A claim made before its manuscript is tied, once, to its own statement when that appears there.
         "NEW.sentence <> OLD.sentence AND NOT (OLD.sentence = '' AND NEW.sentence = OLD.statement)",
         "the sentence of a claim never changes",
+    ),
+    Guard(
+        models.Claim,
+        "tied_once",
+        "UPDATE",
+        f"OLD.covers <> '' AND ({_differs(['covers', 'manuscript_id'])})",
+        "a claim is tied to its sentence once",
     ),
     Guard(
         models.Claim,
@@ -72,7 +89,13 @@ PARTICULAR = (
         "NEW.evidence_level = 'metadata_only' AND OLD.evidence_level <> 'metadata_only'",
         "a paper never goes back to metadata_only",
     ),
-    Guard(models.Run, "terminal", "UPDATE", RUN_IS_OVER, "a run that is over never changes"),
+    Guard(
+        models.Run,
+        "terminal",
+        "UPDATE",
+        f"{RUN_IS_OVER} AND ({_differs(RUN_RECORD.split())} OR NEW.log_tail <> '')",
+        "a run that is over never changes, except that its log can be erased",
+    ),
     Guard(
         models.Retirement,
         "by_person",
@@ -95,11 +118,6 @@ PARTICULAR = (
         "a stage moves back only with a reason",
     ),
 )
-
-
-def _differs(columns: list[str]) -> str:
-    # IS DISTINCT FROM is newer than the SQLite of some supported systems.
-    return " OR ".join(f'NEW."{c}" <> OLD."{c}" OR (NEW."{c}" IS NULL) <> (OLD."{c}" IS NULL)' for c in columns)
 
 
 def _kept(model: type[Model], writable: list[str]) -> Iterator[Guard]:

@@ -1,8 +1,10 @@
 """The ledger's tables. Only ledger.services writes to them, and ledger.guards says what the database refuses."""
 
+from ledger.models.attachments import Attachment
 from ledger.models.claims import Claim, Judgement, Retirement
-from ledger.models.gates import Gate, Signature, Waiver
-from ledger.models.manuscripts import Citation, Manuscript, ManuscriptVersion
+from ledger.models.decisions import Decision, NumberPin, Waiver
+from ledger.models.gates import Gate, Signature, SubmittedVersion
+from ledger.models.manuscripts import AuditRecord, Citation, Manuscript, ManuscriptVersion
 from ledger.models.notifications import Notification
 from ledger.models.papers import CheckedReference, Document, Note, Paper, PaperName, StoredFile
 from ledger.models.plans import ReproPlan
@@ -12,9 +14,12 @@ from ledger.models.runs import Run
 from ledger.models.searches import ExaSpend, Search
 
 __all__ = [
+    "Attachment",
+    "AuditRecord",
     "CheckedReference",
     "Citation",
     "Claim",
+    "Decision",
     "Document",
     "Event",
     "ExaSpend",
@@ -25,6 +30,7 @@ __all__ = [
     "Member",
     "Note",
     "Notification",
+    "NumberPin",
     "Paper",
     "PaperName",
     "Project",
@@ -36,5 +42,6 @@ __all__ = [
     "Search",
     "Signature",
     "StoredFile",
+    "SubmittedVersion",
     "Waiver",
 ]

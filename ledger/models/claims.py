@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models.base import NumberedRow, ProjectRow, in_order_of_creation, json_field
+from ledger.models.manuscripts import Manuscript
 from ledger.models.papers import Document, Paper
 from ledger.models.runs import Run
 from retrieval.records import Json
@@ -48,6 +49,10 @@ class Claim(NumberedRow):
     supersedes = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="successors")
     fingerprint = models.CharField(max_length=64, db_index=True)
 
+    # Set once, when its sentence is first found in a manuscript. `covers` is that sentence's identity.
+    manuscript = models.ForeignKey(Manuscript, models.PROTECT, null=True, blank=True, related_name="claims")
+    covers = models.CharField(max_length=64, blank=True)
+
     # What the last check found.
     status = models.CharField(max_length=12, choices=Status, default=Status.UNVERIFIED)
     reason = models.CharField(max_length=40)
@@ -86,6 +91,14 @@ class Claim(NumberedRow):
     def __str__(self) -> str:
         return f"{self.public_id} {self.statement[:80]}"
 
+    @property
+    def is_live(self) -> bool:
+        return Claim.objects.filter(pk=self.pk).live().exists()
+
+    @property
+    def is_open(self) -> bool:
+        return Claim.objects.filter(pk=self.pk).open().exists()
+
     def assertion(self) -> Json:
         """What is asserted, as the chain and the export spell it."""
         return {
@@ -113,6 +126,7 @@ class Judgement(ProjectRow):
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="judgements")
     outcome = models.CharField(max_length=11, choices=Outcome)
     by_person = models.BooleanField()
+    by_reviewer = models.BooleanField(default=False)  # an owner or an auditor, whom an author cannot overrule
     note = models.TextField(blank=True)
 
     def __str__(self) -> str:

@@ -1,10 +1,10 @@
-"""Gate results, and what people add to them."""
+"""Gate results, their signatures, and what was submitted on them."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models.base import NumberedRow, ProjectRow, in_order_of_creation, json_field
-from ledger.models.manuscripts import ManuscriptVersion
+from ledger.models.manuscripts import AuditRecord, ManuscriptVersion
 
 
 class Gate(NumberedRow):
@@ -15,13 +15,16 @@ class Gate(NumberedRow):
         BLOCKED = "blocked", _("Blocked")
 
     version = models.ForeignKey(ManuscriptVersion, models.PROTECT, null=True, related_name="gates")
+    audit = models.ForeignKey(AuditRecord, models.PROTECT, null=True, related_name="gates")
     status = models.CharField(max_length=7, choices=Status)
     judged = models.CharField(max_length=64)  # one hash of everything that it judged
     seq = models.PositiveBigIntegerField()  # the chain's length when it judged
     report = json_field()
     receipt = json_field()
 
-    signed_by: str  # set by ledger.services.gates.with_signatures
+    # Set by ledger.services.gates.with_signatures.
+    signed_by: str
+    signature_id: int | None
 
     class Meta:
         indexes = [in_order_of_creation()]
@@ -42,18 +45,11 @@ class Signature(ProjectRow):
         return self.created_by
 
 
-class Waiver(ProjectRow):
-    """Covers one reference or sentence as it stands: `subject` is a hash of it, so any change ends the cover."""
+class SubmittedVersion(ProjectRow):
+    """Which version was submitted, on which pass and on whose signature."""
 
-    class Kind(models.TextChoices):
-        REFERENCE = "reference", _("Reference")
-        SENTENCE = "sentence", _("Sentence")
-
-    kind = models.CharField(max_length=9, choices=Kind)
-    subject = models.CharField(max_length=64)
-    label = models.TextField()
-    reason = models.TextField()
-    withdrawn = models.BooleanField(default=False)
+    gate = models.ForeignKey(Gate, models.PROTECT, related_name="submissions")
+    signature = models.ForeignKey(Signature, models.PROTECT, related_name="submissions")
 
     def __str__(self) -> str:
-        return self.label
+        return f"{self.gate.public_id}, signed by {self.signature}"
