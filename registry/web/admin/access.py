@@ -50,7 +50,7 @@ def member_actor(request: HttpRequest) -> Actor:
     raise Http404
 
 
-def held(request: HttpRequest, rows: "QuerySet[Row] | Manager[Row]", pk: object) -> tuple[Actor, Row]:
+def own_row(request: HttpRequest, rows: "QuerySet[Row] | Manager[Row]", pk: object) -> tuple[Actor, Row]:
     """A row of one of the viewer's projects, and the viewer in that project."""
     row: Any = get_object_or_404(rows, pk=pk, project__in=list(actors(request)))
     return actors(request)[row.project_id], row

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Document, Retirement
 from ledger.services.claims import claim_judge
-from registry.web.admin.access import actor_in, held
+from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.labels import label
 from registry.web.admin.pages import address_of, done, onward, page, posted
@@ -44,7 +44,7 @@ def claim_view(claim: Claim) -> dict[str, Any]:
 
 
 def claim_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, claim = held(request, Claim.objects.select_related("paper", "run", "supersedes"), pk)
+    actor, claim = own_row(request, Claim.objects.select_related("paper", "run", "supersedes"), pk)
     events = actor.project.events.filter(subject=claim.public_id).order_by("-seq")[:MOST_EVENTS]
     history = [(event, json.loads(event.data)) for event in events]
     return page(request, actor, "claim", history=history, **claim_view(claim))
@@ -58,21 +58,21 @@ def _told(claim: Claim) -> str:
 
 @require_POST
 def judge(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, claim = held(request, Claim.objects, pk)
+    actor, claim = own_row(request, Claim.objects, pk)
     claim_judge(actor, claim, posted(request, "outcome"), posted(request, "reason"))
     return done(request, _told(claim), address_of(claim))
 
 
 @require_POST
 def retire(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, claim = held(request, Claim.objects, pk)
+    actor, claim = own_row(request, Claim.objects, pk)
     call(actor, "claim_retire", claim_id=claim.public_id, reason=posted(request, "reason"))
     return done(request, _("%(claim)s is retired.") % {"claim": claim.public_id}, address_of(claim))
 
 
 @require_POST
 def check(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, claim = held(request, Claim.objects, pk)
+    actor, claim = own_row(request, Claim.objects, pk)
     return perform(actor, "claim_check", then=onward(request, address_of(claim)), claim_id=claim.public_id)
 
 

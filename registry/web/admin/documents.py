@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from ledger.models import Claim, Document, Paper
 from ledger.services.documents import document_bytes, document_confirm
 from registry.operations.papers import PaperRow
-from registry.web.admin.access import held
+from registry.web.admin.access import own_row
 from registry.web.admin.jobs import perform
 from registry.web.admin.pages import address_of, done, onward, page, paged
 from registry_common.errors import Refusal
@@ -21,7 +21,7 @@ WITHOUT_TEXT = Document.objects.defer("pages", "labels")
 
 
 def document_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, document = held(request, Document.objects.select_related("paper"), pk)
+    actor, document = own_row(request, Document.objects.select_related("paper"), pk)
     shown = paged(request, document.pages, size=1)
     return page(request, actor, "document", document=document, page=shown, known=PaperRow.of(document.paper))
 
@@ -29,7 +29,7 @@ def document_page(request: HttpRequest, pk: int) -> HttpResponse:
 @cache_control(private=True, max_age=3600)  # a document never changes, and drawing a page takes a process
 def picture(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """With `?claim=`, that claim's passage is marked."""
-    actor, document = held(request, WITHOUT_TEXT, pk)
+    actor, document = own_row(request, WITHOUT_TEXT, pk)
     anchor = Claim.named(actor.project, request.GET["claim"]).anchor if "claim" in request.GET else {}
     return HttpResponse(
         render_page(document_bytes(document), number, anchor.get("passage", "")), content_type="image/png"
@@ -37,14 +37,14 @@ def picture(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 
 def pdf(request: HttpRequest, pk: int) -> HttpResponse:
-    _actor, document = held(request, WITHOUT_TEXT, pk)
+    _actor, document = own_row(request, WITHOUT_TEXT, pk)
     named = {"Content-Disposition": f'attachment; filename="{document.public_id}.pdf"'}
     return HttpResponse(document_bytes(document), content_type="application/pdf", headers=named)
 
 
 @require_POST
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, paper = held(request, Paper.objects, pk)
+    actor, paper = own_row(request, Paper.objects, pk)
     files = request.FILES.getlist("file")
     if not files:
         raise Refusal("files_required", _("Choose at least one file."))
@@ -56,13 +56,13 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def fetch(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, paper = held(request, Paper.objects, pk)
+    actor, paper = own_row(request, Paper.objects, pk)
     identifier = f"arXiv:{PaperRow.of(paper).arxiv}"
     return perform(actor, "academic_fetch", then=onward(request, ""), identifier=identifier)
 
 
 @require_POST
 def confirm(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, document = held(request, WITHOUT_TEXT, pk)
+    actor, document = own_row(request, WITHOUT_TEXT, pk)
     document_confirm(actor, document)
     return done(request, _("You have confirmed that this PDF is the paper."), address_of(document))

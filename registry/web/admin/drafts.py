@@ -9,7 +9,7 @@ from ledger.models import Claim, ManuscriptVersion
 from ledger.rules.gate.state import Cited, GateState
 from ledger.services.actors import Actor
 from ledger.services.drafts import drafts_for
-from registry.web.admin.access import held
+from registry.web.admin.access import own_row
 from registry.web.admin.pages import page
 
 
@@ -24,7 +24,7 @@ def sentence_view(actor: Actor, version: ManuscriptVersion, number: int) -> dict
 
 
 def sentence_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    actor, version = held(request, ManuscriptVersion.objects.select_related("manuscript"), pk)
+    actor, version = own_row(request, ManuscriptVersion.objects.select_related("manuscript"), pk)
     if number >= len(version.sentences):
         raise Http404
     view = sentence_view(actor, version, number)

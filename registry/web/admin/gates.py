@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from ledger.models import Citation, Gate, Manuscript, Waiver
 from ledger.services.actors import Actor
 from ledger.services.gates import gate_sign, waiver_withdraw, waivers_grant, with_signatures
-from registry.web.admin.access import actor_in, held
+from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.labels import label
 from registry.web.admin.pages import address_of, done, onward, page, paged, posted
@@ -31,7 +31,7 @@ def report_view(request: HttpRequest, actor: Actor, gate: Gate | None) -> dict[s
 
 
 def gate_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, gate = held(request, with_signatures(Gate.objects), pk)
+    actor, gate = own_row(request, with_signatures(Gate.objects), pk)
     manuscript = gate.version and gate.version.manuscript
     return page(request, actor, "gate", manuscript=manuscript, **report_view(request, actor, gate))
 
@@ -46,7 +46,7 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def sign(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, gate = held(request, Gate.objects, pk)
+    actor, gate = own_row(request, Gate.objects, pk)
     gate_sign(actor, gate)
     return done(request, _("You have signed %(gate)s.") % {"gate": gate.public_id}, address_of(gate))
 
@@ -60,7 +60,7 @@ def stage(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def waive(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, manuscript = held(request, Manuscript.objects, pk)
+    actor, manuscript = own_row(request, Manuscript.objects, pk)
     count = len(waivers_grant(actor, manuscript, request.POST.getlist("subject"), posted(request, "reason")))
     if not count:
         raise Refusal("nothing_chosen", _("Tick at least one entry."))
@@ -69,12 +69,12 @@ def waive(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def waiver_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, waiver = held(request, Waiver.objects, pk)
+    actor, waiver = own_row(request, Waiver.objects, pk)
     return page(request, actor, "waiver", waiver=waiver)
 
 
 @require_POST
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, waiver = held(request, Waiver.objects, pk)
+    actor, waiver = own_row(request, Waiver.objects, pk)
     waiver_withdraw(actor, waiver)
     return done(request, _("The waiver is withdrawn."), address_of(waiver))

@@ -13,7 +13,7 @@ from ledger.services.actors import Actor
 from registry.jobs.queue import job_start, job_wait
 from registry.models import Job
 from registry.operations.catalogue import operation_named
-from registry.web.admin.access import held
+from registry.web.admin.access import own_row
 from registry.web.admin.pages import address_of, local, page
 from registry_common.errors import Refusal
 from retrieval.records import Json
@@ -51,7 +51,7 @@ def _made_by(job: Job) -> str:
 
 def job_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     """With `then`, somebody is waiting, and is sent on when the job is done."""
-    actor, job = held(request, Job.objects.defer("arguments"), pk)
+    actor, job = own_row(request, Job.objects.defer("arguments"), pk)
     made = _made_by(job)
     if job.status == Job.Status.DONE and "then" in request.GET and (then := local(request.GET["then"]) or made):
         return redirect(then)
@@ -59,12 +59,12 @@ def job_page(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def job_progress(request: HttpRequest, pk: UUID) -> HttpResponse:
-    _, job = held(request, Job.objects.only("project", "status", "progress"), pk)
+    _, job = own_row(request, Job.objects.only("project", "status", "progress"), pk)
     return JsonResponse({"open": job.status in Job.OPEN, **job.progress})
 
 
 @require_POST
 def job_cancel(request: HttpRequest, pk: UUID) -> HttpResponse:
-    actor, job = held(request, Job.objects.only("project"), pk)
+    actor, job = own_row(request, Job.objects.only("project"), pk)
     call(actor, "job_status", job_id=pk, cancel=True)
     return redirect(reverse("admin:registry_job_change", args=[job.pk]))

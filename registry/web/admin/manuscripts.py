@@ -16,7 +16,7 @@ from ledger.models import Claim, Manuscript, ManuscriptVersion
 from ledger.services.actors import Actor
 from ledger.services.gates import latest_gate
 from registry.reports.text import SEVERITY
-from registry.web.admin.access import actor_in, held
+from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.gates import report_view
 from registry.web.admin.jobs import perform
 from registry.web.admin.pages import ROWS_ON_A_PAGE, onward, page, paged
@@ -27,7 +27,7 @@ MOST_BYTES = 100 * 2**20
 
 
 def manuscript_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, manuscript = held(request, Manuscript.objects.select_related("latest"), pk)
+    actor, manuscript = own_row(request, Manuscript.objects.select_related("latest"), pk)
     version, gate = manuscript.latest, latest_gate(actor.project, manuscript)
     assert version
     tab = request.GET.get("tab")
@@ -105,7 +105,7 @@ def _files(request: HttpRequest) -> list[dict[str, Any]]:
 
 @require_POST
 def take_in(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, manuscript = held(request, Manuscript.objects, pk)
+    actor, manuscript = own_row(request, Manuscript.objects, pk)
     papers = f"{reverse('admin:ledger_paper_changelist')}?project={actor.project.slug}"
     keys = request.POST.getlist("key")
     return perform(actor, "submission_take_in", then=onward(request, papers), manuscript=manuscript.name, keys=keys)

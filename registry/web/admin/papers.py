@@ -8,7 +8,7 @@ from ledger.models import Claim, Paper
 from ledger.rules.works import WorkIdentity
 from ledger.services.notifications import Leaning
 from registry.operations.papers import PaperRow
-from registry.web.admin.access import actor_in, held
+from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.pages import page, paged
 from registry.web.admin.references import reference_view
@@ -16,7 +16,7 @@ from registry_common.errors import Refusal
 
 
 def paper_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, paper = held(request, Paper.objects, pk)
+    actor, paper = own_row(request, Paper.objects, pk)
     claims = Claim.objects.filter(paper=paper).live().order_by("pk")
     work = WorkIdentity.of(paper.reference, paper.finding)
     wanted = request.GET.get("find", "").strip()[:4000]

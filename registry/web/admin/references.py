@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from ledger.models import CheckedReference, Citation
 from registry.operations.references import ReferenceRow
-from registry.web.admin.access import held
+from registry.web.admin.access import own_row
 from registry.web.admin.pages import page
 
 
@@ -15,7 +15,7 @@ def reference_view(row: CheckedReference) -> dict[str, Any]:
 
 
 def citation_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, citation = held(request, Citation.objects.select_related("version__manuscript"), pk)
+    actor, citation = own_row(request, Citation.objects.select_related("version__manuscript"), pk)
     version = citation.version
     citing = [sentence for sentence in version.sentences if citation.key in sentence["keys"]]
     return page(request, actor, "citation", version=version, citing=citing, **reference_view(citation))
