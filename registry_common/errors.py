@@ -37,6 +37,12 @@ class TooLarge(Refusal):
     status = 413
 
 
+class Fault(Refusal):
+    """A mistake of ours. The log has the details."""
+
+    status = 500
+
+
 class Unavailable(Refusal):
     """Something could not be asked. It says nothing about what the answer would have been."""
 

@@ -3,7 +3,10 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from uuid import UUID
+
+from django.utils import timezone
 
 from ledger.models import Paper, Project, Search
 from ledger.rules.works import WorkIdentity
@@ -21,6 +24,7 @@ from retrieval.search.ranking import Ranked
 from retrieval.search.works import work_named
 from retrieval.verify import verify
 
+KEPT_FOR = timedelta(days=90)
 # By the field of `academic_export` that gives its address: each file's name and media type.
 FILES = {
     "json": ("search.json", "application/json"),
@@ -45,7 +49,13 @@ def search_save(actor: Actor, tool: str, about: Json, ranked: Sequence[Ranked]) 
 def search_named(project: Project, run_id: UUID) -> Search:
     if search := Search.objects.filter(project=project, uid=run_id).first():
         return search
-    raise Missing("run_not_found", f"This project has saved no search {run_id}.", "Take a run_id from a search.")
+    hint = f"Take a run_id from a search. Searches are kept for {KEPT_FOR.days} days."
+    raise Missing("run_not_found", f"This project has saved no search {run_id}.", hint)
+
+
+def searches_prune() -> None:
+    """Papers that were taken in from a search do not depend on it."""
+    Search.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def citations_of(search: Search, page: slice = slice(None)) -> list[Record]:

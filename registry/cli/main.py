@@ -8,7 +8,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from registry.cli.console import Exit, say
+from registry.cli.console import Exit, warn
 from registry_common.errors import Refusal, Unavailable
 from registry_common.version import VERSION
 
@@ -49,14 +49,24 @@ def main(arguments: list[str] | None = None) -> int:
         code = int(options.run(options))
         sys.stdout.flush()
     except Refusal as refusal:
-        say(f"research-registry: {refusal} ({refusal.code})", file=sys.stderr)
-        return Exit.COULD_NOT_ASK if isinstance(refusal, Unavailable) else Exit.WRONG_USE
+        return _refuse(refusal)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader has gone, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except OSError as problem:
-        say(f"research-registry: {problem}", file=sys.stderr)
+    except Exception as problem:
+        from registry.instance.disks import full_disk
+
+        if disk_full := full_disk(problem):
+            return _refuse(disk_full)
+        if not isinstance(problem, OSError):
+            raise
+        warn(str(problem))
         return Exit.WRONG_USE
     return code
+
+
+def _refuse(refusal: Refusal) -> Exit:
+    warn(f"{refusal} ({refusal.code})")
+    return Exit.COULD_NOT_ASK if isinstance(refusal, Unavailable) else Exit.WRONG_USE

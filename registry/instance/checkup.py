@@ -12,7 +12,7 @@ from django.db import connection
 from redis import Redis, RedisError
 
 from ledger import guards
-from registry.instance.status import instance_status
+from registry.instance.status import instance_status, why_jobs_wait
 from retrieval.failures import SourceFailure
 from retrieval.services import SERVICES
 from retrieval.sources import arxiv, crossref, datacite, dblp, doi, europepmc, openalex, openlibrary, semanticscholar
@@ -86,19 +86,22 @@ def _redis() -> Line:
 
 def _work() -> Iterator[Line]:
     status = instance_status()
-    running = {
-        "workers": status.workers and f"{len(status.workers)} alive; {status.jobs_queued} jobs queued",
-        "beat": status.beat_alive and f"alive; {status.references_due} references due",
-    }
-    for name, detail in running.items():
-        if detail:
-            yield Line("ok", name, detail)
-        elif settings.REDIS_URL:
-            yield Line("FAIL", name, "not heard from lately")
-        else:
-            yield Line("off", name, "`research-registry serve` is not running")
+    if not (unserved := why_jobs_wait()):
+        yield Line("ok", "workers", f"{len(status.workers)} alive; {status.jobs_queued} jobs queued")
+    else:
+        yield _not_running("workers", " ".join(unserved))
+    if status.beat_alive:
+        yield Line("ok", "beat", f"alive; {status.references_due} references due")
+    else:
+        yield _not_running("beat", "not heard from lately" if status.last_beat else "none has started")
     if status.messages_failed:
         yield Line("warn", "messages", f"{status.messages_failed} could not be delivered")
+
+
+def _not_running(name: str, detail: str) -> Line:
+    if settings.REDIS_URL:
+        return Line("FAIL", name, detail)
+    return Line("off", name, "`research-registry serve` is not running")
 
 
 def _mail() -> Line:

@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Min, Q
 from django.db.models.functions import Now
 
 from ledger.services.reverification import references_due
-from registry.jobs.heartbeats import heartbeats_alive
+from registry.jobs.heartbeats import WORKER_ROLES, heartbeats_alive, why_unserved
 from registry.models import Delivery, Heartbeat, Job, ScheduledTask
 from retrieval.records import Json
 from retrieval.throttle import ThrottleState, source_states
@@ -27,6 +27,10 @@ class Status:
     last_reverified_at: datetime | None  # the end of the last round that had work to do
     messages_waiting: int
     messages_failed: int  # given up after their last attempt
+
+
+def why_jobs_wait() -> list[str]:
+    return [reason for queue in WORKER_ROLES if (reason := why_unserved(queue))]
 
 
 def instance_status() -> Status:

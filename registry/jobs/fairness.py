@@ -1,42 +1,54 @@
-"""Sharing one worker's threads between projects."""
+"""Sharing one worker between projects."""
 
+import logging
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+log = logging.getLogger(__name__)
 
 
 class FairScheduler:
-    """Any project may use the shared threads. The rest are kept for projects that have nothing running.
+    """Runs up to `slots` jobs at once. Any project may use the `shared` slots, and the rest are kept for projects
+    that have nothing running.
 
-    A job that is held back takes no thread. It stays queued in the database, so another worker may take it too.
+    A job that waits takes no thread. It stays queued in the database, so another worker may take it too.
     """
 
-    def __init__(self, shared: int) -> None:
-        self.shared, self.lock = shared, threading.Lock()
+    def __init__(self, run: Callable[[str], None], *, slots: int, shared: int) -> None:
+        self.run, self.slots, self.shared = run, slots, shared
+        self.threads = ThreadPoolExecutor(slots, thread_name_prefix="job")
+        self.lock = threading.Lock()
         self.running: Counter[int] = Counter()
         self.waiting: dict[int, dict[str, None]] = {}  # each project's jobs, in order of arrival
 
-    def run(self, project: int, job_id: str, perform: Callable[[str], None]) -> None:
-        """Performs whatever may start now, and then whatever its end makes room for."""
+    def offer(self, jobs: Iterable[tuple[str, int]]) -> None:
+        """Takes pairs of a job and its project, and returns at once."""
         with self.lock:
-            self.waiting.setdefault(project, {})[job_id] = None
-        while admitted := self._admit():
-            project, job_id = admitted
-            try:
-                perform(job_id)
-            finally:
-                with self.lock:
-                    self.running -= Counter([project])
+            for job_id, project in jobs:
+                self.waiting.setdefault(project, {})[job_id] = None
+            self._start_what_fits()
 
-    def _admit(self) -> tuple[int, str] | None:
-        with self.lock:
-            project = min(self.waiting, key=self.running.__getitem__, default=None)
-            if project is None or (self.running[project] and self.running.total() >= self.shared):
-                return None
+    def _start_what_fits(self) -> None:
+        while self.waiting:
+            project = min(self.waiting, key=lambda project: self.running[project])
+            if self.running.total() >= (self.shared if self.running[project] else self.slots):
+                return
             jobs = self.waiting.pop(project)
             job_id = next(iter(jobs))
             del jobs[job_id]
             if jobs:
                 self.waiting[project] = jobs  # at the back, so that equals take turns
             self.running[project] += 1
-            return project, job_id
+            self.threads.submit(self._run, job_id, project)
+
+    def _run(self, job_id: str, project: int) -> None:
+        try:
+            self.run(job_id)
+        except Exception:
+            log.exception("Job %s could not be run, and waits for the next sweep", job_id)
+        finally:
+            with self.lock:
+                self.running -= Counter([project])
+                self._start_what_fits()

@@ -32,7 +32,8 @@ class LeaseRenewer(threading.Thread):
     def report(self, done: int, total: int, note: str) -> None:
         if self.lost:
             raise LeaseLost
-        self.progress = {"done": done, "total": total, "note": note}
+        if total or note:
+            self.progress = {"done": done, "total": total, "note": note}
 
     def run(self) -> None:
         while not self.lost and not self.over.wait(RENEW_SECONDS):

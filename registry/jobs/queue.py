@@ -2,30 +2,40 @@
 
 import logging
 import time
+from collections import defaultdict
+from collections.abc import Callable
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
-from django.db.models import F, Q, QuerySet, Window
+from django.db.models import F, Q, Window
 from django.db.models.functions import Now, RowNumber
+from kombu.exceptions import OperationalError as BrokerError
 
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
-from registry.celery import app
+from registry.celery import GENERAL, MODELS, app
+from registry.instance.disks import full_disk
+from registry.jobs.heartbeats import why_unserved
 from registry.jobs.leases import LEASE, LeaseLost, renewed
-from registry.models import Job
+from registry.models.jobs import Job, JobQuerySet
 from registry.operations.base import Call, Input, Operation
 from registry.operations.catalogue import operation_named
-from registry_common.errors import Conflict, Refusal
+from registry_common.errors import Conflict, Fault, Forbidden, Missing, Refusal, Unavailable
+from registry_common.messages import message as _
+from registry_common.progress import Progress
 from retrieval.records import Json
 
 log = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 5
 KEPT_FOR = timedelta(days=7)  # also how long an idempotency key is honoured
+# A person answers these refusals on the job's page, and the files that they uploaded are then used again.
+QUESTIONS = ("several_mains", "manuscript_unclear")
 
 
-def job_start(actor: Actor, operation: Operation, arguments: Input, key: str = "") -> Job:
+def job_start(actor: Actor, operation: Operation, arguments: Input, key: str = "", mcp_request: str = "") -> Job:
     """Queues a slow operation and runs a quick one at once. A key that was used before gives its first job again."""
     assert actor.member
     if len(key) > 255 or not key.isprintable():
@@ -44,10 +54,10 @@ def job_start(actor: Actor, operation: Operation, arguments: Input, key: str = "
         return earlier
     try:
         if operation.queued:
-            job.arguments = stored
+            job.arguments, job.mcp_request = stored, mcp_request
             with transaction.atomic():
                 job.save(force_insert=True)
-                transaction.on_commit(lambda: job_wake(job.pk, job.project_id))
+                transaction.on_commit(lambda: job_wake(job.pk, queue_of(job.tool)))
         else:
             operation.run(Call(actor), arguments, keep)
     except (IntegrityError, Refusal):
@@ -68,11 +78,25 @@ def _earlier(job: Job) -> Job | None:
     return earlier
 
 
-def job_wake(job_id: UUID, project_id: int) -> None:
+def queue_of(tool: str) -> str:
+    return MODELS if operation_named(tool).uses_models else GENERAL
+
+
+def job_wake(job_id: UUID, queue: str) -> None:
+    _send([job_id], queue)
+    if settings.REDIS_URL and (reason := why_unserved(queue)):
+        log.warning("Job %s waits. %s Start one with `research-registry worker`.", job_id, reason)
+
+
+def _send(job_ids: list[UUID], queue: str) -> None:
+    """The jobs are stored already, so a failure here only delays them."""
     try:
-        app.send_task("registry.tasks.job_run", [str(job_id), project_id], expires=60)
-    except Exception as problem:
-        log.warning("Job %s waits for the next sweep: the broker is unreachable (%s)", job_id, type(problem).__name__)
+        app.send_task("registry.tasks.jobs_offer", [queue, list(map(str, job_ids))], queue=queue, expires=60)
+    except BrokerError as problem:
+        cause = type(problem.__cause__ or problem).__name__  # its text may hold the broker's password
+        log.warning("Jobs wait for the next sweep: the broker is unreachable (%s)", cause)
+    except Exception:
+        log.exception("Jobs wait for the next sweep: their message could not be sent")
 
 
 def job_wait(job: Job, seconds: float) -> Job:
@@ -85,56 +109,87 @@ def job_wait(job: Job, seconds: float) -> Job:
     return job
 
 
-def _takeable() -> QuerySet[Job]:
+def _takeable() -> JobQuerySet:
     abandoned = Q(status=Job.Status.RUNNING, lease_ends_at__lt=Now())
     return Job.objects.filter(Q(status=Job.Status.QUEUED) | abandoned, finished_at=None)
 
 
-def jobs_waiting() -> list[tuple[UUID, int]]:
-    """Those whose message was lost or whose worker died. A new job's own message gets a moment to arrive."""
+def jobs_waiting() -> dict[str, list[UUID]]:
+    """By queue, those whose message was lost or whose worker died. A new job's own message gets a moment to arrive."""
     waiting = _takeable().filter(created_at__lt=Now() - timedelta(seconds=1))
-    place = Window(RowNumber(), partition_by="project", order_by="created_at")  # projects take turns
-    return list(waiting.order_by(place, "created_at").values_list("pk", "project")[:100])
+    place = Window(RowNumber(), partition_by=["project", "tool"], order_by="created_at")  # projects take turns
+    queues = defaultdict(list)
+    for job_id, tool in waiting.order_by(place, "created_at").values_list("pk", "tool")[:100]:
+        try:
+            queues[queue_of(tool)].append(job_id)
+        except Missing as unknown:  # it was queued before an upgrade
+            _takeable().filter(pk=job_id).end(Job.Status.FAILED, unknown)
+    return queues
 
 
-def job_run(job_id: str) -> None:
-    with transaction.atomic():
-        taking = {"status": Job.Status.RUNNING, "attempt": F("attempt") + 1, "lease_ends_at": Now() + LEASE}
-        if not _takeable().filter(pk=job_id).update(**taking):
-            return
-        job = Job.objects.select_related("member__project", "member__user").get(pk=job_id)
-    ours = Job.objects.filter(pk=job_id, status=Job.Status.RUNNING, attempt=job.attempt)
-    try:
-        if job.attempt > MOST_ATTEMPTS:
-            _fail(ours, Refusal("job_abandoned", f"The job was cut off {MOST_ATTEMPTS} times.", "Try again."), 503)
-        else:
-            _perform(job, ours)
-    except LeaseLost:
-        return
-    except Refusal as refusal:
-        _fail(ours, refusal, refusal.status)
-    except (OperationalError, InterfaceError):
-        log.exception("Job %s lost the database; it will be taken again when its lease ends", job_id)
-    except Exception:
-        log.exception("Job %s (%s) failed", job_id, job.tool)
-        _fail(ours, Refusal("internal_error", "The job failed on a fault of ours.", "The worker's log has it."), 500)
+def jobs_sweep() -> None:
+    for queue, job_ids in jobs_waiting().items():
+        _send(job_ids, queue)
 
 
-def _perform(job: Job, ours: QuerySet[Job]) -> None:
+def projects_of(job_ids: list[str]) -> list[tuple[str, int]]:
+    """Those of the jobs that can still be taken, oldest first, each with its project."""
+    jobs = _takeable().filter(pk__in=job_ids).order_by("created_at").values_list("pk", "project")
+    return [(str(job_id), project) for job_id, project in jobs]
+
+
+def _taken(job_id: str, attempt: int) -> JobQuerySet:
+    """The job, for as long as it is this attempt's to finish."""
+    return Job.objects.filter(pk=job_id, status=Job.Status.RUNNING, attempt=attempt)
+
+
+def job_perform(job_id: str, attempt: int, progress: Progress) -> None:
+    """Raises LeaseLost if the job stops being ours, and then has written nothing."""
+    ours = _taken(job_id, attempt).exclude(member=None)
+
     def keep(result: Json) -> None:
         if not ours.update(status=Job.Status.DONE, result=result, arguments={}, finished_at=Now()):
             raise LeaseLost
 
-    operation = operation_named(job.tool)
-    with renewed(ours) as progress:
+    try:
+        job = ours.select_related("member__project", "member__user").first()
+        if not job or not job.member:
+            raise LeaseLost
+        operation = operation_named(job.tool)
         actor = Actor.of(job.member, job.via)  # type: ignore[arg-type]
         operation.run(Call(actor, progress), operation.parse(job.arguments), keep)
+    except Refusal as refusal:
+        if refusal.code in QUESTIONS:
+            ours.filter(via="browser").end(Job.Status.FAILED, refusal, keep_arguments=True)
+        ours.end(Job.Status.FAILED, refusal)
+    except (OperationalError, InterfaceError) as problem:
+        cause = full_disk(problem) or problem
+        log.error("Job %s cannot use the database, and will be taken again when its lease ends: %s", job_id, cause)
+    except Exception as problem:
+        log.exception("Job %s failed", job_id)
+        fault = Fault("internal_error", _("The job failed on a fault of ours."), _("The worker's log has it."))
+        ours.end(Job.Status.FAILED, full_disk(problem) or fault)
 
 
-def _fail(ours: QuerySet[Job], refusal: Refusal, status: int) -> None:
-    # A failed job wrote nothing, so its key is freed for another try.
-    ended = {"arguments": {}, "idempotency_key": "", "finished_at": Now()}
-    ours.update(status=Job.Status.FAILED, error=refusal.as_json(), error_status=status, **ended)
+def job_run(job_id: str, perform: Callable[[str, int, Progress], None] = job_perform) -> None:
+    """Takes the job unless another worker has it, and holds its lease while it is performed."""
+    with transaction.atomic():
+        taking = {"status": Job.Status.RUNNING, "attempt": F("attempt") + 1, "lease_ends_at": Now() + LEASE}
+        if not _takeable().filter(pk=job_id).update(**taking):
+            return
+        attempt = Job.objects.values_list("attempt", flat=True).get(pk=job_id)
+    taken = _taken(job_id, attempt)
+    try:
+        if attempt > MOST_ATTEMPTS:
+            message = _("The job was cut off {count} times.", count=MOST_ATTEMPTS)
+            raise Unavailable("job_abandoned", message, _("Try again."))
+        with renewed(taken.exclude(member=None)) as progress:
+            perform(job_id, attempt, progress)
+    except Refusal as refusal:
+        taken.end(Job.Status.FAILED, refusal)
+    except LeaseLost:
+        removed = Forbidden("member_removed", _("The member who started the job has been removed from the project."))
+        taken.filter(member=None).end(Job.Status.FAILED, removed)
 
 
 def jobs_prune() -> None:

@@ -3,9 +3,19 @@
 import uuid
 
 from django.db import models
+from django.db.models.functions import Now
 
 from ledger.models import Member, Project
 from ledger.models.base import StorableJSON, json_field
+from registry_common.errors import Refusal
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def end(self, status: str, refusal: Refusal, *, keep_arguments: bool = False) -> None:
+        """Ends them without a result. They wrote nothing, so their keys are freed for another try."""
+        error = {"error": refusal.as_json(), "error_status": refusal.status}
+        arguments = models.F("arguments") if keep_arguments else {}
+        self.update(status=status, arguments=arguments, idempotency_key="", finished_at=Now(), **error)
 
 
 class Job(models.Model):
@@ -39,6 +49,8 @@ class Job(models.Model):
     lease_ends_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, db_index=True)
+
+    objects = JobQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -3,19 +3,20 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models.functions import Now
 from pydantic import Field
 
 from ledger.models import Project
 from registry.models import Job
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.catalogue import operation_named
-from registry_common.errors import Missing, Refusal
+from registry_common.errors import Conflict, Missing
+from registry_common.messages import message as _
 
 
 class JobStatusInput(Input):
     job_id: UUID
     cancel: bool = Field(False, description="Stop the job. One that has ended is left as it is.")
+    wait_seconds: int = Field(0, ge=0, le=45, description="Wait up to this long for the job to end.")
 
 
 class JobState(Output):
@@ -45,8 +46,10 @@ class JobState(Output):
         if self.error:
             return "{code}: {message} {hint}".format_map(self.error).strip()
         so_far = " ({done} of {total}: {note})".format_map(self.progress) if self.progress else ""
-        follow = " Ask `job_status` again shortly." if self.status in Job.OPEN else ""
-        return f"Job {self.job_id} ({self.tool}) is {self.status}{so_far}.{follow}"
+        return (
+            f"Job {self.job_id} ({self.tool}) is {self.status}{so_far}. Do not call {self.tool} again. Call "
+            f'job_status with {{"job_id": "{self.job_id}", "wait_seconds": 45}} until it gives the result.'
+        )
 
 
 def job_named(project: Project, job_id: UUID) -> Job:
@@ -55,12 +58,15 @@ def job_named(project: Project, job_id: UUID) -> Job:
     raise Missing("job_not_found", f"This project has no job {job_id}.", "Jobs are kept for a week.")
 
 
+def job_cancel(job: Job) -> None:
+    """Its worker notices when it next renews the lease, and stops the job's process."""
+    cancelled = Conflict(operation_named(job.tool).cancelled_code, _("The job was cancelled."))
+    Job.objects.filter(pk=job.pk, status__in=Job.OPEN).end(Job.Status.CANCELLED, cancelled)
+
+
 @operation()
 def job_status(call: Call, args: JobStatusInput) -> JobState:
     """Follow a call that answered with a job_id: its progress, then its result. It can also cancel the job."""
     if args.cancel:
-        code = operation_named(job_named(call.project, args.job_id).tool).cancelled_code
-        ending = {"error": Refusal(code, "The job was cancelled.").as_json(), "error_status": 409}
-        cancelled = {"status": Job.Status.CANCELLED, "arguments": {}, "idempotency_key": "", "finished_at": Now()}
-        call.project.jobs.filter(pk=args.job_id, status__in=Job.OPEN).update(**cancelled, **ending)
+        job_cancel(job_named(call.project, args.job_id))
     return JobState.of(job_named(call.project, args.job_id))

@@ -8,14 +8,14 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from multiprocessing.util import Finalize
 from typing import Any
 
+import django
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
-
-THREADS = 32  # a request holds one while it waits for its job
 
 
 def serve(host: str, port: int, processes: int, *, background: bool, when_ready: Callable[[], None]) -> None:
@@ -23,13 +23,13 @@ def serve(host: str, port: int, processes: int, *, background: bool, when_ready:
     multiprocessing.set_start_method("spawn", force=True)
     threading.Thread(target=_announce, args=(host, port, when_ready), daemon=True).start()
     server = Granian(
-        "registry.web.wsgi:application",
+        __name__,
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        websockets=False,
         workers=processes,
-        blocking_threads=THREADS,
-        backpressure=1024,
+        backpressure=4096,
         log_level=LogLevels.error,
         respawn_failed_workers=True,
         workers_kill_timeout=3,
@@ -53,15 +53,21 @@ def _announce(host: str, port: int, when_ready: Callable[[], None]) -> None:
 def _load(background: bool) -> Any:
     """Runs in each serving process: a broker in memory reaches no other."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    from registry.web.wsgi import application
+    django.setup()
+    from ledger import guards
+    from registry.web.handler import Handler
+
+    guards.require()
+    application = Handler()
+    import_module("registry.web.urls")  # so that the first request does not wait for it
 
     if background:
-        from registry.jobs.background import background_start, leave
+        from registry.jobs.background import beat_start, exit_at_once, worker_start
 
-        background_start("worker")
-        background_start("beat")
+        worker_start()
+        beat_start()
         # It runs once the requests have ended, and before Python would begin to wait for the worker's threads.
-        Finalize(None, leave, args=(0,), exitpriority=0)
+        Finalize(None, exit_at_once, args=(0,), exitpriority=0)
     gc.freeze()  # what was imported stays for good, and need not be searched for garbage again and again
     gc.set_threshold(20_000)
     return application

@@ -7,6 +7,7 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from ledger.models import Member
 from registry.jobs import queue
 from registry.jobs.leases import run_exclusively
 from registry.models import Job, ScheduledTask
@@ -52,7 +53,7 @@ def test_a_job_that_lost_the_database_is_taken_again_when_its_lease_ends(job, mo
 
     assert run(job, monkeypatch, lose) == run(job) == ("running", 0)
     Job.objects.update(lease_ends_at=LONG_AGO, created_at=LONG_AGO)
-    assert queue.jobs_waiting() == [(job.pk, job.project_id)]
+    assert queue.jobs_waiting() == {"general": [job.pk]}
     assert run(job) == ("done", 1)
 
 
@@ -62,10 +63,29 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(job):
 
 
 def test_one_projects_backlog_does_not_crowd_another_out_of_the_sweep(owner, outsider):
-    Job.objects.bulk_create(Job(project=actor.project, member=actor.member) for actor in [owner] * 150 + [outsider])
+    Job.objects.bulk_create(
+        Job(project=actor.project, member=actor.member, tool="ref_verify") for actor in [owner] * 150 + [outsider]
+    )
     Job.objects.filter(project=owner.project).update(created_at=LONG_AGO - timedelta(hours=1))
     Job.objects.filter(project=outsider.project).update(created_at=LONG_AGO)
-    assert [project for _, project in queue.jobs_waiting()[:2]] == [owner.project.pk, outsider.project.pk]
+    assert queue.jobs_waiting()["general"][1] == outsider.project.jobs.get().pk
+
+
+def test_a_job_of_a_tool_that_is_gone_fails_and_does_not_stop_the_sweep(job):
+    gone = Job.objects.create(project=job.project, member=job.member, tool="removed_tool")
+    Job.objects.update(created_at=LONG_AGO)
+    assert queue.jobs_waiting() == {"general": [job.pk]}
+    gone.refresh_from_db()
+    assert (gone.status, gone.error["code"]) == ("failed", "unknown_tool")
+
+
+@pytest.mark.parametrize("when", ["queued", "running"])
+def test_a_removed_members_job_stays_on_record_and_writes_nothing(job, monkeypatch, when):
+    remove = Member.objects.filter(pk=job.member_id).delete
+    if when == "queued":
+        remove()
+    outcome = run(job, monkeypatch, remove if when == "running" else None)
+    assert (*outcome, job.error["code"], job.error_status) == ("failed", 0, "member_removed", 403)
 
 
 def test_a_scheduled_task_has_one_holder_and_outlives_its_crash(transactional_db):

@@ -2,12 +2,19 @@
 
 from argparse import ArgumentParser, Namespace
 
-from registry.cli.team import configure_part, run_part
+from registry.cli.console import say
+from registry.cli.team import add_check_option, check_alive, start_as_team
 
 
 def configure(parser: ArgumentParser) -> None:
-    configure_part(parser)
+    add_check_option(parser)
 
 
 def run(options: Namespace) -> int:
-    return run_part("beat", options)
+    start_as_team("beat")
+    if options.check:
+        return check_alive("beat", ["beat"])
+    from registry.jobs.background import beat_start, run_until_stopped
+
+    say("Running a beat. Ctrl-C stops it.")
+    return run_until_stopped(beat_start)

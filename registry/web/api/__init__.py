@@ -7,16 +7,17 @@ from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 
+from registry.instance.disks import full_disk
 from registry.operations.base import describe_errors
 from registry.operations.catalogue import operation_named
 from registry.web.api.calls import TokenAuth, error_reply
-from registry_common.errors import Missing, Refusal, TooLarge, Unavailable
+from registry_common.errors import Fault, Missing, Refusal, TooLarge, Unavailable
 from registry_common.version import VERSION
 
 log = logging.getLogger(__name__)
@@ -40,10 +41,6 @@ class Unauthorized(Refusal):
     status = 401
 
 
-class Fault(Refusal):
-    status = 500
-
-
 def as_refusal(problem: Exception) -> Refusal:
     match problem:
         case Refusal():
@@ -55,6 +52,11 @@ def as_refusal(problem: Exception) -> Refusal:
             return Refusal("invalid_arguments", describe_errors(problem.errors))
         case RequestDataTooBig():
             return TooLarge("request_too_large", "A request's body is limited to 200 MB.")
+        case UnreadablePostError():
+            return Refusal("request_cut_off", "The request's body did not arrive whole.")
+        case _ if refusal := full_disk(problem):
+            log.error("%s", refusal)  # with the path, which is not a caller's business
+            return Unavailable("database_unavailable", "The server's disk is full.", "Tell whoever runs it.")
         case OperationalError() | InterfaceError():
             log.error("The database is unavailable: %s", problem)
             return Unavailable("database_unavailable", "The database cannot be reached or written.", "Try again.")

@@ -12,9 +12,10 @@ from ninja.security import HttpBearer
 from ledger.models import Member
 from ledger.services.actors import Actor
 from registry.accounts.users import token_holder
-from registry.jobs.queue import job_start, job_wait
 from registry.models import Job
 from registry.operations.base import Operation
+from registry.operations.jobs import JobState
+from registry.web.waiting import ToolCall, reply_when_ended
 from registry_common.errors import Missing, Refusal
 from retrieval.records import Json
 
@@ -79,14 +80,20 @@ def wants_text(request: HttpRequest) -> bool:
 
 def call_reply(request: HttpRequest, actor: Actor, operation: Operation, arguments: object) -> HttpResponse:
     """Runs an operation for a request: its result, its error, or 202 if it outlasts the wait."""
-    job = job_start(actor, operation, operation.parse(arguments), request.headers.get("Idempotency-Key", ""))
-    job = job_wait(job, seconds_to_wait(request, SHORT_WAIT))
+    seconds, key = seconds_to_wait(request, SHORT_WAIT), request.headers.get("Idempotency-Key", "")
+    call = ToolCall.start(actor, operation, operation.parse(arguments), seconds, key)
+    return reply_when_ended(
+        request, [call.awaited], call.seconds, lambda: _job_reply(request, actor, operation, call.outcome())
+    )
+
+
+def _job_reply(request: HttpRequest, actor: Actor, operation: Operation, job: Job) -> HttpResponse:
+    text = wants_text(request)
     if job.status == Job.Status.DONE:
         assert job.result is not None
-        text = wants_text(request)
         return json_reply({"result": job.result, "text": operation.text(job.result)} if text else job.result)
     if job.status not in Job.OPEN:
         return json_reply({"error": job.error}, job.error_status or 500)
-    reply = json_reply({"job_id": job.pk}, 202)
+    reply = json_reply({"job_id": job.pk} | ({"text": JobState.of(job).as_text()} if text else {}), 202)
     reply["Location"] = f"/api/v1/projects/{actor.project.slug}/jobs/{job.pk}"
     return reply

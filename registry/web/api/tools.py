@@ -6,7 +6,6 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from ninja import Router, Schema
 
-from registry.jobs.queue import job_wait
 from registry.operations.base import Call, Operation
 from registry.operations.catalogue import every_operation, parameters, tools
 from registry.operations.jobs import JobState, JobStatusInput, job_named, job_status
@@ -20,6 +19,7 @@ from registry.web.api.calls import (
     seconds_to_wait,
     wants_text,
 )
+from registry.web.waiting import reply_when_ended
 
 router = Router(tags=["tools"])
 IDEMPOTENCY_KEY = {
@@ -48,8 +48,12 @@ def list_tools(request: HttpRequest) -> HttpResponse:
 @router.get("/projects/{slug}/jobs/{job_id}", response={200: JobState, **ERRORS}, summary="Follow a job")
 def get_job(request: HttpRequest, slug: str, job_id: UUID) -> HttpResponse:
     job = job_named(actor_in(request, slug).project, job_id)
-    state = JobState.of(job_wait(job, seconds_to_wait(request, 0)))
-    return json_reply(state.model_dump(mode="json") | ({"text": state.as_text()} if wants_text(request) else {}))
+
+    def reply() -> HttpResponse:
+        state = JobState.of(job)
+        return json_reply(state.model_dump(mode="json") | ({"text": state.as_text()} if wants_text(request) else {}))
+
+    return reply_when_ended(request, [job], seconds_to_wait(request, 0), reply)
 
 
 @router.delete("/projects/{slug}/jobs/{job_id}", response={200: JobState, **ERRORS}, summary="Cancel a job")
@@ -74,7 +78,7 @@ def _add_route(operation: Operation) -> None:
         response={200: operation.output, **({202: Accepted} if operation.queued else {}), **ERRORS},
         openapi_extra={
             "requestBody": {"content": {"application/json": {"schema": parameters(operation)}}},
-            "parameters": [IDEMPOTENCY_KEY] * operation.writes,
+            "parameters": [IDEMPOTENCY_KEY] if operation.writes else [],
         },
     )
 

@@ -10,6 +10,7 @@ from ninja.errors import AuthenticationError
 from ledger.services.actors import Actor
 from registry.web.api import as_refusal
 from registry.web.api.calls import TokenAuth, json_body
+from registry.web.mcp.calls import ToolCalls
 from registry.web.mcp.protocol import INVALID_REQUEST, PARSE_ERROR, ProtocolError, answer
 from registry_common.errors import Forbidden
 
@@ -18,14 +19,20 @@ from registry_common.errors import Forbidden
 @require_POST
 def mcp(request: HttpRequest) -> HttpResponse:
     try:
-        actor, body = _caller(request), json_body(request)
+        return _reply(request, ToolCalls(request, _caller(request)), json_body(request))
     except Exception as problem:
         return _refused(problem)
+
+
+def _reply(request: HttpRequest, calls: ToolCalls, body: object) -> HttpResponse:
+    reply: object
     if isinstance(body, list) and body:  # revision 2025-03-26 has batches
-        replies = [reply for message in body if (reply := answer(actor, message, request.headers)[1])]
-        return JsonResponse(replies, safe=False) if replies else HttpResponse(status=202)
-    status, reply = answer(actor, body, request.headers)
-    return JsonResponse(reply, status=status) if reply else HttpResponse(status=status)
+        status, reply = 200, [each for message in body if (each := answer(calls, message, request.headers)[1])]
+    else:
+        status, reply = answer(calls, body, request.headers)
+    if not reply:
+        return HttpResponse(status=202)
+    return calls.reply_when_ended(lambda: JsonResponse(reply, status=status, safe=False))
 
 
 def _caller(request: HttpRequest) -> Actor:

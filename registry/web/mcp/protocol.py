@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ledger.services.actors import Actor
 from registry.web.mcp import methods
+from registry.web.mcp.calls import ToolCalls
 from registry_common.errors import Refusal
 from registry_common.version import VERSION
 from retrieval.records import Json
@@ -30,20 +30,22 @@ class ProtocolError(Exception):
         return {"jsonrpc": "2.0", "id": request_id, "error": self.error}
 
 
-def answer(actor: Actor, message: object, headers: Mapping[str, str]) -> tuple[int, Json | None]:
+def answer(calls: ToolCalls, message: object, headers: Mapping[str, str]) -> tuple[int, Json | None]:
     """The HTTP status, and the reply if the message expects one."""
     if not (isinstance(message, dict) and message.get("jsonrpc") == "2.0" and isinstance(message.get("method"), str)):
         return 400, ProtocolError(INVALID_REQUEST, "This is not a JSON-RPC 2.0 request.").reply_to(None)
-    if "id" not in message:
-        return 202, None
     method, params = message["method"], message.get("params") or {}
+    if "id" not in message:
+        if method == "notifications/cancelled" and isinstance(params, dict):
+            calls.cancel(params.get("requestId"))
+        return 202, None
     try:
         if not isinstance(params, dict):
             raise ProtocolError(INVALID_PARAMS, "params must be an object.")
         if method == "initialize" or _revision(params, headers) in HANDSHAKE_REVISIONS:
-            result = _after_handshake(actor, method, params)
+            result = _after_handshake(calls, message["id"], method, params)
         else:
-            result = _per_request(actor, method, params, headers)
+            result = _per_request(calls, message["id"], method, params, headers)
     except ProtocolError as error:
         return error.status, error.reply_to(message["id"])
     return 200, {"jsonrpc": "2.0", "id": message["id"], "result": result}
@@ -62,16 +64,16 @@ def _revision(params: Json, headers: Mapping[str, str]) -> str:
     return revision
 
 
-def _after_handshake(actor: Actor, method: str, params: Json) -> Json:
+def _after_handshake(calls: ToolCalls, request_id: object, method: str, params: Json) -> Json:
     if method == "initialize":
         wanted = params.get("protocolVersion")
         agreed = wanted if wanted in HANDSHAKE_REVISIONS else HANDSHAKE_REVISIONS[-1]
         return {"protocolVersion": agreed, "serverInfo": SERVER, **OFFER}
     # In these revisions a 404 would mean that a session has ended.
-    return {} if method == "ping" else _perform(actor, method, params, status_if_unknown=200)
+    return {} if method == "ping" else _perform(calls, request_id, method, params, status_if_unknown=200)
 
 
-def _per_request(actor: Actor, method: str, params: Json, headers: Mapping[str, str]) -> Json:
+def _per_request(calls: ToolCalls, request_id: object, method: str, params: Json, headers: Mapping[str, str]) -> Json:
     if not _stated_revision(params):
         raise ProtocolError(INVALID_PARAMS, f"params._meta lacks {META}protocolVersion.")
     # A gateway may have admitted the request by its headers alone.
@@ -79,18 +81,20 @@ def _per_request(actor: Actor, method: str, params: Json, headers: Mapping[str, 
     for header, value in mirrored.items():
         if value is not None and headers.get(header) != value:
             raise ProtocolError(HEADER_MISMATCH, f"The {header} header does not match the body.")
+    calls.cancelled_by_leaving = True
     if method == "server/discover":
         result: Json = {"supportedVersions": REVISIONS, **OFFER}
     else:
-        result = _perform(actor, method, params, status_if_unknown=404)
+        result = _perform(calls, request_id, method, params, status_if_unknown=404)
     caching = {"cacheScope": "private", "ttlMs": 60_000} if method in CACHED else {}
-    return {**result, **caching, "resultType": "complete", "_meta": {f"{META}serverInfo": SERVER}}
+    result.update(caching, resultType="complete", _meta={f"{META}serverInfo": SERVER})
+    return result
 
 
-def _perform(actor: Actor, method: str, params: Json, status_if_unknown: int) -> Json:
-    if method not in methods.METHODS:
+def _perform(calls: ToolCalls, request_id: object, method: str, params: Json, status_if_unknown: int) -> Json:
+    if method != "tools/call" and method not in methods.METHODS:
         raise ProtocolError(METHOD_NOT_FOUND, f"There is no method {method!r}.", status_if_unknown)
     try:
-        return methods.METHODS[method](actor, params)
+        return calls.start(request_id, params) if method == "tools/call" else methods.METHODS[method](params)
     except Refusal as refusal:
         raise ProtocolError(INVALID_PARAMS, f"{refusal.code}: {refusal}", 200) from None

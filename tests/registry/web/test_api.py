@@ -16,7 +16,8 @@ def error_of(reply):
 
 def test_the_catalogue_has_every_tool(api):
     tools = {tool["name"]: tool for tool in api.get("/api/v1/tools").json()["tools"]}
-    assert len(tools) == 23
+    assert {"academic_search", "claim_add", "gate_check", "manuscript_audit"} <= tools.keys()
+    assert not {"run_report", "evidence_export"} & tools.keys()  # these serve our own clients
     assert all(tool["description"] and tool["parameters"]["type"] == "object" for tool in tools.values())
     assert "title" in tools["ref_verify"]["parameters"]["properties"]
 
@@ -105,7 +106,7 @@ def test_a_cancelled_job_writes_nothing(api, worker, sources, settings):
     while not sources.requests():
         time.sleep(0.01)
     assert api.request("DELETE", address).json()["status"] == "cancelled"
-    worker.pool.executor.shutdown()
+    worker.shutdown()
     assert (api.get(address).json()["status"], api.get("papers").json()["count"]) == ("cancelled", 0)
 
 

@@ -2,13 +2,20 @@
 
 import asyncio
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connection
+from django.test import Client
 
 from registry.accounts.users import token_create
+from registry.jobs import queue
 from registry.jobs.queue import job_run
+from registry.models import Job
 from registry.operations.catalogue import tools
-from registry.web.mcp import methods
+from registry.web.mcp import calls
+from tests.fixtures.instances import wait_until
 from tests.fixtures.ledger import VERBATIM, WORK, Api
 from tests.fixtures.manuscripts import files_argument
 
@@ -73,12 +80,46 @@ def test_tools_that_need_the_users_machine_say_what_to_run_there(api, worker):
 
 def test_a_job_that_outlasts_the_wait_is_followed_with_job_status(api, sources, monkeypatch):
     sources.add(**WORK)
-    monkeypatch.setattr(methods, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(calls, "WAIT_SECONDS", 0)
     started = use(api, "ref_verify", identifier=WORK["doi"])
-    assert (started["isError"], "job_status" in text_of(started)) == (False, True)
+    advice = started["structuredContent"]["next"]
+    assert (started["isError"], "job_status" in advice, text_of(started)) == (False, True, advice)
 
-    job_run(started["structuredContent"]["job_id"])
-    assert "VERIFIED" in text_of(use(api, "job_status", **started["structuredContent"]))
+    arguments = json.loads(advice[advice.index("{") : advice.index("}") + 1])
+    with ThreadPoolExecutor(1) as later:
+        later.submit(lambda: (time.sleep(0.2), job_run(arguments["job_id"]), connection.close()))
+        assert "VERIFIED" in text_of(use(api, "job_status", **arguments))
+
+
+def test_a_long_result_keeps_its_short_fields_and_gains_the_text(api, worker):
+    entries = "".join(f"@misc{{key{n}, note={{Entry {n}}}}}\n" for n in range(80))
+    arguments = {"files": [{"path": "refs.bib", "text": entries}], "record": False}
+    result = use(api, "manuscript_check", **arguments)
+    short = result["structuredContent"]
+    assert len(json.dumps(short)) < 13_000
+    assert (short["main"], short["text"], "references" in short["omitted"]) == ("refs.bib", text_of(result), True)
+
+    whole = send(
+        api, "tools/call", {"name": "manuscript_check", "arguments": arguments}, Prefer="return=representation"
+    )
+    assert len(whole.json()["result"]["structuredContent"]["references"]) == 80
+
+
+def test_a_cancellation_ends_the_one_call_that_it_names(transactional_db, api, client, owner, monkeypatch):
+    monkeypatch.setattr(queue, "job_wake", lambda *given: None)
+
+    def cancel(caller, request_id):
+        notice = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": request_id}}
+        assert caller.request("POST", "/mcp", json.dumps(notice)).status_code == 202
+        return Job.objects.get().status
+
+    stranger = Api(client, token_create(owner))
+    with ThreadPoolExecutor(1) as elsewhere:
+        waiting = elsewhere.submit(use, Api(Client(), api.token), "ref_verify", identifier=WORK["doi"])
+        wait_until(Job.objects.exists, 10)
+        assert [cancel(stranger, 7), cancel(api, 8), cancel(api, "7"), cancel(api, 7)] == [*["queued"] * 3, "cancelled"]
+        assert text_of(waiting.result()).startswith("job_cancelled")
+        elsewhere.submit(lambda: connection.close())
 
 
 @pytest.mark.parametrize(
@@ -118,7 +159,7 @@ def test_notifications_get_no_reply_and_there_is_no_stream(api):
 @pytest.mark.parametrize(("mode", "revision"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
 def test_the_official_client_takes_a_manuscript_to_a_passed_gate(embedded, sources, mode, revision):
     import httpx2
-    from mcp import Client
+    import mcp
     from mcp.client.streamable_http import streamable_http_client
 
     sources.add(**WORK)
@@ -129,7 +170,7 @@ def test_the_official_client_takes_a_manuscript_to_a_passed_gate(embedded, sourc
     async def converse():
         async with (
             httpx2.AsyncClient(headers=headers, timeout=60) as http,
-            Client(streamable_http_client(f"{embedded.url}/mcp", http_client=http), mode=mode) as client,
+            mcp.Client(streamable_http_client(f"{embedded.url}/mcp", http_client=http), mode=mode) as client,
         ):
 
             async def call(tool, **arguments):
