@@ -5,13 +5,12 @@ from datetime import UTC
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ledger.models.attachments import Attachment  # noqa: F401
 from ledger.models.base import ProjectRow, in_order_of_creation, json_field
 from retrieval.records import Json
 
 # What is known when a run starts, and what only its end can tell.
 SETTING = ("command", "directory", "commit", "dirty", "diff_sha256", "env_keys", "inputs", "platform")
-OUTCOME = ("status", "exit_code", "cancelled", "metrics", "outputs", "log_tail")
+OUTCOME = ("status", "exit_code", "cancelled", "metrics", "outputs", "log_sha256")
 
 
 class Run(ProjectRow):
@@ -70,7 +69,12 @@ class Run(ProjectRow):
     def is_over(self) -> bool:
         return self.status not in (self.Status.RUNNING, self.Status.LOST)
 
+    @property
+    def log_is_erased(self) -> bool:
+        return bool(self.log_sha256) and not self.log_tail
+
     def as_json(self) -> Json:
+        """As the chain has it. A program may print anything, so its output is there only as a hash."""
         return {
             "run_id": str(self.uid),
             **{name: getattr(self, name) for name in (*SETTING, *OUTCOME)},

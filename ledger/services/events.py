@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.utils import timezone
 
-from ledger.models import Event, Manuscript, Project
-from ledger.models.attachments import Attachment
+from ledger.models import Attachment, Event, Manuscript, Project
 from ledger.rules.chain import GENESIS, canonical, event_hash, sha256
 from ledger.services.actors import Actor
 from retrieval.records import Json

@@ -105,7 +105,11 @@ def comments_update(actor: Actor, updates: Sequence[Update]) -> None:
             _apply(actor.project, row, update)
             if (after := {name: getattr(row, name) for name in ANSWER}) != before:
                 row.save(update_fields=ANSWER)
-                changes.append(Change("review.comment_updated", row.public_id, after))
+                # An answer often quotes the reviewer, whose words are confidential.
+                recorded = {name: after[name] for name in ("status", "claim_ids", "run_ids")} | {
+                    "sha256": digest(after)
+                }
+                changes.append(Change("review.comment_updated", row.public_id, recorded))
         events_append(actor, *changes)
 
 

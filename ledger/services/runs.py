@@ -3,11 +3,13 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import connection
 from django.utils import timezone
 
 from ledger.models import Project, Run
 from ledger.models.runs import OUTCOME
-from ledger.services.actors import Actor
+from ledger.rules.chain import sha256
+from ledger.services.actors import OWNERS, Actor
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
 from registry_common.errors import Conflict, Missing
@@ -27,6 +29,7 @@ def run_report(actor: Actor, uid: UUID, fields: Json) -> Run:
     with locked(actor.project):
         reported = Run(project=actor.project, uid=uid, created_by=actor.name, heard_at=timezone.now(), **fields)
         reported.cancelled = reported.status == Run.Status.CANCELLED
+        reported.log_sha256 = sha256(reported.log_tail) if reported.log_tail else ""
         run = actor.project.runs.filter(uid=uid).first()
         if run is None:
             reported.save()
@@ -39,7 +42,7 @@ def run_report(actor: Actor, uid: UUID, fields: Json) -> Run:
                 raise Conflict("run_over", f"Run {uid} is {run.status}, and its record never changes.", "Run it again.")
             return run
         changes = run.status != reported.status
-        written = [*OUTCOME, "finished_at", "heard_at"] if changes else ["heard_at"]
+        written = [*OUTCOME, "log_tail", "finished_at", "heard_at"] if changes else ["heard_at"]
         for name in written:
             setattr(run, name, getattr(reported, name))
         run.save(update_fields=written)
@@ -49,8 +52,26 @@ def run_report(actor: Actor, uid: UUID, fields: Json) -> Run:
 
 
 def _announce(actor: Actor, run: Run) -> None:
-    events_append(actor, Change(f"run.{run.status}", str(run.uid), run.as_json()))
+    # A result may differ from an earlier run of the same command, and then it blocks.
+    has_results = run.status == Run.Status.FINISHED and bool(run.metrics)
+    change = Change(f"run.{run.status}", str(run.uid), run.as_json())
+    events_append(actor, change, outdates=actor.project if has_results else None)
     claims_assess(actor, actor.project.claims.filter(run=run))
+
+
+def run_log_erase(actor: Actor, uid: UUID) -> Run:
+    """The log's hash stays, and so does everything that a claim can rest on."""
+    actor.require_person("erase a run's log", OWNERS)
+    with locked(actor.project):
+        run = run_named(actor.project, uid)
+        if run.log_tail:
+            run.log_tail = ""
+            with connection.cursor() as cursor:
+                if connection.vendor == "sqlite":  # which would otherwise leave the text in the file's free pages
+                    cursor.execute("PRAGMA secure_delete = ON")
+            run.save(update_fields=["log_tail"])
+            events_append(actor, Change("run.log_erased", str(run.uid), {"log_sha256": run.log_sha256}))
+    return run
 
 
 def runs_mark_lost() -> int:

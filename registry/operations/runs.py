@@ -79,6 +79,7 @@ class RunRow(Output):
     metrics: dict[str, int | float]
     platform: str
     log_tail: str
+    log_sha256: str = ""
     exit_code: int | None
     cancelled: bool
     started_at: datetime
@@ -87,7 +88,7 @@ class RunRow(Output):
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        return cls(**run.as_json())
+        return cls(**run.as_json(), log_tail=run.log_tail)
 
     def as_text(self) -> str:
         log = f"\nThe end of its output:\n{self.log_tail[-3000:]}" if self.log_tail else ""
@@ -99,6 +100,21 @@ def run_report(call: Call, args: ReportInput) -> RunRow:
     """Report that a run has started, is still going or has ended. Reporting it again changes nothing."""
     fields = args.model_dump(exclude={"run_id"}) | {"command": masked(args.command), "log_tail": masked(args.log_tail)}
     return RunRow.of(runs.run_report(call.actor, args.run_id, fields))
+
+
+class EraseInput(Input):
+    run_id: UUID
+
+
+@operation(writes=True, listed=False)
+def run_log_erase(call: Call, args: EraseInput) -> RunRow:
+    """Erase the stored end of a run's output, which may hold data that must not be kept. An owner only."""
+    run = runs.run_log_erase(call.actor, args.run_id)
+    # A report's reply is kept in case the request is repeated, and holds a copy.
+    for job in call.project.jobs.filter(tool="run_report", result__run_id=str(run.uid)):
+        job.result = {**(job.result or {}), "log_tail": ""}
+        job.save(update_fields=["result"])
+    return RunRow.of(run)
 
 
 class RunInput(Input):
@@ -137,4 +153,4 @@ def repro_run(call: Call, args: RunInput) -> DryRun:
     nothing, and gives the command for the user to type.
     """
     fields = {"status": Run.Status.DRY, "command": masked(args.command), "started_at": timezone.now()}
-    return DryRun(**runs.run_report(call.actor, uuid4(), fields).as_json(), to_run=args.as_command())
+    return DryRun(**runs.run_report(call.actor, uuid4(), fields).as_json(), log_tail="", to_run=args.as_command())

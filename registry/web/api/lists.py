@@ -42,11 +42,11 @@ class EventRow(BaseModel):
 
 
 def _claims(project: Project) -> QuerySet[Claim]:
-    return project.claims.select_related("run").annotate(is_live=is_live()).order_by("pk")
+    return project.claims.select_related("run").annotate(live=is_live()).order_by("pk")
 
 
 def _claim(claim: Any) -> ListedClaim:
-    return ListedClaim.of(claim).model_copy(update={"live": claim.is_live})
+    return ListedClaim.of(claim).model_copy(update={"live": claim.live})
 
 
 def _event(event: Event) -> EventRow:

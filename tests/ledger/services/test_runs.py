@@ -1,5 +1,7 @@
+import hashlib
 import json
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
@@ -104,6 +106,24 @@ def test_runs_are_listed_for_their_own_project_only(api, report, outsider):
     report(actor=outsider)
     page = api.get("runs").json()
     assert (page["count"], page["items"][0]["run_id"], page["items"][0]["self_reported"]) == (1, mine, True)
+
+
+def test_a_runs_output_is_in_the_chain_only_as_a_hash_and_an_owner_can_erase_it(api, call, project, owner, auditor):
+    log, moment = "patient 4711: positive", "2026-01-01T10:00:00Z"
+    record = {"run_id": str(uuid4()), "status": "finished", "exit_code": 0, "command": "train", "started_at": moment}
+    reported = api.tool("run_report", record | {"log_tail": log}, Idempotency_Key="first").json()
+    assert (reported["log_tail"], reported["log_sha256"]) == (log, hashlib.sha256(log.encode()).hexdigest())
+    exported = "".join(call("evidence_export")["files"].values())
+    assert (log in exported, reported["log_sha256"] in exported) == (False, True)
+
+    with refused_as("person_required"):
+        call("run_log_erase", run_id=record["run_id"])
+    with refused_as("role_required"):
+        call("run_log_erase", actor=auditor, run_id=record["run_id"])
+    call("run_log_erase", actor=owner, run_id=record["run_id"])
+    assert api.tool("run_report", record | {"log_tail": log}).json()["log_tail"] == ""  # a late copy of the report
+    assert log not in str([list(rows.values()) for rows in (project.runs, project.jobs, project.events)])
+    assert (Run.objects.get().log_is_erased, project.events.last().kind) == (True, "run.log_erased")
 
 
 def test_the_export_shows_metrics_and_agrees_with_the_chain(project, report):
