@@ -17,13 +17,29 @@ AGGREGATORS = ("openalex", "semanticscholar", "dblp", "exa", "openlibrary", "loc
 Question = tuple[str, str]  # the name of a look-up, and the identifier or title that was looked up
 
 
+def recall(kind: str, names: Iterable[str]) -> dict[str, Any]:
+    """What `keep` was given for those of these names that have not expired."""
+    by_key = {_key(kind, name): name for name in names}
+    return {by_key[key]: stored for key, stored in _read(list(by_key)).items()}
+
+
+def keep(kind: str, values: Mapping[str, object], seconds: float) -> None:
+    """Keeps JSON under the hash of its name, so the name itself is not stored."""
+    _write([(_key(kind, name), value, seconds) for name, value in values.items()])
+
+
 def answers(questions: Iterable[Question]) -> dict[Question, list[Record]]:
     by_key = {_key(*question): question for question in questions}
     return {by_key[key]: list(map(Record.from_json, stored)) for key, stored in _read(list(by_key)).items()}
 
 
 def keep_answers(found: Mapping[Question, Sequence[Record]]) -> None:
-    _write([(_key(*question), list(map(stated_fields, records)), bool(records)) for question, records in found.items()])
+    _write(
+        [
+            (_key(*question), list(map(stated_fields, records)), FOUND_FOR if records else MISSING_FOR)
+            for question, records in found.items()
+        ]
+    )
     from retrieval.index import store  # a warm run keeps nothing, and is spared the import
 
     store.add(record for records in found.values() for record in records)
@@ -50,11 +66,11 @@ def remember(records: Iterable[Record]) -> None:
 
 
 def reply(request: str) -> Json | None:
-    return next(iter(_read([_key("reply", request)]).values()), None)
+    return recall("reply", [request]).get(request)
 
 
 def keep_reply(request: str, stored: Json, *, found: bool) -> None:
-    _write([(_key("reply", request), stored, found)])
+    keep("reply", {request: stored}, FOUND_FOR if found else MISSING_FOR)
 
 
 def prune() -> int:
@@ -75,12 +91,9 @@ def _read(keys: list[str]) -> dict[str, Any]:
     }
 
 
-def _write(entries: list[tuple[str, object, bool]]) -> None:
+def _write(entries: list[tuple[str, object, float]]) -> None:
     now = time.time()
-    rows = [
-        CachedAnswer(key, json.dumps(body, default=stated_fields), now + (FOUND_FOR if found else MISSING_FOR))
-        for key, body, found in entries
-    ]
+    rows = [CachedAnswer(key, json.dumps(body, default=stated_fields), now + seconds) for key, body, seconds in entries]
     rows.sort(key=lambda row: row.key)  # two writers then lock rows in the same order
     CachedAnswer.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["key"], update_fields=["body", "expires"]

@@ -40,15 +40,22 @@ def tally(counts: Json) -> str:
 
 
 def _work(work: Json, year: int | None, venue: str) -> str:
-    authors = work["authors"][0] + " et al." * (len(work["authors"]) > 1) if work["authors"] else ""
+    authors = f"{work['authors'][0]} et al." if len(work["authors"]) > 1 else "".join(work["authors"])
     return shortened(" · ".join(str(part) for part in (work["title"], authors, venue, year, work["doi"]) if part))
+
+
+def worst_first(row: Json) -> tuple[int, int]:
+    """The order of references in a report: errors, then warnings, then the entries that are right."""
+    return ("error", "warning", None).index(row["severity"]), 0 if row["retracted_by"] else SEVERITY[row["verdict"]]
 
 
 def reference_lines(row: Json) -> Iterator[str]:
     verdict = row["verdict"] + (", RETRACTED" if row["retracted_by"] else "")
-    yield heading_line(file_and_line(row), verdict, row["key"], f"({row['reason']})")
+    yield heading_line(file_and_line(row), verdict, row["key"], f"({row['reason']})", row["severity"])
     yield f"  {row['message']}"
     cited, record = row["cited"], row["record"]
+    if row["fields"] and not any(field["name"] == "title" for field in row["fields"]):
+        yield f"  work:    {shortened(cited['title'] or record['title'])}"
     for field in row["fields"]:
         yield f"  {field['name']:8} cited:  {shortened(field['cited'])}"
         yield f"  {'':8} record: {shortened(field['record'])}  [{field['source']}]"
@@ -70,20 +77,22 @@ def problem_block(problem: Json) -> str:
 
 
 def check_blocks(result: Json) -> list[str]:
-    """The findings, worst first, and a summary last. A verified entry with nothing to note is only counted."""
-    ranked: list[tuple[float, str]] = [
-        (0 if row["retracted_by"] else SEVERITY[row["verdict"]], "\n".join(reference_lines(row)))
-        for row in result["references"]
-        if row["verdict"] != "VERIFIED" or row["notices"] or row["retracted_by"]
-    ]
-    ranked += [(2.5 if problem["severity"] == "error" else 5, problem_block(problem)) for problem in result["problems"]]
-    rows = result["references"]
+    """Errors, then warnings, then notices, and a summary last. A right entry with nothing to note is only counted."""
+    rows = sorted(result["references"], key=worst_first)
+    blocks = []
+    for severity in ("error", "warning"):
+        blocks += ["\n".join(reference_lines(row)) for row in rows if row["severity"] == severity]
+        blocks += [problem_block(problem) for problem in result["problems"] if problem["severity"] == severity]
+    blocks += ["\n".join(reference_lines(row)) for row in rows if row["notices"] and not row["severity"]]
     counts = result["counts"] | {"retracted": sum(bool(row["retracted_by"]) for row in rows)}
     summary = counted(len(rows), "reference") + (f": {tally(counts)}." if rows else ".")
+    severities = [row["severity"] for row in rows]
+    if any(severities):
+        summary += f" {counted(severities.count('error'), 'error')}, {counted(severities.count('warning'), 'warning')}."
     if result["problems"]:
         summary += f" {counted(len(result['problems']), 'problem')} in the files."
     if result["index"]:
         summary += f" Local index: {', '.join(result['index'])}."
     if unasked := sorted({source for row in rows for source in row["unasked"]}):
         summary += f" Could not ask: {', '.join(unasked)}."
-    return [*(block for _, block in sorted(ranked, key=lambda pair: pair[0])), summary]
+    return [*blocks, summary]
