@@ -39,6 +39,14 @@ def reference_state(row: Json) -> str:
 
 
 @register.filter
+def reference_message(row: Json) -> str:
+    if row["retracted_by"]:
+        sources = ", ".join(row["retracted_by"])
+        return _("It is retracted or withdrawn, according to %(sources)s.") % {"sources": sources}
+    return translated(row["message"])
+
+
+@register.filter
 def reference_remedy(row: Json) -> str:
     if row["retracted_by"]:
         return _("Remove the citation, unless the retraction is its point.")

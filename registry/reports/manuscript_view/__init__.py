@@ -5,7 +5,7 @@ The admin, `audit --format html` and the evidence report all show this view. It 
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from django.utils.safestring import SafeString
@@ -17,6 +17,9 @@ from registry.reports.rendering import render, render_file, use_default_settings
 from registry.reports.template_tags import reference_state
 from retrieval.records import Json
 
+# Draws a card's buttons, given the id of the card that is to be shown once one is pressed.
+Actions = Callable[[Card, str], str]
+
 
 def render_audit(result: Json) -> str:
     """An audit as one page that loads nothing, to be kept or sent on."""
@@ -27,17 +30,18 @@ def render_view(
     audit: Json,
     *,
     report: Json | None = None,
+    claims: Sequence[Json] = (),
     earlier: Json | None = None,
-    actions: Callable[[Card, str], str] | None = None,
+    actions: Actions | None = None,
     prefix: str = "",
 ) -> SafeString:
-    """Given a gate's `report`, the doubts are its blockers.
+    """Given a gate's `report`, the doubts are its blockers. `earlier` is the audit of the version before.
 
-    `earlier` is the audit of the version before. `actions` draws a card's buttons, given the id of the card to show
-    once one is pressed. `prefix` keeps the ids of several views on one page apart.
+    `prefix` keeps the ids of several views on one page apart.
     """
     use_default_settings()
     cards = Cards(audit, prefix)
+    cards.add_claims(claims)
     if report:
         cards.add_gate(report["blockers"], settled_in(report))
     changes = changes_between(earlier, audit) if earlier else None
@@ -55,10 +59,27 @@ def render_view(
         cards=cards.all,
         references=list(cards.references.values()),
         doubts=doubts,
-        is_gate=bool(report),
+        report=report,
         changes=changes,
-        counts=counts_of(audit),
+        counts=_counts(audit, report or {}),
     )
+
+
+def render_excerpt(audit: Json, blocker: Json, actions: Actions) -> SafeString:
+    """The paragraph or the table that a blocker is about, with that blocker's card open."""
+    cards = Cards(audit)
+    cards.add_gate([blocker], ())
+    [chosen] = [card for card in cards.all if card.blockers]
+    if blocker["table"] is None:
+        paragraph = audit["sentences"][blocker["sentence_index"]]["paragraph"]
+    else:
+        paragraph = audit["tables"][blocker["table"]]["paragraph"]
+    paper = PaperWriter(audit, cards, None).paper(paragraph)
+    marked = _marked_ids(paper)
+    shown = [card for card in cards.all if card.id in marked or card.kind == "reference" or card is chosen]
+    for card in shown:
+        card.actions = actions(card, chosen.id)
+    return render("manuscript/excerpt", paper=paper, cards=shown, chosen=chosen.id)
 
 
 def settled_in(report: Json) -> list[Json]:
@@ -66,17 +87,23 @@ def settled_in(report: Json) -> list[Json]:
     return [*report["waived"], *report.get("decided", ())]
 
 
-def counts_of(audit: Json) -> dict[str, Counter[str]]:
+def _counts(audit: Json, report: Json) -> dict[str, Counter[str]]:
     return {
         "references": Counter(map(reference_state, audit["references"])),
         "citations": Counter(row["reading"] for row in audit["citations"]),
-        "numbers": Counter(row["status"] for row in audit["numbers"]),
+        "numbers": Counter(report.get("numbers") or (row["status"] for row in audit["numbers"])),
+        "claims": Counter(report.get("claims")),
     }
+
+
+def _marked_ids(paper: str) -> dict[str, int]:
+    """The cards that the text has marks for, numbered by their first."""
+    marked = dict.fromkeys(re.findall(r'href="#([^"]+)"', paper))
+    return {card_id: number for number, card_id in enumerate(marked)}
 
 
 def _doubts_in_order(cards: Cards, paper: str) -> list[Card]:
     """Errors come before warnings, and each kind in the order of the text."""
-    marked = dict.fromkeys(re.findall(r'href="#([^"]+)"', paper))
-    order = {card_id: number for number, card_id in enumerate(marked)}
+    order = _marked_ids(paper)
     doubts = [card for card in cards.all if card.is_doubt]
-    return sorted(doubts, key=lambda card: (card.mark != "error", order.get(card.id, -1)))
+    return sorted(doubts, key=lambda card: (card.mark != "error", order.get(card.id, len(order))))

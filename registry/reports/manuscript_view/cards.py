@@ -14,17 +14,18 @@ Place = tuple[str | int | None, ...]
 
 # How each state is marked in the text. Any other is "unchecked".
 MARKS = {
-    **dict.fromkeys(("VERIFIED", "traced", "derived", "found_word_for_word"), "checked"),
+    **dict.fromkeys(("VERIFIED", "verified", "traced", "derived", "found_word_for_word"), "checked"),
     **dict.fromkeys(("no_doubt", "repeated", "cited"), "read"),
     **dict.fromkeys(("unrelated", "conflicts", "INCONCLUSIVE", "MISMATCH"), "doubt"),
     **dict.fromkeys(("conflict", "NOT_FOUND", "retracted", "error"), "error"),
 }
+RULED_WRONG = ("claim_contradicted", "citation_rejected", "ruling_stands")
 
 
 @dataclass(slots=True)
 class Card:
     id: str
-    kind: str  # reference, citation, number, problem, or blocker for one that is about none of those
+    kind: str  # reference, citation, number, problem, claim, or blocker for one that is about none of those
     row: Json  # of the audit, or the blocker
     state: str
     mark: str  # checked, read, unchecked, doubt, error or settled
@@ -52,7 +53,7 @@ class Cards:
     """All the cards of one audit, and ways to find those of a place."""
 
     def __init__(self, audit: Json, prefix: str = "") -> None:
-        self.audit, self.prefix = audit, prefix
+        self.prefix = prefix
         self.all: list[Card] = []
         self.references: dict[str, Card] = {}
         self.citations: defaultdict[Place, dict[str, Card]] = defaultdict(dict)
@@ -65,10 +66,12 @@ class Cards:
                 card.mark = "error"
         for row in audit["citations"]:
             self._add_citation(row)
-        for row in audit["numbers"]:
+        self.numbers_in_order = [self._add("number", row, row["status"]) for row in audit["numbers"]]
+        for card in self.numbers_in_order:
+            row = card.row
             in_cell: Place = ("cell", row["table"], row["row"], row["column"])
             place = in_cell if row["sentence"] is None else ("sentence", row["sentence"])
-            self.numbers[place].append(self._add("number", row, row["status"]))
+            self.numbers[place].append(card)
 
     def _add(self, kind: str, row: Json, state: str) -> Card:
         card = Card(f"{self.prefix}e{len(self.all)}", kind, row, state, MARKS.get(state, "unchecked"))
@@ -79,9 +82,7 @@ class Cards:
         is_found = row["reason"] == "found_word_for_word"
         card = self._add("citation", row, "found_word_for_word" if is_found else row["reading"])
         card.reference, card.instead = self.references.get(row["key"]), self.references.get(row["instead"])
-        in_row: Place = ("row", row["table"], row["row"])
-        place = in_row if row["sentence_index"] is None else ("sentence", row["sentence_index"])
-        self.citations[place][row["key"]] = card
+        self.citations[_place_of(row)][row["key"]] = card
 
     def for_citation(self, place: Place, key: str) -> Card | None:
         """The reading, unless the reference itself is the greater worry."""
@@ -90,46 +91,63 @@ class Cards:
             return reference
         return reading
 
+    def add_claims(self, claims: Sequence[Json]) -> None:
+        """Verified claims, each with the `sentence_index`, or the `table` and `row`, that it covers."""
+        for claim in claims:
+            card = self._add("claim", claim, "verified")
+            self.flags[_place_of(claim)].append(card)
+
     def add_gate(self, blockers: Sequence[Json], settled: Sequence[Json]) -> None:
         """From here on a card is in doubt exactly when something about it blocks."""
+        errors = {card.id for card in self.all if card.mark == "error"}
         for card in self.all:
             if card.is_doubt:
                 card.mark = "unchecked"
         for row in settled:
-            card = self._card_about(row["blocker"])
-            card.settled.append(row)
-            card.mark = "settled"
+            for card in (self._card_about(row["blocker"]), *self._vouched_for(row["blocker"])):
+                card.settled.append(row)
+                card.mark = "settled"
         for blocker in blockers:
             card = self._card_about(blocker)
             card.blockers.append(blocker)
-            card.mark = "error" if blocker.get("severity") == "error" or card.mark == "error" else "doubt"
+            card.id = self.prefix + blocker_anchor(card.blockers[0])
+            card.mark = "error" if card.id in errors or blocker["code"] in RULED_WRONG else "doubt"
 
     def _card_about(self, blocker: Json) -> Card:
-        if cards := self._cards_for(blocker):
-            return cards[0]
+        if card := self._existing_card(blocker):
+            return card
         card = self._add("blocker", blocker, blocker["code"])
-        card.id = f"{self.prefix}b{digest(blocker)[:12]}"  # the same while others are settled, so that links hold
-        self.flags[self._place_of(blocker)].append(card)
+        self.flags[_place_of(blocker)].append(card)
         return card
 
-    def _cards_for(self, blocker: Json) -> list[Card]:
-        code, key, place = blocker["code"], blocker["key"], self._place_of(blocker)
-        if code.startswith("reference_") and key in self.references:
-            return [self.references[key]]
-        if code in ("citation_doubt", "citation_rejected") and key in self.citations[place]:
-            return [self.citations[place][key]]
-        if code == "number_conflict":
-            in_cell = ("cell", blocker["table"], blocker["row"], blocker["column"])
-            numbers = self.numbers[place if blocker["table"] is None else in_cell]
-            return [card for card in numbers if card.row["start"] == blocker["start"]]
-        alike = ("file", "line", "message")
-        return [card for card in self.problems if all(card.row[name] == blocker[name] for name in alike)]
+    def _existing_card(self, blocker: Json) -> Card | None:
+        if blocker["code"].startswith("reference_"):
+            return self.references.get(blocker["key"])
+        if blocker["code"] in ("citation_doubt", "citation_rejected"):
+            return self.citations[_place_of(blocker)].get(blocker["key"])
+        if blocker.get("number_index") is not None:
+            return self.numbers_in_order[int(blocker["number_index"])]
+        alike = (card for card in self.problems if all(card.row[name] == blocker[name] for name in ("line", "message")))
+        return next(alike, None)
 
-    def _place_of(self, blocker: Json) -> Place:
-        if blocker.get("table") is not None:
-            return ("table", blocker["table"]) if blocker["row"] is None else ("row", blocker["table"], blocker["row"])
-        if blocker.get("sentence_index") is not None:
-            return ("sentence", blocker["sentence_index"])
-        # A report in stored format 1 has no indexes.
-        texts = [sentence["text"] for sentence in self.audit.get("sentences") or ()]
-        return ("sentence", texts.index(blocker["sentence"])) if blocker["sentence"] in texts else ()
+    def _vouched_for(self, blocker: Json) -> list[Card]:
+        if blocker["code"] != "number_untraced":
+            return []
+        place = (blocker["sentence_index"], blocker["table"])
+        untraced = (card for card in self.numbers_in_order if card.state == "untraced")
+        return [card for card in untraced if (card.row["sentence"], card.row["table"]) == place]
+
+
+def blocker_anchor(blocker: Json) -> str:
+    """The id of a blocker's card. It stays the same while others are settled, so that a link to it holds."""
+    identity = ("code", "file", "line", "key", "subject", "number_index", "sentence_index")
+    return "b" + digest([blocker.get(name) for name in identity])[:12]
+
+
+def _place_of(row: Json) -> Place:
+    """Of a citation's reading, a claim or a blocker. A blocker may have none."""
+    if row.get("sentence_index") is not None:
+        return ("sentence", row["sentence_index"])
+    if row.get("table") is None:
+        return ()
+    return ("table", row["table"]) if row["row"] is None else ("row", row["table"], row["row"])

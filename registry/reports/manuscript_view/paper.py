@@ -24,14 +24,14 @@ class PaperWriter:
         self.cards, self.changes = cards, changes or Changes()
         self.label = cache(label)
 
-    def paper(self) -> SafeString:
+    def paper(self, only_paragraph: int | None = None) -> SafeString:
         sentences, tables = defaultdict(list), defaultdict(list)
         for index, sentence in enumerate(self.sentences):
             sentences[sentence["paragraph"]].append(index)
         for index, table in enumerate(self.tables):
             tables[table["paragraph"]].append(index)
         blocks = []
-        for paragraph in sorted(sentences.keys() | tables.keys()):
+        for paragraph in sorted(sentences.keys() | tables.keys()) if only_paragraph is None else [only_paragraph]:
             for _, together in groupby(sentences[paragraph], key=self._block_of):
                 blocks.append(self._block(list(together)))
             blocks += [self._table(index) for index in tables[paragraph]]
@@ -105,8 +105,13 @@ class PaperWriter:
         return f' <span class="cites">{" ".join(marks)}</span>' if marks else ""
 
     def _flags(self, place: Place) -> str:
-        marks = [self._mark(card, self.label(card.state)) for card in self.cards.flags.get(place, ())]
+        marks = [self._mark(card, self._flag_text(card)) for card in self.cards.flags.get(place, ())]
         return f' <span class="flags">{" ".join(marks)}</span>' if marks else ""
+
+    def _flag_text(self, card: Card) -> str:
+        if card.kind == "claim":
+            return str(card.row["claim_id"])
+        return self.label("settled" if card.mark == "settled" else card.state)
 
     def _mark(self, card: Card, text: str) -> str:
         state = self.label("settled" if card.mark == "settled" else card.state)

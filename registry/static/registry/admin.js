@@ -58,7 +58,13 @@ function restoreTyped({ name, values }) {
   if (card) location.hash = card.id;
 }
 if (sessionStorage.typed && document.querySelector(".message.refusal")) restoreTyped(JSON.parse(sessionStorage.typed));
-sessionStorage.removeItem("typed");
+if (!document.querySelector("[data-watch]")) sessionStorage.removeItem("typed"); // a job may yet be refused
+
+for (const button of document.querySelectorAll("[data-tick-all]")) {
+  button.addEventListener("click", () => {
+    for (const box of button.form.querySelectorAll("[type=checkbox]")) box.checked = true;
+  });
+}
 
 for (const drop of document.querySelectorAll(".drop")) {
   drop.addEventListener("dragover", (event) => event.preventDefault());

@@ -3,11 +3,12 @@
 function setUpView(view) {
   const panel = view.querySelector(".panel");
   const doubts = [...view.querySelectorAll(".doubts a")].map((link) => link.hash);
+  const firstCard = view.querySelector(".evidence.chosen"); // an excerpt has one, and no summary
   let position = -1;
 
   function show(hash, mark) {
     for (const chosen of view.querySelectorAll(".chosen")) chosen.classList.remove("chosen");
-    const card = view.querySelector(`.evidence[id="${CSS.escape(hash.slice(1))}"]`);
+    const card = view.querySelector(`.evidence[id="${CSS.escape(hash.slice(1))}"]`) ?? firstCard;
     view.classList.toggle("has-choice", Boolean(card));
     if (doubts.includes(hash)) position = doubts.indexOf(hash);
     const counter = view.querySelector(".position");
@@ -18,7 +19,7 @@ function setUpView(view) {
     const marks = [...view.querySelectorAll(`.paper [href="#${card.id}"]`)];
     const shown = mark ?? marks.find((each) => each.checkVisibility());
     shown?.classList.add("chosen");
-    if (!mark) (shown ?? view).scrollIntoView({ block: shown ? "center" : "start", inline: "nearest" });
+    if (!mark && !firstCard) (shown ?? view).scrollIntoView({ block: shown ? "center" : "start", inline: "nearest" });
   }
 
   function choose(hash, mark) {
