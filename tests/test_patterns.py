@@ -11,7 +11,7 @@ ONE_CHARACTER = (_parser.LITERAL, _parser.NOT_LITERAL, _parser.IN, _parser.ANY)
 def patterns():
     for package in ("ledger", "registry", "registry_common", "retrieval"):
         for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
-            if not found.name.endswith(("__main__")):
+            if not found.name.endswith("__main__"):
                 for name, value in vars(import_module(found.name)).items():
                     members = value.values() if isinstance(value, dict) else value if type(value) is list else [value]
                     yield from ((f"{found.name}.{name}", each) for each in members if isinstance(each, re.Pattern))
