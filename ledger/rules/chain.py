@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, is_dataclass
+from typing import Any
 
 from retrieval.records import Json
 
@@ -27,6 +28,17 @@ def sha256(text: str) -> str:
 
 def digest(value: object) -> str:
     return sha256(canonical(value))
+
+
+def strict_json(text: bytes) -> Any:
+    """Refuses a name that an object has twice, since a reader might see one value and a hash cover the other."""
+    return json.loads(text, object_pairs_hook=_unique)
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> Json:
+    if len(fields := dict(pairs)) != len(pairs):
+        raise ValueError("an object has the same name twice")
+    return fields
 
 
 def event_hash(event: Json) -> str:

@@ -53,6 +53,9 @@ def events_append(actor: Actor, *changes: Change, outdates: Project | Manuscript
     if not changes:
         return
     (seq, previous), now, events = chain_head(actor.project), timezone.now(), []
+    outdating = (
+        {"outdates": {"manuscript": outdates.name if isinstance(outdates, Manuscript) else ""}} if outdates else {}
+    )
     for change in changes:
         seq += 1
         event = Event(
@@ -62,7 +65,7 @@ def events_append(actor: Actor, *changes: Change, outdates: Project | Manuscript
             actor=actor.name,
             kind=change.kind,
             subject=change.subject,
-            data=canonical(change.data),
+            data=canonical(change.data | outdating),
             previous=previous,
         )
         event.hash = previous = event_hash(event.as_json())

@@ -1,176 +1,143 @@
-"""The evidence folder: a project's ledger as text files fit for git. The same ledger always gives the same bytes."""
+"""Exporting a project's evidence folder. ledger.evidence builds it from the chain; this supplies the rest."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
 
-from django.db.models import Prefetch
-from django.template.loader import render_to_string
-
-from ledger.models import CheckedReference, Claim, Document, Gate, Manuscript, Note, Paper, Project
-from ledger.rules.bundle import PASSPORT, SCHEMA, sha256
-from ledger.rules.markdown import literal
-from ledger.services.checks import CHECKER
-from ledger.services.events import chain_head, locked
-from ledger.services.gates import with_signatures
-from ledger.services.notes import QUESTIONS
-from ledger.services.plans import repro_files
-from ledger.services.reviews import review_files
+from ledger.evidence.folder import (
+    EVENTS,
+    GITIGNORE,
+    LETTER,
+    PASSPORT,
+    TRACKER,
+    FolderBuilder,
+    Render,
+    file_hashes,
+    json_document,
+    json_lines,
+)
+from ledger.evidence.history import History
+from ledger.evidence.replay import replay
+from ledger.models import Claim, Document, Gate, Paper, Project
+from ledger.review.letter import letter, tracker
+from ledger.rules.chain import digest
+from ledger.services.events import finding_evidence, locked
+from ledger.services.responses import tracker_items
+from registry_common.terminal import without_controls
+from registry_common.version import RELEASE
 from retrieval.records import Json
 
-# Git must not turn line ends, or the hashes would fail on another system.
-GITATTRIBUTES = "* -text\n"
 
-
-def _document(value: object) -> str:
-    return json.dumps(value, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
-
-
-def _lines(rows: Iterable[Json]) -> str:
-    return "".join(json.dumps(row, sort_keys=True) + "\n" for row in rows)
-
-
-@dataclass(frozen=True)
-class Standing:
-    """A manuscript's latest version, and the last gate on it. With no manuscript, the last gate on the claims."""
-
-    manuscript: Manuscript | None
-    gate: Gate | None
-    references: list[Json]
-
-
-def evidence_files(project: Project) -> dict[str, str]:
+def evidence_files(project: Project, render: Render, *, with_reviews: bool = False) -> dict[str, str]:
     with locked(project):
-        claims, papers = _claims(project), list(_papers(project))
-        gates = list(with_signatures(project.gates).select_related("signature").order_by("pk"))
-        standings, runs = _standings(project, gates), [run.as_json() for run in project.runs.order_by("pk")]
-        passport = _passport(project, gates, standings)
-        # In a template, `metrics.items` would find a metric that is named "items".
-        shown = [run | {"metric_values": sorted(run["metrics"].items())} for run in runs]
-        context = {"passport": passport, "standings": standings, "claims": claims, "runs": shown}
-        files = {
-            ".gitattributes": GITATTRIBUTES,
-            "events.jsonl": _lines(event.as_json() for event in project.events.order_by("seq").iterator()),
-            "claims.jsonl": _lines(claims),
-            "runs.jsonl": _lines(runs),
-            "lit/index.json": _document([_paper(paper) for paper in papers]),
-            **{f"lit/{note.paper.public_id}.md": _note(note) for note in _notes(project)},
-            "sources/papers.jsonl": _lines({"paper_id": paper.public_id, **_checked(paper)} for paper in papers),
-            "sources/references.jsonl": _lines(row for standing in standings for row in standing.references),
-            **{f"gates/{gate.public_id}.json": _document(gate.report) for gate in _worth_keeping(gates, standings)},
-            **repro_files(project),
-            **review_files(project),
-            "report.html": render_to_string("reports/evidence.html", context),
+        events = [event.as_json() for event in project.events.order_by("seq").iterator()]
+        history = replay(events)
+        faults = list(_disagreements(project, history))
+    # What the chain names never changes, so writers need not wait for the rest.
+    builder = FolderBuilder(history, DatabaseStore(project, history))
+    passport, files = builder.build(render)
+    files[EVENTS] = json_lines(events)
+    passport |= {"exporter": RELEASE, "files": file_hashes(files)}
+    if faults:
+        passport["faults"] = faults
+    if with_reviews and (items := tracker_items(project)):
+        private = {
+            GITIGNORE: "/.gitignore\n/letter.md\n/tracker.md\n",
+            TRACKER: without_controls(tracker(items)),
+            LETTER: without_controls(letter(items)),
         }
-    passport["files"] = {path: sha256(text.encode()) for path, text in files.items()}
-    return files | {PASSPORT: _document(passport)}
+        passport["private_files"] = file_hashes(private)
+        files |= private
+    return files | {PASSPORT: json_document(passport)}
 
 
-def _passport(project: Project, gates: list[Gate], standings: list[Standing]) -> Json:
-    seq, head = chain_head(project)
-    versions = [standing.manuscript.latest for standing in standings if standing.manuscript]
-    return {
-        "schema": SCHEMA,
-        "exporter": CHECKER,
-        "project": project.slug,
-        "stage": project.stage,
-        "policy": asdict(project.policy),
-        "chain": {"seq": seq, "head": head},
-        "manuscripts": [
-            {"name": row.manuscript.name, "version": row.number, "sha256": row.sha256, "files": row.digests}
-            for row in versions
-            if row
-        ],
-        "gates": [
-            {
-                "gate_id": gate.public_id,
-                "status": gate.status,
-                "stale": gate.stale,
-                "signed_by": gate.signature.created_by if hasattr(gate, "signature") else "",
-                "receipt": gate.receipt,
-            }
-            for gate in gates
-        ],
-        "waivers": list(project.waivers.order_by("pk").values("kind", "label", "reason", "created_by", "withdrawn")),
-    }
-
-
-def _standings(project: Project, gates: list[Gate]) -> list[Standing]:
-    last = {gate.version.manuscript_id if gate.version else None: gate for gate in gates}
-    standings = [
-        Standing(
-            manuscript,
-            last.get(manuscript.pk),
-            [{"manuscript": manuscript.name, **_checked(row)} for row in manuscript.latest.citations.order_by("pk")],
-        )
-        for manuscript in project.manuscripts.select_related("latest").order_by("name")
-        if manuscript.latest
+def _disagreements(project: Project, history: History) -> Iterator[str]:
+    """Gates judge the tables, so a row that was changed behind the chain's back must not go unsaid."""
+    if (project.stage, asdict(project.policy)) != (history.stage, history.policy):
+        yield "the project's stage or policy in the database differed from the chain"
+    claims = project.claims.values("pk", "statement", "quote", "locator", "metric", "value", "status")
+    runs = project.runs.values("uid", "status", "exit_code", "command", "metrics")
+    papers = project.papers.values("pk", "verdict", "retracted")
+    tables: list[tuple[str, dict[str, Any], dict[str, Json]]] = [
+        ("claim", {Claim.id_for(row.pop("pk")): row for row in map(dict, claims)}, history.claims),
+        ("run", {str(row.pop("uid")): row for row in map(dict, runs)}, history.runs),
+        ("paper", {Paper.id_for(row.pop("pk")): row for row in map(dict, papers)}, history.papers),
     ]
-    return standings or [Standing(None, last.get(None), [])]
+    for kind, stored, chained in tables:
+        for name in sorted(stored.keys() | chained.keys()):
+            if name not in stored or any(
+                chained.get(name, {}).get(key) != value for key, value in stored[name].items()
+            ):
+                yield f"{kind} {name} in the database differed from the chain"
 
 
-def _worth_keeping(gates: list[Gate], standings: list[Standing]) -> list[Gate]:
-    """Every gate has its receipt in the passport. The whole report is kept of those that are signed or the latest."""
-    latest = [standing.gate for standing in standings]
-    return [gate for gate in gates if gate in latest or hasattr(gate, "signature")]
+class DatabaseStore:
+    def __init__(self, project: Project, history: History) -> None:
+        self.project = project
+        self.gate_ids = {gate.receipt["report"]: name for name, gate in history.gates.items()}
+        findings = {paper["finding"] for paper in history.papers.values() if "finding" in paper}
+        self.fetched = dict(project.attachments.filter(sha256__in=findings).values_list("sha256", "content"))
 
+    def attachment(self, wanted: str) -> Any:
+        if wanted in self.gate_ids:
+            report = Gate.named(self.project, self.gate_ids[wanted]).report
+            return report if digest(report) == wanted else None
+        if wanted in self._kept_in_rows:
+            return self._kept_in_rows[wanted]
+        stored = self.project.attachments.filter(sha256=wanted).values_list("content", flat=True)
+        content = self.fetched.get(wanted) or stored.first()
+        return json.loads(content) if content else None
 
-def _checked(row: CheckedReference) -> Json:
-    """An entry, its verdict and the records that it rested on. Abstracts are not ours to pass on."""
-    finding = row.finding_json
-    record = finding["record"] and finding["record"] | {"abstract": ""}
-    return {"reference": row.reference_json, **finding, "record": record, "checked_at": row.checked_at.isoformat()}
+    @cached_property
+    def _kept_in_rows(self) -> dict[str, Any]:
+        """These never change, so they need no copy among the attachments."""
+        project = self.project
+        columns = (
+            project.notes.values_list("answers", flat=True),
+            project.reproplans.values_list("report", flat=True),
+            project.reviewrounds.values_list("report", flat=True),
+            project.waivers.values_list("label", flat=True),
+        )
+        return {digest(content): content for column in columns for content in column}
 
-
-def _claims(project: Project) -> list[Json]:
-    live = set(Claim.objects.filter(project=project).live().values_list("pk", flat=True))
-    claims = project.claims.select_related("run", "retirement", "document", "paper").prefetch_related("judgements")
-    return [_claim(claim, claim.pk in live) for claim in claims.defer("document__pages").order_by("pk")]
-
-
-def _claim(claim: Claim, live: bool) -> Json:
-    judgements = sorted(claim.judgements.all(), key=lambda row: row.pk)
-    return {
-        "claim_id": claim.public_id,
-        **claim.assertion(),
-        **{name: getattr(claim, name) for name in ("status", "reason", "message", "basis", "anchor", "checker")},
-        "paper_title": claim.paper.title if claim.paper else "",
-        "document_sha256": claim.document.sha256 if claim.document else "",
-        "checked_at": claim.checked_at and claim.checked_at.isoformat(),
-        "created_by": claim.created_by,
-        "live": live,
-        "retired": claim.retirement.reason if hasattr(claim, "retirement") else None,
-        "judgements": [{"outcome": row.outcome, "by": row.created_by, "note": row.note} for row in judgements],
-    }
-
-
-def _papers(project: Project) -> Iterable[Paper]:
-    documents = Prefetch("documents", Document.objects.defer("pages", "labels").order_by("pk"))
-    return project.papers.prefetch_related(documents).order_by("pk")
-
-
-def _paper(paper: Paper) -> Json:
-    return {
-        "paper_id": paper.public_id,
-        **{name: getattr(paper, name) for name in ("key", "title", "verdict", "retracted", "evidence_level")},
-        "documents": [
+    def unchained(self, kind: str, name: str) -> Json:
+        if kind == "claims":
+            return self._claim_details[name]
+        if kind == "papers":
+            paper = Paper.named(self.project, name)
+            found = finding_evidence(paper.finding_json)
+            return {"key": paper.key, "evidence_level": paper.evidence_level, "found": found}
+        if kind == "documents":
+            return {"manifest": self._manifests[name]}
+        if kind == "gates":
+            return {"stale": Gate.named(self.project, name).stale}
+        version = self.project.manuscripts.get(name=name).latest
+        assert version
+        entries = [
             {
-                "document_id": document.public_id,
-                **{name: getattr(document, name) for name in ("kind", "sha256", "manifest", "trusted", "confirmed_by")},
+                "reference": row.reference_json,
+                "finding": finding_evidence(row.finding_json),
+                "checked_at": row.checked_at.isoformat(),
             }
-            for document in paper.documents.all()
-        ],
-    }
+            for row in version.citations.order_by("pk")
+        ]
+        return {"entries": entries}
 
+    @cached_property
+    def _claim_details(self) -> dict[str, Json]:
+        rows = self.project.claims.values_list("pk", "message", "anchor", "document__sha256", "checked_at")
+        return {
+            Claim.id_for(pk): {
+                "message": message,
+                "anchor": anchor,
+                "document_sha256": document_sha256 or "",
+                "checked_at": checked_at and checked_at.isoformat(),
+            }
+            for pk, message, anchor, document_sha256, checked_at in rows
+        }
 
-def _notes(project: Project) -> Iterable[Note]:
-    return {note.paper_id: note for note in project.notes.select_related("paper").order_by("pk")}.values()
-
-
-def _note(note: Note) -> str:
-    parts = [f"# {literal(note.paper.title)}"]
-    for row in note.answers:
-        state = "" if row["anchored"] else f" **Not anchored:** {literal(row['message'])}"
-        anchor = f"> {literal(row['quote'])}\n\n{literal(row['locator'])}.{state}"
-        parts += [f"## {QUESTIONS[row['question']]}", literal(row["answer"]), anchor]
-    return "\n\n".join(parts) + "\n"
+    @cached_property
+    def _manifests(self) -> dict[str, Json]:
+        return {Document.id_for(pk): manifest for pk, manifest in self.project.documents.values_list("pk", "manifest")}

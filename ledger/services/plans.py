@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from ledger.models import Paper, Project, ReproPlan
 from ledger.reproduction.delta import Target, Tolerance, delta
-from ledger.reproduction.pages import delta_page, plan_page
 from ledger.reproduction.risks import Fact, risks
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
@@ -46,10 +45,3 @@ def _report(project: Project, paper: Paper | None, brief: Json) -> Json:
         "delta": [asdict(row) for row in delta(targets, runs, tolerance)],
         "tolerance": str(tolerance),
     }
-
-
-def repro_files(project: Project) -> dict[str, str]:
-    """The latest plan for each paper, for the evidence folder."""
-    latest = {plan.paper_id: plan.report for plan in project.reproplans.order_by("pk")}.values()
-    pages = {"repro/plan.md": plan_page, "repro/delta.md": delta_page}
-    return {path: "\n".join(map(page, latest)) for path, page in pages.items() if latest}

@@ -1,7 +1,5 @@
 """What commands print, and the codes with which they end."""
 
-import json
-import re
 import shutil
 import sys
 import time
@@ -11,8 +9,7 @@ from enum import IntEnum
 from typing import TextIO
 
 from registry_common.progress import Progress
-
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from registry_common.terminal import readable_json, without_controls
 
 
 class Exit(IntEnum):
@@ -24,7 +21,7 @@ class Exit(IntEnum):
 
 def say(text: str, file: TextIO | None = None) -> None:
     """Titles and statements are other people's text, and must not steer the terminal."""
-    print(CONTROL.sub("\ufffd", text), file=file, flush=True)
+    print(without_controls(text), file=file, flush=True)
 
 
 def warn(text: str) -> None:
@@ -34,8 +31,7 @@ def warn(text: str) -> None:
 
 def say_json(value: object) -> None:
     in_utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
-    text = json.dumps(value, indent=2, ensure_ascii=not in_utf8)
-    print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    print(readable_json(value, indent=2, ensure_ascii=not in_utf8))
 
 
 @contextmanager
@@ -48,6 +44,7 @@ def progress_line() -> Iterator[Progress]:
         if time.monotonic() - shown_at < (0.1 if live else 2):
             return
         shown_at, text = time.monotonic(), f"{done}/{total} {note}" if total else note
+        text = without_controls(text)  # a note may name a user's file
         width = shutil.get_terminal_size().columns - 1
         print(f"\r\x1b[K{text[:width]}" if live else f"{text}\n", end="", file=sys.stderr, flush=True)
 

@@ -44,9 +44,6 @@ class RemoteClient:
         reply = self._send("POST", path, content=json.dumps(arguments), headers=headers)
         return self._follow(reply.json()["job_id"], progress) if reply.status_code == 202 else dict(reply.json())
 
-    def download(self, path: str) -> bytes:
-        return self._send("GET", f"{self.prefix}/{path}", is_file=True).content
-
     def _follow(self, job_id: str, progress: Progress) -> Json:
         path = f"{self.prefix}/jobs/{job_id}"
         try:
@@ -61,11 +58,11 @@ class RemoteClient:
             return dict(job["result"])
         raise _refusal(job["error"], job["error_status"])
 
-    def _send(self, method: str, path: str, *, is_file: bool = False, **options: Any) -> httpx.Response:
+    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         for pause in (*self.pauses, None):
             try:
                 reply = self.http.request(method, path, **options)
-                body = None if is_file and reply.is_success else reply.json()
+                body = reply.json()
             except (httpx.HTTPError, httpx.InvalidURL, ValueError) as problem:
                 why = "its reply is not the registry's" if isinstance(problem, ValueError) else type(problem).__name__
                 message = f"The server at {self.http.base_url.netloc.decode()} cannot be reached: {why}."

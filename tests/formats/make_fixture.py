@@ -11,6 +11,7 @@ from ledger.services.exports import evidence_files
 from ledger.services.gates import gate_sign, waivers_grant
 from registry.accounts.users import default_project_ensure
 from registry.instance.backups import backup_write
+from registry.reports.evidence import render_evidence
 from retrieval.dumps.loading import load_dump
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import CITING
@@ -50,6 +51,6 @@ def test_write(project, owner, call, paper_id, hand_in, report, tmp_path, monkey
     backup_write(Path("registry.sqlite3"))
     with zipfile.ZipFile(Path(__file__).with_name(f"format-{FORMAT}.zip"), "x", zipfile.ZIP_DEFLATED) as archive:
         archive.write("registry.sqlite3")
-        for name, text in evidence_files(project).items():
+        for name, text in evidence_files(project, render_evidence).items():
             archive.writestr(f"export/{name}", text)
         archive.writestr("status.json", json.dumps(call("project_status")))

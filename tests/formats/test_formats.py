@@ -21,7 +21,7 @@ def stored(request, tmp_path):
 
 
 def holds_all_of(stored, instance):
-    assert instance.run("export", "again", env=LAB).returncode == 0
+    assert instance.run("export", "again", "--with-reviews", env=LAB).returncode == 0
     assert instance.run("verify", "again", "--receipt", stored / "export/passport.json").returncode == 0
     again = instance.folder / "again"
     assert {file.relative_to(stored / "export") for file in stored.glob("export/**/*")} <= {

@@ -7,16 +7,14 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from ledger.models import Claim, Manuscript
-from ledger.rules.bundle import faults
 from ledger.services.claims import claim_judge, claim_retire
-from ledger.services.exports import evidence_files
 from ledger.services.gates import gate_sign, waivers_grant
 from ledger.services.projects import policy_change
 from registry_common.errors import Refusal
+from tests.fixtures.exports import faults_in
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import CITING
 from tests.ledger.services.test_claims import age_the_answers
-from tests.ledger.test_bundle import as_bundle
 
 STATEMENTS = [VERBATIM, "We prune decoders in waves.", "Encoders gain nothing."]
 EXTRAS = ["", "", "", r"See~\cite{invented}.", r"See~\cite{nowhere}.", "Encoders gain nothing."]
@@ -121,4 +119,4 @@ def test_any_sequence(seed, sources, call, hand_in, paper_id, owner):
     for _ in range(50):
         machine.step()
     assert machine.passes, "this seed never reached a pass, so it tested half of the rule"
-    assert faults(as_bundle(evidence_files(owner.project))) == []
+    assert faults_in(call("evidence_export")["files"]) == []

@@ -1,15 +1,14 @@
 // Fetched PDFs and exported searches, checked against their hashes and kept under `dataRoot`.
 
 import { existsSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 
 import { contentOf, inside, located, replaceFile, sha256, writable } from './disk.js'
 import { Refusal } from './refusal.js'
 
 export async function savePdf(result, call) {
-  const stem = `papers/${result.sha256.slice(0, 16)}`
-  const source = await save(call, result.source, `${stem}.pdf`, result.sha256)
-  const manifest = await keep(call, `${stem}.json`, (await call.server.download(result.manifest_path)).content)
+  const source = await save(call, result.source)
+  const manifest = await save(call, result.manifest_path)
   // dsh-paper-reader's paper_import takes an absolute path, and refuses any other argument.
   const next = { tool: 'paper_import', arguments: { source } }
   return {
@@ -19,13 +18,12 @@ export async function savePdf(result, call) {
 }
 
 export async function saveSearch(result, call) {
-  return { fields: { run_path: await saveSearchFile(call, result.run_id, result.run_path) } }
+  return { fields: { run_path: await save(call, result.run_path) } }
 }
 
 export async function saveExport({ run_id, ...addresses }, call) {
   const fields = {}
-  for (const [format, address] of Object.entries(addresses))
-    fields[format] = await saveSearchFile(call, run_id, address)
+  for (const [format, address] of Object.entries(addresses)) fields[format] = await save(call, address)
   return {
     fields,
     text: Object.entries(fields)
@@ -34,14 +32,13 @@ export async function saveExport({ run_id, ...addresses }, call) {
   }
 }
 
-const saveSearchFile = (call, runId, address) => save(call, address, `searches/${runId}/${basename(address)}`)
-
-async function save(call, address, name, pinnedHash) {
-  const { content, statedHash } = await call.server.download(address)
-  if (sha256(content) !== (pinnedHash ?? statedHash)) {
+async function save(call, address) {
+  const { result: download } = await call.server.call('file_download', { address })
+  const content = Buffer.from(download.base64, 'base64')
+  if (sha256(content) !== download.sha256) {
     throw new Refusal('hash_mismatch', 'The download differs from its SHA-256.', 'Try again.')
   }
-  return keep(call, name, content)
+  return keep(call, download.name, content)
 }
 
 /** Gives the file's absolute path. A name that holds something else is passed over, never overwritten. */

@@ -1,4 +1,4 @@
-// The evidence folder, as `research-registry export` writes it.
+// The evidence folder. The server says what may be written, and this carries it out.
 
 import { rm } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
@@ -6,13 +6,11 @@ import { isAbsolute } from 'node:path'
 import { contentOf, inside, located, replaceFile, sha256, writable } from './disk.js'
 import { Refusal } from './refusal.js'
 
-const PASSPORT = 'passport.json'
-
 let lastWrite = Promise.resolve()
 
 export async function saveEvidence(result, call) {
   const folder = writable(call, workspace(call), 'workspace_refused')
-  const refresh = async () => writeEvidence(folder, (await call.server.call('evidence_export', {})).result.files)
+  const refresh = () => writeEvidence(folder, call.server)
   // Tools run side by side, and two exports at once would leave a mixture.
   lastWrite = lastWrite.then(refresh, refresh)
   const edited = await lastWrite
@@ -27,41 +25,19 @@ function workspace({ cwd, config }) {
 }
 
 /** Gives the names of files that somebody has edited since the last export, which are left as they are. */
-async function writeEvidence(folder, files) {
-  const exported = await earlierHashes(folder, JSON.parse(files[PASSPORT]))
-  const changes = []
+async function writeEvidence(folder, server) {
+  const passport = await contentOf(inside(folder, 'passport.json'))
+  // The author works on the letter here, and the folder's own .gitignore keeps it out of git.
+  const { result } = await server.call('evidence_export', { with_reviews: true, earlier_passport: passport?.toString() })
+  const allowed = []
   const edited = []
-  for (const name of new Set([...Object.keys(exported), ...Object.keys(files)])) {
-    if (name === PASSPORT) continue
-    const path = inside(folder, name)
+  for (const step of result.steps) {
+    const path = inside(folder, step.path)
     const present = await contentOf(path)
-    if (present && name in files && present.equals(Buffer.from(files[name]))) continue
-    if (present && !(name in exported)) throw inTheWay(path)
-    if (present && sha256(present) !== exported[name]) edited.push(name)
-    else changes.push([path, files[name]])
+    if (!present || step.replaces.includes(sha256(present))) allowed.push([path, result.files[step.path]])
+    else if (step.is_ours) edited.push(step.path)
+    else throw new Refusal('file_in_the_way', `${path} was not written by an export.`, 'Move it, or set `workspace`.')
   }
-  for (const [path, text] of changes) await (text === undefined ? rm(path, { force: true }) : replaceFile(path, text))
-  // Last, because its hashes are what tell our earlier files from edited ones.
-  await replaceFile(inside(folder, PASSPORT), files[PASSPORT])
+  for (const [path, text] of allowed) await (text === undefined ? rm(path, { force: true }) : replaceFile(path, text))
   return edited
 }
-
-async function earlierHashes(folder, passport) {
-  const path = inside(folder, PASSPORT)
-  const content = await contentOf(path)
-  if (!content) return {}
-  let earlier
-  try {
-    earlier = JSON.parse(content)
-  } catch {
-    throw inTheWay(path)
-  }
-  if (earlier?.schema !== passport.schema || !earlier.files) throw inTheWay(path)
-  if (earlier.project !== passport.project) {
-    throw new Refusal('other_project', `${folder} holds project ${earlier.project}.`, 'Set another `workspace`.')
-  }
-  return earlier.files
-}
-
-const inTheWay = path =>
-  new Refusal('file_in_the_way', `${path} was not written by an export.`, 'Move it, or set another `workspace`.')

@@ -1,6 +1,5 @@
 import pytest
 
-from ledger.services.plans import repro_files
 from tests.fixtures.ledger import VERBATIM
 from tests.fixtures.runs import refused_as
 
@@ -60,7 +59,7 @@ def test_the_delta_has_a_row_for_each_run_under_the_stated_tolerance(call, repor
     plan = call("repro_plan", figures=figures, run_ids=runs, tolerance=0.5, tolerance_kind="absolute")
     rows = [(row["status"], row["difference"]) for row in plan["delta"]]
     assert rows == [("matched", -0.5), ("differs", -0.6), ("not_run", None)]
-    assert "Tolerance: 0.5 in the figure's own unit" in repro_files(project)["repro/delta.md"]
+    assert "Tolerance: 0.5 in the figure's own unit" in call("evidence_export")["files"]["repro/delta.md"]
     assert call("repro_plan", tolerance=0.01)["delta"][1]["status"] == "matched"
 
 
@@ -77,7 +76,7 @@ def test_a_figure_in_millions_is_compared_in_millions(call, report):
 def test_a_bad_plan_is_refused_and_not_kept(call, project, arguments, code):
     with refused_as(code):
         call("repro_plan", **arguments)
-    assert repro_files(project) == {}
+    assert "repro/plan.md" not in call("evidence_export")["files"]
 
 
 def test_another_projects_run_cannot_be_named(call, report, outsider):

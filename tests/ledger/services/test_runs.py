@@ -1,5 +1,4 @@
 import hashlib
-import json
 from datetime import timedelta
 from uuid import uuid4
 
@@ -7,9 +6,8 @@ import pytest
 from django.utils import timezone
 
 from ledger.models import Claim, Run
-from ledger.rules.bundle import PASSPORT, Bundle, faults
-from ledger.services.exports import evidence_files
 from ledger.services.runs import LOST_AFTER, runs_mark_lost
+from tests.fixtures.exports import faults_in
 from tests.fixtures.runs import refused_as
 
 STATEMENT = "Our model reaches 92.4% accuracy."
@@ -126,9 +124,9 @@ def test_a_runs_output_is_in_the_chain_only_as_a_hash_and_an_owner_can_erase_it(
     assert (Run.objects.get().log_is_erased, project.events.last().kind) == (True, "run.log_erased")
 
 
-def test_the_export_shows_metrics_and_agrees_with_the_chain(project, report):
+def test_the_export_shows_metrics_and_agrees_with_the_chain(call, report):
     metrics = {"items": 0.924, "flops": 3.14e23, "tiny": 1e-30, "zero": -0.0}
     report(report(status="running"), metrics=metrics, finished_at="2026-01-01T11:00:00.123456+08:00")
-    files = evidence_files(project)
+    files = call("evidence_export")["files"]
     assert "items = 0.924" in files["report.html"]
-    assert faults(Bundle(json.loads(files[PASSPORT]), {path: text.encode() for path, text in files.items()})) == []
+    assert faults_in(files) == []
