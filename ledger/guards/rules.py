@@ -25,9 +25,9 @@ REFERENCE_FINDINGS = "finding_json verdict retracted title checked_at due_at"
 # The rows of these tables are never deleted, and only the columns named here can be written again.
 KEPT: dict[type[Model], str] = {
     models.Claim: f"{CLAIM_FINDINGS} sentence manuscript_id covers",
-    models.Paper: f"{REFERENCE_FINDINGS} reference_json key evidence_level contradiction",
+    models.Paper: f"{REFERENCE_FINDINGS} reference_json key evidence_level contradiction search_text removed_by",
     models.Citation: REFERENCE_FINDINGS,
-    models.Document: "confirmed_by",
+    models.Document: "doubt confirmed_by rejected_by removed_by pages",
     models.Manuscript: "name latest_id changed_seq handed_in_at archived",
     models.ReviewComment: "status response location claim_ids run_ids",
     models.Run: f"{RUN_RECORD} log_tail",
@@ -44,7 +44,7 @@ KEPT: dict[type[Model], str] = {
     models.Retirement: "",
     models.ReviewRound: "",
     models.Signature: "",
-    models.StoredFile: "",
+    models.StoredFile: "content",
     models.SubmittedVersion: "",
 }
 
@@ -88,6 +88,29 @@ PARTICULAR = (
         "UPDATE",
         "NEW.evidence_level = 'metadata_only' AND OLD.evidence_level <> 'metadata_only'",
         "a paper never goes back to metadata_only",
+    ),
+    Guard(
+        models.Paper,
+        "removed",
+        "UPDATE",
+        "OLD.removed_by <> '' "
+        "OR (NEW.removed_by <> '' AND EXISTS (SELECT 1 FROM ledger_claim WHERE paper_id = NEW.id))",
+        "a paper with claims is never removed, and a removed one never changes",
+    ),
+    Guard(
+        models.Document,
+        "text",
+        "UPDATE",
+        "OLD.removed_by <> '' OR (NEW.pages <> OLD.pages AND (NEW.removed_by = '' OR NEW.pages <> '[]'))",
+        "a pinned text never changes, but to be erased when it is removed",
+    ),
+    Guard(
+        models.StoredFile,
+        "erased",
+        "UPDATE",
+        "length(NEW.content) > 0 "
+        "OR NOT EXISTS (SELECT 1 FROM ledger_document WHERE file = OLD.name AND removed_by <> '')",
+        "a stored file never changes, but to be erased when its document is removed",
     ),
     Guard(
         models.Run,

@@ -1,11 +1,31 @@
 """Works that a project holds, their pinned texts, and notes on them."""
 
+import unicodedata
+from typing import TypeVar
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models.base import NumberedRow, ProjectRow, in_order_of_creation, json_field
 from retrieval.findings import Finding, Verdict
-from retrieval.records import Reference
+from retrieval.records import Json, Reference
+
+Row = TypeVar("Row", bound=models.Model)
+LONGEST_SEARCH_TEXT = 600  # characters, so that PostgreSQL can index it
+
+
+def search_text_of(key: str, reference: Json, finding: Json) -> str:
+    """What the admin's search looks in, folded as its queries are."""
+    work = finding.get("record") or reference
+    words = [key, work.get("doi", ""), work.get("arxiv", ""), work.get("title", ""), *work.get("authors", ())]
+    return unicodedata.normalize("NFKC", " ".join(filter(None, words))).casefold()[:LONGEST_SEARCH_TEXT]
+
+
+class NotRemoved(models.Manager[Row]):
+    """A removed row stays for the events and ended claims that name it, and is otherwise as if it were gone."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(removed_by="")
 
 
 class CheckedReference(models.Model):
@@ -45,9 +65,24 @@ class Paper(NumberedRow, CheckedReference):
     evidence_level = models.CharField(max_length=13, choices=Level)
     # "retracted" or "different_work", once a second, uncached answer has agreed.
     contradiction = models.CharField(max_length=14, blank=True)
+    search_text = models.TextField(blank=True)
+    removed_by = models.TextField(blank=True)
+
+    objects = NotRemoved["Paper"]()
 
     class Meta:
-        indexes = [in_order_of_creation()]
+        indexes = [
+            in_order_of_creation(),
+            *(
+                models.Index(
+                    name=f"paper_by_{column}", fields=["project", column, "id"], condition=models.Q(removed_by="")
+                )
+                for column in ("verdict", "evidence_level", "retracted")
+            ),
+            models.Index(
+                name="paper_search", fields=["project", "id", "search_text"], condition=models.Q(removed_by="")
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.public_id} {self.title}"
@@ -75,6 +110,7 @@ class Document(NumberedRow):
     class Kind(models.TextChoices):
         ABSTRACT = "abstract", _("Abstract")
         ARXIV = "arxiv", _("Fetched from arXiv")
+        OPEN = "open", _("Fetched from an open archive")
         UPLOAD = "upload", _("Uploaded")
 
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="documents")
@@ -87,16 +123,22 @@ class Document(NumberedRow):
     # Why it may not be the paper. While this is set, and no person has confirmed it, it verifies nothing.
     doubt = models.TextField(blank=True)
     confirmed_by = models.TextField(blank=True)
+    rejected_by = models.TextField(blank=True)  # a person found that it is not the paper, so nothing reads it
+    removed_by = models.TextField(blank=True)  # who erased its file and its text, and when
+
+    objects = NotRemoved["Document"]()
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="document_once_for_a_paper", fields=["paper", "sha256"])]
+        constraints = [
+            models.UniqueConstraint(name="document_once_for_a_paper", fields=["paper", "sha256", "removed_by"])
+        ]
 
     def __str__(self) -> str:
         return f"{self.public_id} {self.sha256[:12]}"
 
     @property
     def trusted(self) -> bool:
-        return not self.doubt or bool(self.confirmed_by)
+        return not self.rejected_by and (not self.doubt or bool(self.confirmed_by))
 
 
 class Note(ProjectRow):

@@ -13,6 +13,8 @@ class DocumentText:
     document_id: int
     text: Text
     trusted: bool
+    sha256: str = ""
+    is_the_paper: bool = True  # as far as its opening pages show, even if no person has confirmed it
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,7 @@ REPORTS = re.compile(
 )
 ASKS = re.compile(
     r"\b(?:whether|unknown|unclear|aim|objective|to (?:determine|assess|evaluate|investigate|examine|compare))"
+    r"|^(?:(?:methods|design|purpose)\b|to )"
 )
 
 
@@ -45,6 +46,7 @@ def _terms(words: str) -> list[str]:
 class _Sentences:
     def __init__(self, text: Text) -> None:
         self.spans = [piece for span in text.sentences(Span(0, len(text.string))) for piece in _cut(text, span)]
+        self.of_bibliography = {number for number, span in enumerate(self.spans) if in_bibliography(text, span)}
         self.lengths: list[int] = []
         self.holders: defaultdict[str, Counter[int]] = defaultdict(Counter)
         for number, span in enumerate(self.spans):
@@ -72,7 +74,7 @@ class _Sentences:
         return scores, max(held.values(), default=0) / max(len(asked), 1)
 
 
-_sentences = lru_cache(maxsize=16)(_Sentences)
+_sentences = lru_cache(maxsize=64)(_Sentences)
 
 
 def _are_kin(term: str, other: str) -> bool:
@@ -87,12 +89,16 @@ def _cut(text: Text, span: Span) -> list[Span]:
     return [Span(*row.span()) for row in rows]
 
 
-def best_passages(text: Text, statement: str, limit: int = 3, within: Locator | None = None) -> list[Passage]:
+def best_passages(
+    text: Text, statement: str, limit: int = 3, within: Locator | None = None, *, skip_bibliography: bool = False
+) -> list[Passage]:
     sentences = _sentences(text)
     scores, coverage = sentences.relevance(set(_terms(statement)))
     if within:
         places = spans_of(text, within, either_page=False)
         scores = {n: score for n, score in scores.items() if any(map(sentences.spans[n].overlaps, places))}
+    if skip_bibliography:
+        scores = {n: score for n, score in scores.items() if n not in sentences.of_bibliography}
     best = max(scores.values(), default=1)
 
     def rank(number: int) -> float:
@@ -102,7 +108,7 @@ def best_passages(text: Text, statement: str, limit: int = 3, within: Locator | 
         manner = bool(REPORTS.search(words)) - bool(ASKS.search(words))
         place = number / len(sentences.spans) if text.is_abstract else 0
         nudge = NUDGE * (manner + place) if coverage < 1 else 0
-        return (scores[number] / best + nudge) * (0.5 if in_bibliography(text, span) else 1)
+        return (scores[number] / best + nudge) * (0.5 if number in sentences.of_bibliography else 1)
 
     candidates = heapq.nlargest(10 * limit + 20, scores, key=scores.__getitem__)
     ranked = sorted(((rank(number), sentences.spans[number]) for number in candidates), key=lambda pair: -pair[0])

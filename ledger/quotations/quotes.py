@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import chain
 
+from ledger.quotations.abstracts import without_tex
 from ledger.quotations.differences import difference, nearest_span
 from ledger.quotations.exact_match import matches
 from ledger.quotations.locators import Locator, locator_of, spans_of
@@ -41,6 +42,8 @@ def wording(text: str) -> str:
 
 
 def find_quote(text: Text, quote: str, locator: Locator | None) -> Anchor:
+    if text.is_abstract:
+        quote = without_tex(quote)  # it may be copied from a search's hit, which gives the abstract as it was typed
     there = chain.from_iterable(matches(text, quote, place) for place in spans_of(text, locator)) if locator else None
     at_locator = next(there, None) if there else None
     span = at_locator or next(matches(text, quote), None)

@@ -1,7 +1,7 @@
 """The part of a sentence that each of its citations answers for."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ledger.manuscripts.parts import CitationMark, Sentence
@@ -48,13 +48,26 @@ def is_list_item(sentence: Sentence, clause: Clause) -> bool:
     return not has_figure and len(sentence.text[clause.start : clause.end].split()) <= LONGEST_LIST_ITEM
 
 
+def statement_of(sentence: Sentence, clause: Clause) -> str:
+    """The clause, without what a semicolon, a "but" or a "whereas" sets apart from the citation."""
+    start, end = clause.start, clause.end
+    for boundary in BOUNDARIES[:2] if clause.mark else ():
+        for found in boundary.finditer(sentence.text, start, end):
+            position = clause.mark.position if clause.mark else 0
+            if found.start() >= position and len(sentence.text[start : found.start()].split()) > LONGEST_LIST_ITEM:
+                end = min(end, found.start())
+            elif found.start() < position and len(sentence.text[found.end() : end].split()) > LONGEST_LIST_ITEM:
+                start = max(start, found.end())
+    return sentence.text[start:end].strip(" ,;")
+
+
 def _merged(sentence: Sentence) -> list[CitationMark]:
     """Marks with no word between them, as in "[1], [2]", are one citation of several works."""
     marks: list[CitationMark] = []
     for mark in sorted(sentence.citations, key=lambda mark: mark.position):
         if marks and not re.search(r"\w", sentence.text[marks[-1].position : mark.position]):
             keys = tuple(dict.fromkeys(marks[-1].keys + mark.keys))
-            marks[-1] = CitationMark(marks[-1].position, keys, marks[-1].authors)
+            marks[-1] = replace(marks[-1], keys=keys)
         else:
             marks.append(mark)
     return marks

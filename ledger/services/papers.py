@@ -1,5 +1,7 @@
 """Taking papers in, and keeping what is known of them current."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 
@@ -7,10 +9,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from ledger.models import Claim, Document, Paper, PaperName, Project
+from ledger.models.papers import search_text_of
 from ledger.rules.works import WorkIdentity, records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
-from ledger.services.events import Change, events_append, locked
+from ledger.services.events import Change, attach, events_append, finding_evidence, locked
 from ledger.services.notifications import notifications_raise
 from ledger.services.references import (
     FRESH_FOR,
@@ -24,8 +27,10 @@ from ledger.services.references import (
 from ledger.services.texts import abstract_pin
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding, Verdict
-from retrieval.records import Record, Reference
-from retrieval.verify import abstract_for
+from retrieval.formats.writing.bibtex import write_bibtex
+from retrieval.formats.writing.citing import keyed
+from retrieval.fulltext.abstracts import abstracts_for
+from retrieval.records import Json, Record, Reference
 
 
 def papers_held(project: Project, works: Sequence[WorkIdentity]) -> list[Paper | None]:
@@ -35,18 +40,23 @@ def papers_held(project: Project, works: Sequence[WorkIdentity]) -> list[Paper |
     for row in names.select_related("paper"):
         candidates.setdefault(row.name, []).append(row.paper)
 
-    def held(work: WorkIdentity) -> Paper | None:
+    def paper_for(work: WorkIdentity) -> Paper | None:
         named = {paper for name in work.names for paper in candidates.get(name, ())}
         same = [paper for paper in named if work.same_as(WorkIdentity.of(paper.reference, paper.finding))]
         return min(same, key=lambda paper: (paper.verdict != Verdict.VERIFIED, paper.pk), default=None)
 
-    return [held(work) for work in works]
+    return [paper_for(work) for work in works]
 
 
 def paper_look_up(reference: Reference, progress: Progress = unwatched) -> Answer:
     """The slow half of taking a paper in."""
-    [answer] = answers_for([reference], progress=progress)
-    return replace(answer, abstract=abstract_for(answer.finding)) if records_of(answer.finding) else answer
+    return papers_look_up([reference], progress)[0]
+
+
+def papers_look_up(references: Sequence[Reference], progress: Progress = unwatched) -> list[Answer]:
+    answers = answers_for(references, progress=progress)
+    abstracts = abstracts_for([records_of(answer.finding) for answer in answers], progress=progress)
+    return [replace(answer, abstract=abstract) for answer, abstract in zip(answers, abstracts, strict=True)]
 
 
 def paper_ingest(actor: Actor, reference: Reference, answer: Answer) -> tuple[Paper, bool]:
@@ -57,7 +67,9 @@ def paper_ingest(actor: Actor, reference: Reference, answer: Answer) -> tuple[Pa
             return _paper_create(actor, reference, answer), True
         if reference.key and not paper.key:
             paper.key = reference.key
-            paper.save(update_fields=["key"])
+            paper.search_text = _search_text(paper)
+            paper.save(update_fields=["key", "search_text"])
+            events_append(actor, _checked(paper))
         if paper.verdict != Verdict.VERIFIED and not paper.contradiction and _knows_more(reference, answer, paper):
             _correct(actor, paper, reference)
         # An answer about a differently typed entry may be a mismatch, which must not spoil a verified paper.
@@ -86,11 +98,30 @@ def _paper_create(actor: Actor, reference: Reference, answer: Answer) -> Paper:
     paper.evidence_level = Paper.Level.METADATA_ONLY
     _keep(paper, answer)
     paper.save()
-    ingested = {"title": paper.title, "reference": paper.reference_json, **summary(answer.finding)}
+    ingested = {"reference": paper.reference_json, **_described(paper)}
     events_append(actor, Change("paper.ingested", paper.public_id, ingested))
     _name(paper)
     _pin_abstract(actor, paper, answer)
     return paper
+
+
+def bibtex_entries(papers: Sequence[Paper]) -> dict[Paper, tuple[str, str]]:
+    """The key and the entry of each paper that a source has described."""
+    described = {paper: _to_cite(paper.finding) for paper in papers if records_of(paper.finding)}
+    entries: dict[Paper, tuple[str, str]] = {}
+    taken: Counter[str] = Counter()
+    for paper, (generated, record) in zip(described, keyed(described.values()), strict=True):
+        key = paper.key if re.fullmatch(r"[^\s,{}\\%#~\"]+", paper.key) else generated.key
+        taken[key] += 1
+        key = f"{key}-{paper.public_id}" if taken[key] > 1 else key
+        opening, _comma, fields = write_bibtex([record]).partition(",")
+        entries[paper] = key, f"{opening.partition('{')[0]}{{{key},{fields}"
+    return entries
+
+
+def _to_cite(finding: Finding) -> Record:
+    """With the notices of all its versions, so that a retracted work's entry says so."""
+    return replace(records_of(finding)[0], notices=finding.notices)
 
 
 def papers_due(papers: QuerySet[Paper]) -> list[Paper]:
@@ -104,24 +135,38 @@ def papers_update(actor: Actor, answers: Mapping[Paper, Answer]) -> list[Claim]:
     with locked(actor.project):
         # Read again, since the sources were asked outside the lock.
         current = Paper.objects.in_bulk([paper.pk for paper in answers])
-        changed, checked = [], []
+        changed, checked, redescribed = [], [], []
         for asked, answer in answers.items():
-            paper = current[asked.pk]
-            if paper.reference != asked.reference:
-                continue  # corrected meanwhile, so the answer is about another entry
+            paper = current.get(asked.pk)
+            if paper is None or paper.reference != asked.reference:
+                continue  # removed or corrected meanwhile, so the answer is about another entry
+            described = (paper.title, paper.evidence_level)
             checked.append((paper, paper.finding))
             if _keep(paper, answer):
                 changed.append(paper)
                 _name(paper)
+            elif described != (paper.title, paper.evidence_level):
+                redescribed.append(paper)
             paper.save()
             _pin_abstract(actor, paper, answer)
-        changes = [
-            Change("paper.checked", paper.public_id, {**summary(paper.finding), "contradiction": paper.contradiction})
-            for paper in changed
-        ]
-        events_append(actor, *changes)
+        events_append(actor, *map(_checked, changed + redescribed))
         notifications_raise(actor, checked)
         return claims_assess(actor, actor.project.claims.filter(paper__in=changed)) if changed else []
+
+
+def _described(paper: Paper) -> Json:
+    """What the chain records of a paper, which is all that an export shows of it."""
+    evidence = attach(paper.project, finding_evidence(paper.finding_json))
+    named = {"title": paper.title, "key": paper.key, "evidence_level": paper.evidence_level}
+    return {**named, **summary(paper.finding), "finding": evidence}
+
+
+def _checked(paper: Paper) -> Change:
+    return Change("paper.checked", paper.public_id, {**_described(paper), "contradiction": paper.contradiction})
+
+
+def _search_text(paper: Paper) -> str:
+    return search_text_of(paper.key, paper.reference_json, paper.finding_json)
 
 
 def _keep(paper: Paper, answer: Answer) -> bool:
@@ -132,6 +177,7 @@ def _keep(paper: Paper, answer: Answer) -> bool:
         paper.due_at = timezone.now() + RETRY_AFTER  # the second answer is still owed
     if paper.evidence_level == Paper.Level.METADATA_ONLY and _is_complete(paper.reference, paper.finding):
         paper.evidence_level = Paper.Level.RECORD
+    paper.search_text = _search_text(paper)
     return changed or paper.contradiction != was
 
 

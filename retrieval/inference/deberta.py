@@ -20,7 +20,10 @@ INPUTS = {"tokens": ["length"], "rows": ["length", "length"], "first_row": ["one
 def write_graph(published: Path, path: Path, progress: Progress) -> None:
     """`published` holds the repository's files. The graph gives one probability for each of the model's labels."""
     config = json.loads((published / "config.json").read_bytes())
-    with safe_open(published / "model.safetensors", "numpy") as weights, path.with_suffix(".weights").open("wb") as file:
+    with (
+        safe_open(published / "model.safetensors", "numpy") as weights,
+        path.with_suffix(".weights").open("wb") as file,
+    ):
         graph = GraphWriter(file)
         model = _Deberta(graph, weights, config)
         hidden, layers = model.embeddings(), config["num_hidden_layers"]

@@ -12,7 +12,9 @@ from registry_common.progress import Progress
 REPORT_EVERY = 0.5  # seconds
 
 
-def download(repository: str, revision: str, files: Sequence[str], folder: Path, megabytes: int, progress: Progress) -> None:
+def download(
+    repository: str, revision: str, files: Sequence[str], folder: Path, megabytes: int, progress: Progress
+) -> None:
     """The client cannot be interrupted, so it works in a thread that a cancelled job may leave behind."""
     outcome: Future[None] = Future()
 

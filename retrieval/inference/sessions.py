@@ -1,5 +1,6 @@
 """Running the models. Each is loaded when it is first needed, and stays loaded."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
+from registry_common.errors import Unavailable
+from registry_common.messages import message as _
 from retrieval.inference.positions import position_inputs
-from retrieval.inference.store import GRAPH, TOKENIZER
+from retrieval.inference.store import EMBEDDING, GRAPH, TOKENIZER, PinnedModel
 
 Vector = NDArray[np.float32]
 MOST_TOKENS = 256  # what the embedding model was trained on, and enough for two sentences
@@ -48,4 +51,13 @@ class Classifier(_Session):
         return self._output({"tokens": tokens, **position_inputs(len(tokens))})
 
 
-embedder, classifier = cache(Embedder), cache(Classifier)
+@cache
+def loaded(model: PinnedModel, folder: Path) -> Callable[[Any], Vector]:
+    try:
+        return Embedder(folder) if model == EMBEDDING else Classifier(folder)
+    except Exception as error:  # onnxruntime's errors have no base of their own
+        raise Unavailable(
+            "models_unavailable",
+            _("The model in {folder} could not be loaded.", folder=folder),
+            _("Delete that folder, and it is fetched again."),
+        ) from error

@@ -29,12 +29,12 @@ def side_by_side(
     return [future.result() for future in futures]
 
 
-def watched(task: Callable[[], Result], report: Callable[[], None]) -> Result:
+def watched(task: Callable[[], Result], report: Callable[[], None], seconds: float = float("inf")) -> Result:
     def keep_waiting() -> bool:
         report()
         return True
 
-    return side_by_side([task], keep_waiting)[0]
+    return side_by_side([task], keep_waiting, seconds)[0]
 
 
 def _start(task: Callable[[], Result], time_limit: TimeLimit) -> Future[Result]:

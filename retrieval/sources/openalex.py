@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 
 from retrieval.http import Reply, Request, ask
-from retrieval.matching.bylines import shared_authors
 from retrieval.matching.identifiers import split_arxiv
-from retrieval.matching.titles import same_title
 from retrieval.records import Json, Notice, Record
 from retrieval.sources.text import distinct, doi_and_arxiv, plain, printed, search_words, years
 
@@ -26,7 +24,6 @@ KINDS = {
     "report": "techreport",
 }
 PAGE = 100
-ABSTRACT_WAIT = 6  # seconds
 
 
 def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
@@ -34,19 +31,6 @@ def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
     params: dict[str, str | int] = {"filter": f"doi:{'|'.join(listed)}", "per_page": PAGE, "select": SELECT}
     records = ask(Request(NAME, "/works", params), parse_list) if listed else []
     return {doi: [record for record in records if record.doi == doi] for doi in dois}
-
-
-def with_abstract(record: Record) -> Record | None:
-    """OpenAlex's record of the same work, if it has an abstract. Another title would mean another paper's abstract."""
-    params: dict[str, str | int] = {"filter": f"title.search:{' '.join(search_words(record.title))}", "select": SELECT}
-    by_doi = Request(NAME, f"/works/doi:{record.doi}", {"select": SELECT}, answers=(404,))
-
-    def parse(reply: Reply) -> list[Record]:
-        return [] if reply.status == 404 else [parse_work(reply.json())] if record.doi else parse_list(reply)
-
-    found = ask(by_doi if record.doi else Request(NAME, "/works", params), parse, cached=True, deadline=ABSTRACT_WAIT)
-    same = (one for one in found if same_title(one.title, record.title) and shared_authors(one.authors, record.authors))
-    return next((one for one in same if one.abstract), None)
 
 
 def by_titles(titles: Sequence[str]) -> list[Record]:

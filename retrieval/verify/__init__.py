@@ -5,16 +5,13 @@ the answers, and `verdict` concludes. Nothing here may be called inside a transa
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date
 
 from registry_common.progress import Progress, unwatched
 from retrieval import cache
-from retrieval.failures import SourceFailure
 from retrieval.findings import Finding
 from retrieval.formats.entries import check_references
-from retrieval.records import Record, Reference
-from retrieval.sources import arxiv, openalex
+from retrieval.records import Reference
 from retrieval.verify.dumps import DumpRecords
 from retrieval.verify.evidence import CitedEntry, SourceAnswers
 from retrieval.verify.inquiry import Inquiry
@@ -43,16 +40,3 @@ def verify(
     by_entry = Inquiry(entries, evidence, offline=offline, fresh=fresh).run(progress)
     evidence.dumps.look_up(best.record for gathered in by_entry.values() if (best := gathered.ranking.best))
     return [conclude(by_entry[entry]) for entry in entries]
-
-
-def abstract_for(finding: Finding) -> Record | None:
-    """A record of the work that has an abstract. Many publishers give Crossref none, and dblp holds none."""
-    records = [record for record in (finding.record, *finding.other_records) if record]
-    if known := next((record for record in records if record.abstract), None):
-        return known
-    with suppress(SourceFailure):
-        for arxiv_id in [record.arxiv for record in records if record.arxiv][:1]:
-            return arxiv.record_of(arxiv_id)
-    with suppress(SourceFailure):
-        return openalex.with_abstract(records[0])
-    return None

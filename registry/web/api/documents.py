@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 
 from ledger.models import Document, Paper
-from ledger.services.documents import document_bytes
+from ledger.services.documents import document_download
 from registry.operations.catalogue import operation_named
 from registry.operations.documents import DocumentRow
 from registry.web.api.calls import ERRORS, Accepted, actor_in, call_reply, json_reply
@@ -41,7 +41,7 @@ def upload_document(request: HttpRequest, slug: str, paper_id: str) -> HttpRespo
 def download_document(request: HttpRequest, slug: str, document_id: str) -> HttpResponse:
     document = Document.named(actor_in(request, slug).project, document_id)
     headers = {"Content-Disposition": f'attachment; filename="{document.public_id}.pdf"', "Cache-Control": "private"}
-    return HttpResponse(document_bytes(document), content_type="application/pdf", headers=headers)
+    return HttpResponse(document_download(document), content_type="application/pdf", headers=headers)
 
 
 @router.get(

@@ -9,9 +9,8 @@ from tests.fixtures.ledger import WORK
 from tests.fixtures.pdfs import SCAN, make_pdf
 
 FINDING = "Waves of three halve the training time."
-PDF = make_pdf(
-    f"{WORK['title']}\n\nAbstract\n\nWe prune.\n\n1 Introduction\n\nDecoders are large.", f"2 Results\n\n{FINDING}"
-)
+HEAD = f"{WORK['title']}\n\nAda Example and Bo Sample"
+PDF = make_pdf(f"{HEAD}\n\nAbstract\n\nWe prune.\n\n1 Introduction\n\nDecoders are large.", f"2 Results\n\n{FINDING}")
 ARXIV = "2101.00001"
 
 
@@ -111,7 +110,7 @@ def test_a_fetch_confirms_an_upload_of_the_same_bytes(call, preprint):
     ("arguments", "code"),
     [
         ({"identifier": ARXIV, "expected_title": "Tidal Pruning of Dense Decoders"}, "title_mismatch"),
-        ({"identifier": "10.1234/tidal.2021"}, "invalid_identifier"),
+        ({"identifier": "Tidal Pruning"}, "invalid_identifier"),
         ({"identifier": f"{ARXIV}v9"}, "not_found"),
     ],
 )
@@ -130,21 +129,24 @@ def test_a_fetch_that_could_not_be_made_says_so(call, project, sources, preprint
     assert not project.documents.exists()
 
 
-def test_a_paper_is_read_whole_by_section_or_as_its_abstract(call, upload, paper_id, outsider):
+def test_a_paper_is_read_whole_by_section_or_as_its_abstract(call, upload, paper_id, author, outsider):
     def read(**arguments):
         return call("paper_passages", paper_id=paper_id, **arguments)
 
     assert [(row["locator"], row["text"]) for row in read()["passages"]] == [("abstract", WORK["abstract"])]
     assert refused(lambda: read(locator="p. 1")) == "locator_not_found"
-    upload()
+    unconfirmed = upload()["document_id"]
+    assert (read()["passages"][0]["locator"], read()["unconfirmed"]) == ("abstract", [unconfirmed])
+    assert (read(locator="p. 2")["document_id"], read(locator="p. 2")["trusted"]) == (unconfirmed, False)
+    upload(actor=author)
     assert read()["sections"][-2:] == ["§1 Introduction", "§2 Results"]
     assert [row["text"] for row in read(locator="§2")["passages"]] == [f"2 Results\n\n{FINDING}"]
     assert refused(lambda: read(actor=outsider)) == "paper_not_found"
 
 
 def test_a_long_paper_is_read_in_parts(call, upload, paper_id):
-    upload(make_pdf(*[f"Part {n} begins. " + "Waves come and go. " * 200 for n in range(12)]))
-    first = call("paper_passages", paper_id=paper_id)
+    long = upload(make_pdf(*[f"Part {n} begins. " + "Waves come and go. " * 200 for n in range(12)]))
+    first = call("paper_passages", paper_id=paper_id, document_id=long["document_id"])
     second = call("paper_passages", paper_id=paper_id, locator=first["next_locator"])
     assert [row["page"] for row in first["passages"] + second["passages"]] == list(range(1, 13))
     assert second["passages"] and not second["next_locator"]

@@ -4,7 +4,7 @@ import pytest
 
 from registry_common.errors import TooLarge
 from retrieval.records import Reference
-from retrieval.verify import abstract_for, verify
+from retrieval.verify import verify
 from tests.retrieval.verify.works import ARXIV, AUTHORS, CONFERENCE, DOI, JOURNAL, PREPRINT, TITLE, judged, outcome
 
 
@@ -98,11 +98,6 @@ def test_an_identifier_alone_brings_its_record(sources):
     findings = verify(cited)
     assert [(f.verdict, f.record.title) for f in findings] == [("VERIFIED", TITLE)] * 4
     assert [finding.record.source for finding in findings] == ["crossref", "arxiv", "europepmc", "openlibrary"]
-
-
-def test_an_abstract_is_sought_where_the_record_has_none(sources):
-    sources.add(**CONFERENCE, abstract="We prune in waves.")
-    assert abstract_for(judged(venue="ICLR")).abstract == "We prune in waves."
 
 
 @pytest.mark.parametrize(("agency", "source"), [("DataCite", "datacite"), ("mEDRA", "doi.org")])

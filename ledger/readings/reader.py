@@ -1,0 +1,124 @@
+"""From citations and the texts of their works to readings. Rules go first, then the quick model, then the slow one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ledger.readings.citations import Citation
+from ledger.readings.doubts import Doubt
+from ledger.readings.language import is_english
+from ledger.readings.models import Meanings, Models
+from ledger.readings.opposition import opposed
+from ledger.readings.reading import CitationReading, SourcePassage
+from ledger.readings.relevance import Bibliography, full_text_excerpts
+from ledger.readings.wording import WordingCheck, check_wording
+from ledger.readings.works import CitedWork, Excerpt
+from registry_common.messages import message as _
+
+
+class Reader:
+    """`why_no_models` is shown where `models` is None."""
+
+    def __init__(self, works: Sequence[CitedWork], models: Models | None, why_no_models: str = "") -> None:
+        self.works = {work.key: work for work in works}
+        self.why_no_models = why_no_models
+        self.meanings = Meanings(models) if models else None
+        self.legible = {work.key: work for work in works if work.title and _is_in_english(work)}
+        self.bibliography = None
+        if self.meanings and self.legible:
+            self.bibliography = Bibliography(list(self.legible.values()), self.meanings)
+        self.wanting_full_text: dict[str, float] = {}  # the works of which more should be read, and how badly
+
+    def read(self, citations: Sequence[Citation]) -> list[CitationReading]:
+        checks = {citation: check_wording(citation, self.works) for citation in citations}
+        doubts = {citation: check.doubt for citation, check in checks.items() if check.doubt}
+        doubts |= self._model_doubts(
+            [each for each in citations if each not in doubts and self._can_read(each)], checks
+        )
+        readings = [self._reading(citation, checks[citation], doubts.get(citation)) for citation in citations]
+        for citation, reading in zip(citations, readings, strict=True):
+            is_open = reading.is_doubt or reading.reason == "no_text" or not checks[citation].is_settled
+            if is_open and not self.works[citation.key].full_texts:
+                need = reading.doubt + (0 if checks[citation].is_settled else 1)
+                self.wanting_full_text[citation.key] = max(need, self.wanting_full_text.get(citation.key, 0))
+        return readings
+
+    def _can_read(self, citation: Citation) -> bool:
+        is_legible = citation.key in self.legible and is_english(citation.sentence.text)
+        return bool(self.bibliography and is_legible and self.works[citation.key].summary)
+
+    def _model_doubts(
+        self, citations: Sequence[Citation], checks: Mapping[Citation, WordingCheck]
+    ) -> dict[Citation, Doubt]:
+        if not (self.bibliography and self.meanings):
+            return {}
+        self.meanings.learn([text for each in citations for text in (each.clause, each.sentence.text)])
+        doubts = {}
+        for citation in citations:
+            is_borne_out = checks[citation].quotation_found or _has_telling_figure(checks[citation])
+            if not is_borne_out and (doubt := self.bibliography.doubt_about(citation, self.works[citation.key])):
+                doubts[citation] = doubt
+        return doubts | opposed(
+            [(each, self.works[each.key]) for each in citations if each not in doubts], self.meanings
+        )
+
+    def _reading(self, citation: Citation, check: WordingCheck, doubt: Doubt | None) -> CitationReading:
+        work, sentence = self.works[citation.key], citation.sentence
+        excerpt = (doubt and doubt.excerpt) or check.excerpt or self._nearest(citation, work)
+        reading = CitationReading(
+            sentence.file,
+            sentence.line,
+            sentence.text,
+            citation.key,
+            "no_doubt",
+            "nothing_stood_out",
+            _("It was read, and nothing stood out."),
+            read=work.extent,
+            passage=excerpt.passage if excerpt else SourcePassage(),
+            sentence_index=citation.sentence_index,
+            table=citation.table,
+            row=citation.row,
+            clause=citation.clause,
+            model=self.meanings.models.name if self.meanings else "",
+            figures_found=check.figures_found,
+            quotation_found=check.quotation_found,
+            text_sha256=excerpt.sha256 if excerpt else "",
+            links=() if work.full_texts else work.links,
+        )
+        if doubt:
+            found = {"message": doubt.message, "instead": doubt.instead, "doubt": round(doubt.weight, 3)}
+            return replace(reading, reading=doubt.outcome, reason=doubt.reason, **found)  # type: ignore[arg-type]
+        return self._without_doubt(citation, reading)
+
+    def _without_doubt(self, citation: Citation, reading: CitationReading) -> CitationReading:
+        work = self.works[citation.key]
+        if reading.quotation_found:
+            return replace(reading, reason="found_word_for_word", message=_("The quotation is there word for word."))
+        if not work.summary:
+            if self.bibliography and work.key in self.legible and self.bibliography.title_fits(citation, work):
+                return replace(reading, message=_("Only its title could be read, and that fits."))
+            message = _("No abstract or full text of the work could be had.")
+            return replace(reading, reading="unread", reason="no_text", message=message)
+        if work.key not in self.legible or not is_english(citation.sentence.text):
+            return replace(reading, reading="unread", reason="language", message=_("The models read only English."))
+        if not self.meanings:
+            return replace(reading, reading="unread", reason="no_model", message=self.why_no_models)
+        if reading.figures_found:
+            message = _("The passage gives {figures}, and nothing stood out.", figures=", ".join(reading.figures_found))
+            return replace(reading, reason="found_word_for_word", message=message)
+        return reading
+
+    def _nearest(self, citation: Citation, work: CitedWork) -> Excerpt | None:
+        if not (self.meanings and self._can_read(citation)):
+            return None
+        excerpts = [*work.summary, *full_text_excerpts(work, citation.clause)]
+        nearness = self.meanings.nearness(citation.clause, [excerpt.text for excerpt in excerpts])
+        return excerpts[nearness.index(max(nearness))]
+
+
+def _is_in_english(work: CitedWork) -> bool:
+    return is_english(" ".join(excerpt.text for excerpt in work.summary) or work.title)
+
+
+def _has_telling_figure(check: WordingCheck) -> bool:
+    """One with three digits, which the work is unlikely to give by chance."""
+    return any(len("".join(filter(str.isdigit, figure)).strip("0")) >= 3 for figure in check.figures_found)

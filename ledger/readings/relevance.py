@@ -1,0 +1,163 @@
+"""Whether a work is about what it is cited for, and whether another entry of the bibliography fits much better."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ledger.quotations.passages import best_passages
+from ledger.readings.citations import Citation
+from ledger.readings.doubts import Doubt
+from ledger.readings.models import Matrix, Meanings
+from ledger.readings.works import CitedWork, Excerpt
+from registry_common.messages import message as _
+from retrieval.matching.names import family_name
+from retrieval.matching.terms import terms
+from retrieval.matching.titles import words
+
+# A fit is the cosine of a clause with the mean of a work's sentences, plus this much for the rare words they share.
+SHARED_WORDS_WEIGHT = 0.3
+OFF_TOPIC_BELOW = 0.29
+FITS_WELL = 0.52  # and then no other entry is preferred, however well that fits
+CLEARLY_BETTER = 0.16
+NEAR_IN_ABSTRACT = 0.42  # one sentence this near excuses a poor fit with the whole
+NEAR_IN_FULL_TEXT = 0.6  # higher, since some sentence of a long paper is near to most things
+PASSAGES_TRIED = 12
+FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work is cited for
+
+
+class Bibliography:
+    """The works whose titles or abstracts can be read, ready to be held against any clause."""
+
+    def __init__(self, works: Sequence[CitedWork], meanings: Meanings) -> None:
+        self.works, self.meanings = works, meanings
+        self.places = {work.key: place for place, work in enumerate(works)}
+        texts = [[work.title, *(excerpt.text for excerpt in work.summary)] for work in works]
+        meanings.learn([text for of_work in texts for text in of_work])
+        means = np.array([meanings.of(of_work).mean(axis=0) for of_work in texts])
+        self.topics = means / np.linalg.norm(means, axis=-1, keepdims=True)
+        self.holders = Counter(term for work in works for term in work.summary_terms)
+
+    def fits(self, clause: str) -> Matrix:
+        """With each of the works."""
+        rarities = {term: math.log((len(self.works) + 1) / (self.holders[term] + 0.5)) for term in _terms(clause)}
+        whole = 2 * sum(rarities.values()) or 1
+        shared = [
+            sum(rarities[term] for own in (work.summary_terms, work.title_terms) for term in own & rarities.keys())
+            for work in self.works
+        ]
+        fits: Matrix = self.topics @ self.meanings.of([clause])[0] + SHARED_WORDS_WEIGHT * np.array(shared) / whole
+        return fits
+
+    def title_fits(self, citation: Citation, work: CitedWork) -> bool:
+        return _is_named(citation, work) or self.fits(citation.clause)[self.places[work.key]] >= FITS_WELL
+
+    def doubt_about(self, citation: Citation, work: CitedWork) -> Doubt | None:
+        if not citation.stands_here:
+            return None
+        doubt = self._other_author(citation, work) or self._other_name(citation, work)
+        if doubt or citation.row is not None or _is_named(citation, work):
+            return doubt
+        doubt = self._poor_fit(citation, work)
+        return doubt if doubt and not self._full_text_is_near(citation, work, doubt) else None
+
+    def _other_author(self, citation: Citation, work: CitedWork) -> Doubt | None:
+        typed = words(citation.typed_author)
+
+        def is_typed(author: str) -> bool:
+            return words(family_name(author))[-len(typed) :] == typed
+
+        if not typed or any(set(typed) <= set(words(author)) for author in work.authors):
+            return None
+        if any(any(map(is_typed, other.authors[:1])) for other in self.works if other.key in citation.sentence.keys):
+            return None  # the name goes with another work that is cited beside it
+        theirs = [other for other in self.works if any(map(is_typed, other.authors[:1]))]
+        if not theirs:
+            return None
+        fits = self.fits(citation.sentence.text)
+        better = max(theirs, key=lambda other: fits[self.places[other.key]])
+        message = _(
+            "The sentence names {author}, who is not an author of this work, and is the first author of “{key}”.",
+            author=citation.typed_author,
+            key=better.key,
+        )
+        return Doubt("unrelated", "better_entry", message, 0.85, instead=better.key)
+
+    def _other_name(self, citation: Citation, work: CitedWork) -> Doubt | None:
+        """The citation stands on a name that this work never uses, and that another entry's title introduces."""
+        if not citation.name or _is_named(citation, work):
+            return None
+        named = [other for other in self.works if _introduces(other.title, citation.name)]
+        beside = {key for mark in citation.sentence.citations if work.key in mark.keys for key in mark.keys}
+        if not named or any(other.key in beside for other in named):
+            return None
+        fits = self.fits(citation.clause)
+        if fits[self.places[named[0].key]] <= fits[self.places[work.key]]:
+            return None
+        message = _(
+            "It is cited for {name}, which its abstract does not mention, and which “{key}” introduces.",
+            name=citation.name,
+            key=named[0].key,
+        )
+        return Doubt("unrelated", "better_entry", message, 0.8, instead=named[0].key)
+
+    def _poor_fit(self, citation: Citation, work: CitedWork) -> Doubt | None:
+        own, sentence = self.places[work.key], citation.sentence
+        # A clause may lean on the rest of its sentence, and a bare sentence on the one before it.
+        wordings = [citation.clause, sentence.text]
+        if len(_terms(sentence.text)) < FEWEST_TERMS:
+            wordings.append(f"{citation.context} {sentence.text}")
+        if len(_terms(wordings[-1])) < FEWEST_TERMS - 1:
+            return None
+        tried = [self.fits(wording) for wording in dict.fromkeys(wordings)]
+        fit = max(float(fits[own]) for fits in tried)
+        if fit >= FITS_WELL:
+            return None
+        others = [place for place, other in enumerate(self.works) if other.key not in sentence.keys and other.summary]
+        best = max(others, key=tried[0].__getitem__, default=None)
+        if best is not None and tried[0][best] - fit >= CLEARLY_BETTER and tried[0][best] >= FITS_WELL - 0.05:
+            key, lead = self.works[best].key, float(tried[0][best]) - fit
+            message = _("The work does not seem to be about this. “{key}” fits much better.", key=key)
+            return Doubt("unrelated", "better_entry", message, min(0.8, 0.4 + lead), instead=key)
+        summary = [work.title, *(excerpt.text for excerpt in work.summary)]
+        if fit < OFF_TOPIC_BELOW and max(self.meanings.nearness(citation.clause, summary)) < NEAR_IN_ABSTRACT:
+            message = _("The work does not seem to be about this.")
+            return Doubt("unrelated", "off_topic", message, min(0.8, 0.4 + 1.5 * (OFF_TOPIC_BELOW - fit)))
+        return None
+
+    def _full_text_is_near(self, citation: Citation, work: CitedWork, doubt: Doubt) -> bool:
+        passages = [excerpt.text for excerpt in full_text_excerpts(work, citation.clause, trusted_only=True)]
+        needed = NEAR_IN_FULL_TEXT
+        if doubt.instead:  # a paper's own account of related work is near to the works that it cites
+            rival = self.works[self.places[doubt.instead]]
+            needed = max([needed, *self.meanings.nearness(citation.clause, [each.text for each in rival.summary])])
+        return max(self.meanings.nearness(citation.clause, passages), default=0) >= needed
+
+
+def full_text_excerpts(work: CitedWork, clause: str, *, trusted_only: bool = False) -> list[Excerpt]:
+    """The sentences of its best full text that share most words with the clause."""
+    sources = [source for source in work.full_texts if source.trusted or not trusted_only]
+    return [
+        Excerpt(passage.text, passage.locator, source.sha256)
+        for source in sources[:1]
+        for passage in best_passages(source.text, clause, PASSAGES_TRIED, skip_bibliography=True)
+    ]
+
+
+def _terms(text: str) -> set[str]:
+    return {term for term in terms(text) if len(term) > 1 and not term.isdigit()}
+
+
+def _is_named(citation: Citation, work: CitedWork) -> bool:
+    """The work's title or abstract has the name on which the citation stands, or its title spells the name out."""
+    name = _terms(citation.name)
+    initials = "".join(word[0] for word in words(work.title))
+    acronym = citation.name.removesuffix("s").lower()
+    return bool(name) and (name <= work.summary_terms or (len(acronym) > 2 and acronym in initials))
+
+
+def _introduces(title: str, name: str) -> bool:
+    """As "BERT: Pre-training of ..." does. A title that merely uses a name does not."""
+    lead, colon, _rest = title.partition(":")
+    return bool(colon) and "".join(words(lead)) == "".join(words(name))
