@@ -103,15 +103,18 @@ def _passages(project: Project, query: PassageQuery, most_characters: int) -> Pa
     paper = Paper.named(project, query.paper_id)
     texts, statement = texts_to_read(paper, query.document_id), query.statement.strip()
     locator = parse_locator(query.locator) if query.locator.strip() else None
-    # A page that is asked for can be read in an unconfirmed PDF, but only where there is no trusted one.
+    # An unconfirmed PDF is read only where there is no trusted one, and the abstract has no answer.
     candidates = texts if texts[0].text.is_abstract else texts[:1]
-    chosen = next((each for each in candidates if not locator or spans_of(each.text, locator)), None)
-    if chosen is None:
+    candidates = [each for each in candidates if not locator or spans_of(each.text, locator)]
+    if not candidates:
         best = texts[0].text
         hint = "Only its abstract is held." if best.is_abstract else f"It has {len(best.pages)} pages."
         raise Missing("locator_not_found", f"{query.locator} was not found in {paper.public_id}.", hint)
-    text = chosen.text
-    found = passages_for(text, statement, query.limit, locator) if statement else read_at(text, locator)
+    for chosen in candidates:
+        text = chosen.text
+        found = passages_for(text, statement, query.limit, locator) if statement else read_at(text, locator)
+        if found:
+            break
     lengths = accumulate(len(passage.text) for passage in found)
     fitting = max(1, sum(length <= most_characters for length in lengths))
     unread = [] if statement else found[fitting:]
