@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 
 from ledger.manuscripts.folder import leaves_folder
 from registry_common.errors import Refusal, TooLarge
+from registry_common.messages import message as _
+from retrieval.formats.bibliography import suffix_of
 from retrieval.formats.decoding import decode
 from retrieval.formats.entries import check_size
 
@@ -28,12 +30,7 @@ class Archive(Mapping[str, bytes]):
         except DAMAGE as error:
             raise self._damaged(error) from error
         members = [member for member in self._zip.infolist() if not member.filename.endswith("/")]
-        hint = "Leave out data and figures, which are not read."
-        if len(members) > MAX_FILES:
-            raise TooLarge("archive_too_large", f"{name} is over the limit of {MAX_FILES:,} files.", hint)
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES // 10**6
-            raise TooLarge("archive_too_large", f"{name} unpacks to more than the limit of {limit} MB.", hint)
+        _check_size(name, len(members), sum(member.file_size for member in members))
         self._members = dict(zip(self._paths(members), members, strict=True))
 
     def _paths(self, members: list[zipfile.ZipInfo]) -> Iterator[str]:
@@ -64,6 +61,9 @@ class Archive(Mapping[str, bytes]):
         except DAMAGE as error:
             raise self._damaged(error) from error
 
+    def size(self, path: str) -> int:
+        return self._members[path].file_size
+
     def __contains__(self, path: object) -> bool:
         return path in self._members
 
@@ -75,3 +75,49 @@ class Archive(Mapping[str, bytes]):
 
     def _damaged(self, cause: object) -> Refusal:
         return Refusal("unreadable_archive", f"{self.name} cannot be unpacked: {cause}.", "Save or download it again.")
+
+
+class Unpacked(Mapping[str, bytes]):
+    """Loose files and the members of zips as one folder. Each is read only when it is asked for."""
+
+    def __init__(self, sources: Mapping[str, tuple[Mapping[str, bytes], str]]) -> None:
+        self._sources = sources  # by path: what holds the file, and its name there
+
+    def __getitem__(self, path: str) -> bytes:
+        holder, name = self._sources[path]
+        return holder[name]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._sources
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+
+def unpack_among(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    """Puts each zip's files in its place. One whose names are taken gets a folder of its own, so that none is lost."""
+    zips = [name for name in files if suffix_of(name) == ".zip"]
+    sources = {name: (files, name) for name in files if name not in zips}
+    unpacked_bytes = 0
+    for name in zips:
+        archive = Archive(name, files[name])
+        unpacked_bytes += sum(map(archive.size, archive))
+        _check_size(name, len(archive) + len(sources), unpacked_bytes)
+        folder = name if any(path in sources for path in archive) else ""
+        sources |= {posixpath.join(folder, path): (archive, path) for path in archive}
+    return Unpacked(sources) if zips else files
+
+
+def _check_size(name: str, count: int, unpacked_bytes: int) -> None:
+    hint = _("Leave out data and figures, which are not read.")
+    if count > MAX_FILES:
+        message = _("{file} is over the limit of {limit} files.", file=name, limit=f"{MAX_FILES:,}")
+        raise TooLarge("archive_too_large", message, hint)
+    if unpacked_bytes > MAX_UNPACKED_BYTES:
+        message = _(
+            "{file} unpacks to more than the limit of {limit} MB.", file=name, limit=MAX_UNPACKED_BYTES // 10**6
+        )
+        raise TooLarge("archive_too_large", message, hint)

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ledger.manuscripts.limits import check_length
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import check_size
 
+EMBEDS_FILES = ("md", ".ipynb")  # their pictures do not count as text
+MOST_BYTES_IN_A_CHARACTER = 4
 MAX_LISTED = 50_000
 NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}
 
@@ -54,7 +57,11 @@ class Folder:
         return self.used[path]
 
     def text(self, path: str) -> str:
-        return self.written[path].text if path in self.written else read_text(path, self.data(path))
+        if path in self.written:
+            return self.written[path].text
+        if not path.lower().endswith(EMBEDS_FILES):
+            check_length(path, len(self.data(path)) // MOST_BYTES_IN_A_CHARACTER)  # before it is decoded
+        return read_text(path, self.data(path))
 
 
 def _meanings(name: str, bases: Iterable[str], suffixes: Sequence[str]) -> Iterator[str]:

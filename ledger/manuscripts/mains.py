@@ -2,23 +2,29 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.latex.reader import ROOT, read_latex
-from ledger.manuscripts.markdown import read_markdown
-from ledger.manuscripts.typst import read_typst
+from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.markdown.reader import read_markdown
+from ledger.manuscripts.typed_lists import read_typed_references
+from ledger.manuscripts.typst.reader import read_typst
 from ledger.manuscripts.word.reader import read_word
 from registry_common.errors import Refusal, TooLarge
+from registry_common.messages import message as _
+from registry_common.progress import Progress
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
 
 MANUSCRIPT_READERS: dict[str, Callable[[ManuscriptBuilder], None]] = {
-    **dict.fromkeys([".tex", ".ltx", ".latex", ".rnw"], read_latex),
-    **dict.fromkeys([".md", ".markdown", ".qmd", ".rmd"], read_markdown),
+    **dict.fromkeys([".tex", ".ltx", ".latex", ".rnw", ".rtex"], read_latex),
+    **dict.fromkeys([".md", ".markdown", ".qmd", ".rmd", ".ipynb"], read_markdown),
+    **dict.fromkeys([".docx", ".docm"], read_word),
     ".typ": read_typst,
-    ".docx": read_word,
 }
+WORD_PROCESSOR_SUFFIXES = (".doc", ".odt", ".rtf", ".pages", ".wps", ".wpd")
+OTHER_MARKUP_SUFFIXES = (".rst", ".adoc", ".asciidoc", ".org", ".lyx", ".html", ".htm", ".epub")
 BESIDE_THE_POINT = re.compile(
     r"(?:^|/)(?:\.|~\$|__MACOSX/|node_modules/)"
     r"|(?:^|/)(?i:readme|changelog|changes|contributing|license|licence|code_of_conduct|agents|claude)(?:\.\w+)?$"
@@ -26,12 +32,26 @@ BESIDE_THE_POINT = re.compile(
 MOST_CANDIDATES = 200
 
 
-def make_draft(files: Mapping[str, bytes], main: str) -> ManuscriptBuilder:
+class SeveralMains(Refusal):
+    def __init__(self, candidates: list[str]) -> None:
+        shown = ", ".join(candidates[:20]) + (", …" if len(candidates) > 20 else "")
+        super().__init__(
+            "several_mains",
+            _("Several files could be the main one: {files}.", files=shown),
+            _("Name the one to check: as the path, with --main, or as the main file of an upload."),
+        )
+        self.candidates = candidates
+
+
+def make_draft(files: Mapping[str, bytes], main: str, budget: Budget) -> ManuscriptBuilder:
     if main not in files:
-        raise Refusal("main_missing", f"The main file “{main}” is not among the files.", "Check its name and folder.")
-    draft = ManuscriptBuilder(Folder(files), main)
+        message = _("The main file “{file}” is not among the files.", file=main)
+        raise Refusal("main_missing", message, _("Check its name and folder."))
+    _refuse_other_formats(main)
+    draft = ManuscriptBuilder(Folder(files), main, budget)
     if read := MANUSCRIPT_READERS.get(suffix_of(main)):
         read(draft)
+        read_typed_references(draft)
     else:
         draft.bibliographies.append(main)
         draft.list_only("*", Place(main, 1))
@@ -42,31 +62,44 @@ def make_draft(files: Mapping[str, bytes], main: str) -> ManuscriptBuilder:
     return draft
 
 
-def choose_main(files: Mapping[str, bytes]) -> ManuscriptBuilder:
+def _refuse_other_formats(path: str) -> None:
+    message = _("{file} is in a format that is not read.", file=path)
+    if suffix_of(path) in WORD_PROCESSOR_SUFFIXES:
+        raise Refusal("unknown_format", message, _("Save it as .docx, and check that."))
+    if suffix_of(path) in OTHER_MARKUP_SUFFIXES:
+        raise Refusal("unknown_format", message, _("Export it as LaTeX, Markdown, .docx or PDF, and check that."))
+
+
+def choose_main(files: Mapping[str, bytes], progress: Progress) -> ManuscriptBuilder:
     """Reads the one manuscript that no other includes. One that cites nothing, as a cover letter, gives way.
 
     Between several the user chooses, since to pick a paper over its supplement would leave references unchecked.
     """
     paths = list(files) if len(files) == 1 else _listed(files)
     if len(paths) == 1:
-        return make_draft(files, paths[0])
+        return make_draft(files, paths[0], Budget(progress))
     candidates = [path for path in paths if _may_be_main(files, path)]
+    # Notebooks beside a manuscript are its analysis.
+    candidates = [path for path in candidates if suffix_of(path) != ".ipynb"] or candidates
     if len(candidates) > MOST_CANDIDATES:
-        raise _several(candidates)
-    drafts = list(_drafts(files, candidates))
+        raise SeveralMains(candidates)
+    drafts = _drafts(files, candidates, Budget(progress))
     included = {path for draft in drafts for path in draft.folder.used if path != draft.main}
     roots = [draft for draft in drafts if draft.main not in included] or drafts
     citing = [draft for draft in roots if draft.cited]
     choices = [draft for draft in citing if draft.names_bibliography or draft.entries] or citing
+    if not choices:
+        for path in paths:
+            if suffix_of(path) in WORD_PROCESSOR_SUFFIXES:
+                _refuse_other_formats(path)
     databases = [path for path in paths if suffix_of(path) in (*DATABASE_SUFFIXES, ".bbl")]
     names = [draft.main for draft in choices or roots] or databases
     if not names:
-        raise Refusal(
-            "no_manuscript", "There is no manuscript or bibliography among the files.", "Name the file to check."
-        )
+        message = _("There is no manuscript or bibliography among the files.")
+        raise Refusal("no_manuscript", message, _("Name the file to check."))
     if len(names) > 1:
-        raise _several(names)
-    return (choices or roots)[0] if roots else make_draft(files, names[0])
+        raise SeveralMains(sorted(names))
+    return (choices or roots)[0] if roots else make_draft(files, names[0], Budget(progress))
 
 
 def _listed(files: Mapping[str, bytes]) -> list[str]:
@@ -77,26 +110,28 @@ def _may_be_main(files: Mapping[str, bytes], path: str) -> bool:
     reader = MANUSCRIPT_READERS.get(suffix_of(path))
     if reader is not read_latex:
         return reader is not None
+    data = files[path]
+    if b"\0" not in data[:1000]:  # but for UTF-16, commands are spelt the same in every encoding
+        return b"document" in data and bool(ROOT.search(data[:1_000_000].decode("latin-1").replace("\r", "\n")))
     try:
         return bool(ROOT.search(Folder(files).text(path)))
     except Refusal:
         return False
 
 
-def _drafts(files: Mapping[str, bytes], paths: list[str]) -> Iterable[ManuscriptBuilder]:
-    for path in paths:
+def _drafts(files: Mapping[str, bytes], paths: list[str], budget: Budget) -> list[ManuscriptBuilder]:
+    """They share one budget, so that a folder is no more work than a manuscript. A book is read from its index."""
+    drafts: list[ManuscriptBuilder] = []
+    for path in sorted(paths, key=lambda path: not posixpath.basename(path).startswith("index.")):
+        if any(path in draft.folder.used for draft in drafts):
+            continue
         try:
-            yield make_draft(files, path)
+            drafts.append(make_draft(files, path, budget))
         except Refusal as refusal:
-            if len(paths) == 1 or isinstance(refusal, TooLarge):
+            is_too_large_alone = isinstance(refusal, TooLarge) and not (
+                drafts and refusal.code == "manuscript_too_long"
+            )
+            if len(paths) == 1 or is_too_large_alone:
                 raise
-            raise _several(paths) from refusal
-
-
-def _several(paths: list[str]) -> Refusal:
-    shown = ", ".join(paths[:20]) + (f" and {len(paths) - 20} more" if len(paths) > 20 else "")
-    return Refusal(
-        "several_mains",
-        f"Several files could be the main one: {shown}.",
-        "Name the one to check: as the path, with --main, or as the main file of an upload.",
-    )
+            raise SeveralMains(paths) from refusal
+    return drafts

@@ -1,66 +1,144 @@
-"""A paragraph as it is put together from pieces of source, and the sentences that it then falls into."""
+"""Paragraphs and tables as a reader gathers them, before they are cut into sentences and their cells are labelled."""
 
-import re
-import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from ledger.manuscripts.parts import Sentence
-from ledger.text.sentences import sentence_spans
-
-MARK = "\ue000"  # holds a citation's place while the sentences are found
-LEFT_OUT = "\ue001"  # stands for a cross-reference, whose number only the typesetter knows
-# A citation just after a full stop belongs to the sentence before, unless it is the subject of the next one.
-TRAILING_MARKS = re.compile(rf"([.!?。！？][”’\")]{{0,3}})((?> ?{MARK},?){{1,50}}+)(?= ?\.?$| ?[^\Wa-z\d_]| [“(])")
-_REMOVED = rf"(?:{MARK}|{LEFT_OUT}(?:[a-z](?:[-–,][a-z])?\b)?)"  # with the letters of a figure's panels
-GAP = re.compile(rf" ?[(\[] ?{_REMOVED}(?>[ ,;–]|{_REMOVED}){{0,99}}+[)\]]| ?{_REMOVED}(?>[,;–] ?{_REMOVED})*+")
+from ledger.manuscripts.parts import Emphasis, SentenceKind
 
 
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Text(NamedTuple):
+    text: str
+    place: Place
+
+
+class Citation(NamedTuple):
+    keys: tuple[str, ...]
+    place: Place
+    names_authors: bool = False  # as \citet does
+    note: str = ""  # what it prints beside the work, such as "see p. 3"
+
+
+class CrossReference(NamedTuple):
+    """Only the typesetter knows its number, so it prints nothing."""
+
+    labels: tuple[str, ...]
+    place: Place
+
+
+class Footnote(NamedTuple):
+    blocks: list["Paragraph | TableDraft"]
+    place: Place
+    is_repeat: bool = False  # an earlier sentence has the same note
+
+
+class SpanEdge(NamedTuple):
+    """The start or the end of a displayed formula, or of code whose result will be printed."""
+
+    kind: Literal["display", "code"]
+    opens: bool
+    place: Place
+
+
+class LinkTarget(NamedTuple):
+    """It is not printed, but in a typed reference it may be the only identifier."""
+
+    address: str
+    place: Place
+
+
+Inline = Text | Citation | CrossReference | Footnote | SpanEdge | LinkTarget
+
+
+@dataclass(eq=False, slots=True)
+class Container:
+    """A list or a block quotation."""
+
+    kind: Literal["list", "quotation"]
+    next_number: int | None = None  # of a numbered list
+
+
+@dataclass(eq=False, slots=True)
 class Paragraph:
-    def __init__(self) -> None:
-        self.pieces: list[str] = []
-        self.length = 0
-        self.offsets: list[int] = []
-        self.places: list[tuple[str, int]] = []
-        self.citations: list[tuple[str, ...]] = []
+    content: list[Inline] = field(default_factory=list)
+    kind: SentenceKind = "prose"
+    level: int = 0
+    section: str = ""
+    containers: tuple[Container, ...] = ()  # from the outermost in
+    item_number: int | None = None
+    label: str = ""  # of a caption
+    emphasis: tuple[Emphasis, ...] = ()
 
-    def write(self, text: str, file: str, line: int) -> None:
-        self._append(re.sub(r"\s+", " ", text.replace(MARK, "")), file, line)
+    @property
+    def place(self) -> Place:
+        return self.content[0].place
 
-    def cite(self, keys: tuple[str, ...], file: str, line: int) -> None:
-        self.citations.append(keys)
-        self._append(MARK, file, line)
+    @property
+    def text(self) -> str:
+        return " ".join("".join(item.text for item in self.content if isinstance(item, Text)).split())
 
-    def _append(self, text: str, file: str, line: int) -> None:
-        if not self.pieces or self.pieces[-1].endswith(" "):
-            text = text.lstrip(" ")
-        if text:
-            self.offsets.append(self.length)
-            self.places.append((file, line))
-            self.pieces.append(text)
-            self.length += len(text)
+    @property
+    def keys(self) -> list[str]:
+        return [key for item in self.content if isinstance(item, Citation) for key in item.keys]
 
-    def sentences(self, section: str, *, whole: bool = False) -> Iterator[Sentence]:
-        """A sentence may come out with keys and no text. A heading or a table row is kept `whole`."""
-        text = TRAILING_MARKS.sub(r"\2\1", "".join(self.pieces))
-        citations = iter(self.citations)
-        for start, end in [(0, len(text))] if whole and text else _keeping_quotations_whole(text):
-            piece = text[start:end]
-            keys = dict.fromkeys(key for keys in islice(citations, piece.count(MARK)) for key in keys)
-            file, line = self.places[bisect_right(self.offsets, start) - 1]
-            printed = unicodedata.normalize("NFC", " ".join(GAP.sub("", piece).split())).strip("| ")
-            yield Sentence(printed if any(map(str.isalnum, printed)) else "", file, line, tuple(keys), section)
+    def strip_end(self) -> None:
+        while self.content and isinstance(last := self.content[-1], Text):
+            if text := last.text.rstrip():
+                self.content[-1] = last._replace(text=text)
+                return
+            self.content.pop()
+
+    def extend(self, other: "Paragraph") -> None:
+        if self.content and other.content:
+            self.content.append(Text(" ", other.place))
+        self.content += other.content
+        self.emphasis = tuple(dict.fromkeys(self.emphasis + other.emphasis))
 
 
-def _keeping_quotations_whole(text: str) -> list[tuple[int, int]]:
-    """A quotation of several sentences stays in one piece with the citation that follows it."""
-    spans = sentence_spans(text)
-    if text.count("“") != text.count("”"):
-        return spans
-    joined: list[tuple[int, int]] = []
-    depth = 0
-    for start, end in spans:
-        joined.append((joined.pop()[0] if depth > 0 else start, end))
-        depth += text.count("“", start, end) - text.count("”", start, end)
-    return joined
+@dataclass(eq=False, slots=True)
+class CellDraft:
+    content: Paragraph = field(default_factory=Paragraph)
+    row_span: int = 1  # LaTeX's may be negative, and then reaches upwards
+    column_span: int = 1
+    continues_above: bool = False  # how Word writes a cell that spans rows
+
+
+@dataclass(eq=False, slots=True)
+class RowDraft:
+    cells: list[CellDraft] = field(default_factory=list)
+    place: Place | None = None
+    rule_above: Literal["", "partial", "full"] = ""
+    is_header: bool = False  # the source says so
+
+
+@dataclass(eq=False, slots=True)
+class TableDraft:
+    place: Place
+    section: str = ""
+    rows: list[RowDraft] = field(default_factory=list)
+    has_covered_cells: bool = False  # LaTeX writes an empty cell under one that spans rows, and HTML writes none
+    label: str = ""
+    # These stand among the manuscript's paragraphs as well. A subtable has its own caption first, and then its float's.
+    captions: list[Paragraph] = field(default_factory=list)
+    notes: list[Paragraph] = field(default_factory=list)
+
+
+Block = Paragraph | TableDraft
+
+
+def all_paragraphs(blocks: list[Block]) -> list[Paragraph]:
+    """With those in cells and footnotes."""
+    found = []
+    for block in blocks:
+        if isinstance(block, TableDraft):
+            found += all_paragraphs([cell.content for row in block.rows for cell in row.cells])
+            continue
+        found.append(block)
+        for item in block.content:
+            if isinstance(item, Footnote) and not item.is_repeat:
+                found += all_paragraphs(item.blocks)
+    return found

@@ -10,6 +10,11 @@ from retrieval.records import Json, Problem, Reference, with_tuples
 SentenceKind = Literal["prose", "heading", "caption", "footnote", "quotation"]
 Emphasis = Literal["bold", "underline", "italic"]
 
+# The codes of warnings which mean that a citation or an entry may have been missed.
+MAY_HIDE_CITATIONS = frozenset(
+    {"possible_citation", "not_read", "unchecked_entries", "missing_numbers", "joined_entries", "cited_not_listed"}
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Submission:

@@ -4,13 +4,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from ledger.manuscripts.archives import MAX_UNPACKED_BYTES
 from ledger.manuscripts.folder import MAX_LISTED, NOT_SEARCHED
-from ledger.manuscripts.parts import Submission
-from ledger.manuscripts.reading import SUFFIXES, narrow
+from ledger.manuscripts.parts import ParsedManuscript, Submission
+from ledger.manuscripts.reading import SUFFIXES, narrow, narrow_and_read
 from registry_common.errors import Conflict, Refusal, TooLarge
 from retrieval.formats.bibliography import suffix_of
 from retrieval.formats.entries import check_size
@@ -18,13 +19,25 @@ from retrieval.formats.entries import check_size
 
 def gather(path: Path, main: str = "") -> Submission:
     """The files of a manuscript, given its main file, its folder or its zip. `main` chooses within the last two."""
+    with _on_disk(path, main) as submission:
+        return narrow(submission)
+
+
+def gather_parsed(path: Path, main: str = "") -> tuple[Submission, ParsedManuscript]:
+    """For a client that needs the text as well, and so reads it only once."""
+    with _on_disk(path, main) as submission:
+        return narrow_and_read(submission)
+
+
+@contextmanager
+def _on_disk(path: Path, main: str) -> Iterator[Submission]:
     try:
         if path.is_dir():
-            return narrow(Submission(DiskFolder(path), main))
-        data = _read(path)
-        if suffix_of(path.name) == ".zip":
-            return narrow(Submission({_name(path): data}, main))
-        return narrow(Submission(DiskFolder(path.parent, named={_name(path): data}), _name(path)))
+            yield Submission(DiskFolder(path), main)
+        elif suffix_of(path.name) == ".zip":
+            yield Submission({_name(path): _read(path)}, main)
+        else:
+            yield Submission(DiskFolder(path.parent, named={_name(path): _read(path)}), _name(path))
     except OSError as error:
         raise _unreadable(Path(error.filename or path), error) from error
 

@@ -92,7 +92,7 @@ class _ItemPrinter(Printer):
         shown = doi in spelling(label).lower()
         self.stream.push(label if shown else [*label, token._replace(kind="code", text=f" doi:{doi} ")])
 
-    def define(self, name: str, macro: Macro) -> None:
+    def define(self, name: str, macro: Macro, *, is_global: bool = False) -> None:
         if not (macro.is_internal or "@" in name or name in STYLE_MACROS or standard_macro(name)):
             super().define(name, macro)
 

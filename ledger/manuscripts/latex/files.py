@@ -3,31 +3,32 @@
 import posixpath
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
-from ledger.manuscripts.builder import ManuscriptBuilder, Place
+from ledger.manuscripts.builder import Place
 from ledger.manuscripts.folder import Written
 from ledger.manuscripts.latex import commands as known
-from registry_common.errors import Refusal
+from ledger.manuscripts.latex.packages import Packages
+from ledger.manuscripts.latex.typesetter import Typesetter, place_of
+from registry_common.messages import message as _
 from retrieval.formats.bbl import read_items
 from retrieval.formats.tex.macros import Macro
-from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token, spelling, tokenize
-from retrieval.formats.tex.vocabulary import standard_macro
 
 FILE_CONTENTS = re.compile(
     r"^[ \t]*+\\begin\{filecontents\*?\}(\[[^\]\n]*+\])?\{([^{}\n]++)\}(.*?)(?:\\end\{filecontents|\Z)", re.M | re.S
 )
 R_CHUNK = re.compile(r"^[ \t]*+<<[^\n]*>>=.*?(?:^[ \t]*+@|\Z)", re.M | re.S)
+COMPUTED = re.compile(r"\\Sexpr\b|\b(?:xtable|kable|stargazer)\(")
 MOST_WRITTEN = 100
 
 
 class Files:
-    def __init__(self, printer: Printer, draft: ManuscriptBuilder) -> None:
+    def __init__(self, printer: Typesetter) -> None:
+        draft = printer.draft
         self.printer, self.stream, self.draft = printer, printer.stream, draft
         self.bases = [posixpath.dirname(draft.main), ""]  # where names are looked up; Overleaf starts from the top
         self.tokens: dict[str, list[Token]] = {}
-        self.packages: set[str] = set()
+        self.packages = Packages(printer)
         job = posixpath.splitext(posixpath.basename(draft.main))[0]
         printer.macros[r"\jobname"] = Macro("", [Token("code", job)])
         self.handlers: dict[str, Callable[[Token], None]] = {
@@ -39,19 +40,26 @@ class Files:
             r"\usepackage": self.load_packages,
             r"\RequirePackage": self.load_packages,
             r"\newcites": self._new_lists,
-            r"\putbib": self._unit_bibliography,
-            r"\endinput": lambda token: self.stream.waiting.clear(),
+            r"\putbib": self.name_section_bibliographies,
+            r"\endinput": self._end_input,
+            r"\documentclass": self._document_class,
+            r"\newrefsection": self.name_section_bibliographies,
+            r"\includepdf": self._include_pdf,
         }
 
     def read(self, path: str, text: str) -> None:
+        self.printer.run_part(self._tokens(path, text))
+
+    def _tokens(self, path: str, text: str) -> list[Token]:
         if path not in self.tokens:  # a file earns its allowance of work once, however often it is included
             self._write_files(path, text)
-            if path.lower().endswith(".rnw"):
+            if path.lower().endswith((".rnw", ".rtex")):
+                if computed := COMPUTED.search(text):
+                    self.draft.note_code_not_run(Place(path, text.count("\n", 0, computed.start()) + 1))
                 text = R_CHUNK.sub(lambda chunk: "\n" * chunk[0].count("\n"), text)
             written = self.draft.folder.written.get(path)
-            self.tokens[path] = tokenize(text, written.source if written else path)
-            self.stream.allow_for(self.tokens[path])
-        self.printer.run_part(self.tokens[path])
+            self.tokens[path] = self.printer.tokenize(text, Place(written.source if written else path, 1))
+        return self.tokens[path]
 
     def _write_files(self, source: str, text: str) -> None:
         """A filecontents environment gives way to a file that exists, unless it is told to overwrite."""
@@ -97,22 +105,45 @@ class Files:
         return [posixpath.join(self.bases[0], folder) for folder in folders]
 
     def _if_exists(self, token: Token) -> None:
-        exists = self.draft.folder.find(self._name(), self.bases, (".tex", ""))
+        """A class or a figure may exist where the document is typeset, though it was not handed in."""
+        name = self._name()
         present, absent = self.stream.argument(), self.stream.argument()
-        self.stream.push(present if exists else absent)
+        if posixpath.splitext(name)[1] not in ("", ".tex", ".bib", ".bbl"):
+            self.printer.push_both(present, absent, token)
+        elif path := self.draft.folder.find(name, self.bases, (".tex", "")):
+            if path not in self.draft.folder.written:
+                self.draft.folder.data(path)  # so that it is sent with the manuscript
+            self.stream.push(present)
+        else:
+            self.stream.push(absent)
+
+    def _end_input(self, token: Token) -> None:
+        """TeX reads on to the end of the line."""
+        if self.printer.is_certain:
+            self.stream.waiting[:] = [rest for rest in self.stream.waiting[-500:] if rest.line == token.line]
+
+    def _include_pdf(self, token: Token) -> None:
+        self.stream.optional()
+        message = _("The pages of “{name}” are included as a PDF, and are not read.", name=self._name())
+        self.draft.warn("not_read", message, _("Check that file by itself."), place_of(token))
+
+    def _document_class(self, token: Token) -> None:
+        self.draft.end_paragraph()
+        self.printer.in_preamble = True
+        self.load_packages(token)
 
     def _bibliography(self, token: Token) -> None:
         self.stream.optional()
         self._add_bibliographies(self._name(), token)
 
-    def _unit_bibliography(self, token: Token) -> None:
+    def name_section_bibliographies(self, token: Token) -> None:
         if listed := self.stream.optional():
             self._add_bibliographies(self.printer.expanded(listed), token)
 
     def _new_lists(self, token: Token) -> None:
         r"""After multibib's `\newcites{S}{Supplement}` there is a `\bibliographyS`."""
         for name in self._name().split(","):
-            self.handlers[rf"\bibliography{name.strip()}"] = self._bibliography
+            self.printer.handlers[rf"\bibliography{name.strip()}"] = self._bibliography
             self.printer.macros[rf"\bibliographystyle{name.strip()}"] = Macro("m", [])
         self.stream.argument()
 
@@ -122,6 +153,8 @@ class Files:
         typeset = self.draft.folder.find(posixpath.splitext(self.draft.main)[0] + ".bbl", [""])
         if typeset and not all(found.values()):  # as papers are sent to arXiv
             names = [*filter(found.get, names), posixpath.relpath("/" + typeset, "/" + self.bases[0])]
+        elif typeset:
+            self.draft.typeset_list = typeset
         for name in names:
             if found.get(name) or not known.DISTRIBUTED_STRINGS.fullmatch(name):
                 self.draft.add_bibliography(name, self.bases, (".bib", ""), Place(token.file, token.line))
@@ -135,45 +168,19 @@ class Files:
             if token.text in known.INCLUDES and token.kind == "command":
                 place = Place(token.file, token.line)
                 path = self.draft.locate("include", self._name(), self.bases, (".tex", ""), place)
-                self.draft.include(path, place, lambda path, text: tokens.extend(tokenize(text, path)))
+                self.draft.include(path, place, lambda path, text: tokens.extend(self._tokens(path, text)))
             elif token.text in known.BIBLIOGRAPHIES and token.kind == "command":
                 self._bibliography(token)
             else:
                 tokens.append(token)
-        self.draft.add_printed_entries(read_items(tokens, self.printer.macros))
+        if entries := list(read_items(tokens, self.printer.macros)):
+            self.draft.add_printed_entries(entries)
+        elif tokens:  # a list with no \bibitem is typed text
+            self.stream.push([*tokenize(r"\section*{References}", tokens[0].file, tokens[0].line), *tokens])
 
     def load_packages(self, token: Token) -> None:
-        """Takes the plain definitions from a package or class that is kept beside the manuscript."""
         self.stream.optional()
         suffix = ".cls" if token.text == r"\documentclass" else ".sty"
-        waiting = [(name, suffix) for name in self._name().split(",")]
-        for name, suffix in waiting:
-            path = self.draft.folder.find(name.strip(), self.bases, [suffix])
-            if path is None or path in self.packages:
-                continue
-            self.packages.add(path)
-            package = _Package()
-            with suppress(Refusal):  # machinery that cannot be followed defines nothing more
-                package.run(tokenize(self.draft.folder.text(path), path))
-            waiting += [(required, ".sty") for required in package.required]
-            for listed, command in package.bibliographies:
-                if self.draft.folder.find(listed, self.bases):
-                    self._add_bibliographies(listed, command)
-            for defined, macro in package.macros.items():
-                if not macro.is_internal and "@" not in defined and not standard_macro(defined):
-                    self.printer.define(defined, macro)
-
-
-class _Package(Printer):
-    def __init__(self) -> None:
-        super().__init__()
-        self.required: list[str] = []
-        self.bibliographies: list[tuple[str, Token]] = []
-
-    def unknown(self, token: Token) -> None:
-        if token.text in (r"\RequirePackage", r"\usepackage"):
-            self.stream.optional()
-            self.required += self.expanded(self.stream.argument()).split(",")
-        elif token.text == r"\addbibresource":
-            self.stream.optional()
-            self.bibliographies.append((self.expanded(self.stream.argument()), token))
+        for listed, command in self.packages.load(self._name().split(","), suffix, self.bases):
+            if self.draft.folder.find(listed, self.bases):
+                self._add_bibliographies(listed, command)

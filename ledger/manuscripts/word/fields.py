@@ -1,15 +1,22 @@
-"""The works inside the citation fields of Zotero, Mendeley and EndNote, as CSL items."""
+"""The works inside the citation fields of Zotero, Mendeley, EndNote and Word itself, as CSL items."""
 
 import base64
 import json
-import re
 from xml.etree.ElementTree import Element
 
 from ledger.manuscripts.word.xml import parse
 from retrieval.records import Json
 
-CITATION = re.compile(r"\s*(?:ADDIN (?:ZOTERO_ITEM|CSL_CITATION|EN\.CITE)|MENDELEY_CITATION)")
-GENERATED_LIST = re.compile(r"\s*(?:ADDIN (?:ZOTERO_BIBL|Mendeley Bibliography|EN\.REFLIST)|MENDELEY_BIBLIOGRAPHY)")
+WORD_TYPES = {
+    "JournalArticle": "article-journal",
+    "ConferenceProceedings": "paper-conference",
+    "Book": "book",
+    "BookSection": "chapter",
+    "Report": "report",
+    "InternetSite": "webpage",
+    "DocumentFromInternetSite": "webpage",
+    "Patent": "patent",
+}
 ENDNOTE_TYPES = {
     "Journal Article": "article-journal",
     "Electronic Article": "article-journal",
@@ -68,4 +75,29 @@ def _endnote_item(record: Element) -> Json:
         "DOI": [number for number in texts("electronic-resource-num") if "10." in number],
         "ISBN": texts("isbn") if kind in ("book", "chapter") else [],
         "URL": texts("urls/related-urls/url"),
+    }
+
+
+def source_item(source: Element) -> Json:
+    """From a record of Word's own reference manager."""
+
+    def text(name: str, holder: Element = source) -> str:
+        return holder.findtext(f"{{*}}{name}", "")
+
+    people = source.findall("{*}Author/{*}Author/{*}NameList/{*}Person")
+    group = source.findtext("{*}Author/{*}Author/{*}Corporate")
+    authors = [
+        {"family": text("Last", each), "given": f"{text('First', each)} {text('Middle', each)}"} for each in people
+    ]
+    return {
+        "type": WORD_TYPES.get(text("SourceType"), ""),
+        "title": text("Title"),
+        "author": [{"literal": group}] if group else authors,
+        "issued": text("Year"),
+        "container-title": text("JournalName") or text("ConferenceName") or text("BookTitle"),
+        "volume": text("Volume"),
+        "page": text("Pages"),
+        "publisher": text("Publisher"),
+        "DOI": text("DOI"),
+        "URL": text("URL"),
     }

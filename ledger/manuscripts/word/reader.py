@@ -1,208 +1,246 @@
-"""Goes through a .docx: its paragraphs, tables and notes, and its citation fields or typed list."""
+"""Goes through a .docx: its paragraphs, tables, formulas and notes."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
-from ledger.manuscripts.archives import Archive
-from ledger.manuscripts.builder import ManuscriptBuilder, Place
-from ledger.manuscripts.prose import Block, Prose, separate_references
-from ledger.manuscripts.word.fields import CITATION, GENERATED_LIST, cited_items
-from ledger.manuscripts.word.xml import attribute, name_of, parse, walk
+from ledger.manuscripts.builder import ABSTRACT, ManuscriptBuilder, Place
+from ledger.manuscripts.paragraphs import Container, SpanEdge
+from ledger.manuscripts.table_builder import TableBuilder
+from ledger.manuscripts.word.citations import Field, Fields
+from ledger.manuscripts.word.package import Package
+from ledger.manuscripts.word.styles import ParagraphFormat, RunFormat, is_on, paragraph_format, run_format
+from ledger.manuscripts.word.xml import attribute, name_of, walk
 from registry_common.errors import Refusal
-from retrieval.formats.csl import csl_entry
-from retrieval.formats.free_text.splitting import HEADING, unique_key
+from registry_common.messages import message as _
+from retrieval.formats.free_text.splitting import HEADING
 from retrieval.formats.tex.printer import SCRIPTS
-from retrieval.records import Json, Problem, Reference
 
-FIELD = "\ue002"  # stands on both sides of the number of a citation field, in a block's text
 CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+SYMBOL_FONT = {"B1": "±", "B4": "×", "A3": "≤", "B3": "≥", "BB": "≈", "2D": "−", "B0": "°", "3C": "<", "3E": ">"}
+SYMBOL_FONT |= {"3D": "=", "25": "%", "61": "α", "62": "β", "63": "χ", "44": "Δ", "6D": "μ", "73": "σ"}
+MATH_OPERATORS = {"sup": "^", "sub": "_", "den": "/"}
+BOOKMARKED_FIELD = re.compile(r"ZOTERO_BREF_|Mendeley_Bookmark_")
+
+Closer = Callable[[], object] | None
 
 
 def read_word(draft: ManuscriptBuilder) -> None:
-    archive = Archive(draft.main, draft.folder.data(draft.main))
-    reader = Reader(draft, archive)
-    body = reader.part("document")
+    package = Package(draft)
+    body = package.part("document")
     if body is None:
-        raise Refusal("unreadable_word", f"{draft.main} is not a Word document.", "Save it again as .docx.")
+        message = _("{file} is not a Word document.", file=draft.main)
+        raise Refusal("unreadable_word", message, _("Save it again as .docx."))
+    reader = WordReader(draft, package)
     reader.go_through(body)
-    reader.write()
+    draft.end_paragraph()
+    reader.fields.finish()
 
 
-@dataclass
-class Field:
-    instruction: str = ""
-    data: str = ""
-    showing: bool = False  # past the instruction, in what the page shows
-    generated: bool = False  # what it shows is a citation or a list, made by a reference manager
-
-
-class Reader:
-    def __init__(self, draft: ManuscriptBuilder, archive: Archive) -> None:
-        self.draft, self.archive = draft, archive
-        self.blocks: list[Block] = []
-        self.citations: list[list[str]] = []
-        self.keys: dict[Reference, str] = {}
-        self.key_uses = Counter[str]()
-        self.fields: list[Field] = []
-        self.text: list[str] = []
-        self.number = 0
-        self.listed = 0  # entries in the reference manager's own list
-        self.numbered = 0  # paragraphs that Word numbers by itself, under the heading of the references
-        self.in_references = False
-        self.rows = 0
-        self.raised = False
-        self.notes = {
-            (name_of(note), attribute(note, "id")): note
-            for part in ("footnotes", "endnotes")
-            if (root := self.part(part)) is not None
-            for note in root
-        }
-        styles = self.part("styles")
-        self.styles = {
-            attribute(style, "styleId"): attribute(style.find("{*}name"))
-            for style in ([] if styles is None else styles)
+class WordReader:
+    def __init__(self, draft: ManuscriptBuilder, package: Package) -> None:
+        self.draft, self.package = draft, package
+        self.fields = Fields(draft, package)
+        self.place = Place(draft.main, 1)
+        self.paragraphs = 0
+        self.run = RunFormat()
+        self.tables: list[TableBuilder] = []
+        self.bookmarks: dict[str, Field] = {}
+        self.lists: dict[str, Container] = {}  # by Word's id, so that a list counts on after an interruption
+        self.in_note = False
+        # Each is called as its element opens, and returns what is to be done when it closes.
+        self.handlers: dict[str, Callable[[Element], Closer]] = {
+            **dict.fromkeys(["t", "sym", *CHARACTERS], self._text),
+            **dict.fromkeys(["fldChar", "instrText", "fldData"], self._field_part),
+            **dict.fromkeys(["fldSimple", "sdt"], self._whole_field),
+            **dict.fromkeys(["bookmarkStart", "bookmarkEnd"], self._bookmark),
+            **dict.fromkeys(["footnoteReference", "endnoteReference"], self._note),
+            **dict.fromkeys(["altChunk", "subDoc", "OLEObject"], self._embedded),
+            **dict.fromkeys(MATH_OPERATORS, self._math_operand),
+            "p": self._paragraph,
+            "r": self._run,
+            "tbl": self._table,
+            "tr": self._row,
+            "tc": self._cell,
+            "oMathPara": self._display,
+            "txbxContent": self._text_box,
         }
 
-    def part(self, name: str) -> Element | None:
-        path = next((path for path in (f"word/{name}.xml", f"word/{name}2.xml") if path in self.archive), None)
-        if path is None:
-            return None
-        try:
-            return parse(self.archive[path])
-        except ValueError as error:
-            raise Refusal("unreadable_word", f"{self.draft.main} is damaged: {error}.", "Save it again.") from error
-
-    def go_through(self, root: Element, *, is_note: bool = False) -> None:
+    def go_through(self, root: Element) -> None:
+        closers: list[Closer] = []
         for opening, element in walk(root):
-            name = name_of(element)
-            if name in ("fldSimple", "sdt"):
-                self._whole_field(element, opening)
-            elif name == "tr" and not is_note:
-                self.rows += 1 if opening else -1
-                self._end_block("row")
-            elif opening:
-                self._open(name, element, is_note)
-            elif name == "tc":
-                self.text.append(" | ")
-            elif name == "p":
-                self._end_paragraph(element, is_note)
+            if opening:
+                self.draft.budget.step()
+                handler = self.handlers.get(name_of(element))
+                closers.append(handler(element) if handler else None)
+            elif close := closers.pop():
+                close()
 
-    def _open(self, name: str, element: Element, is_note: bool) -> None:
-        if name == "p":
-            self.number += not is_note
-        elif name == "r":
-            self.raised = attribute(element.find("{*}rPr/{*}vertAlign")) == "superscript"
-        elif name in ("t", *CHARACTERS) and not self._hidden():
-            text = CHARACTERS.get(name) or (element.text or "").replace(FIELD, "").replace("\n", " ")
-            self.text.append(text.translate(SCRIPTS["^"]) if self.raised else text)
-        elif name == "fldChar":
-            self._field_character(attribute(element, "fldCharType"))
-        elif name == "instrText" and self.fields:
-            self.fields[-1].instruction += element.text or ""
-        elif name == "fldData" and self.fields:
-            self.fields[-1].data = element.text or ""
-        elif name in ("footnoteReference", "endnoteReference") and not is_note:
-            note = self.notes.pop((name.removesuffix("Reference"), attribute(element, "id")), None)
-            if note is not None:
-                self._note(note)
+    def _paragraph(self, paragraph: Element) -> Closer:
+        if not self.in_note:
+            self.paragraphs += 1
+            self.place = Place(self.draft.main, self.paragraphs)
+        formatted = paragraph_format(paragraph, self.package.styles)
+        self._set_container(formatted)
+        return lambda: self._end_paragraph(paragraph, formatted)
 
-    def _hidden(self) -> bool:
-        return any(field.generated or not field.showing for field in self.fields[-8:])
+    def _set_container(self, formatted: ParagraphFormat) -> None:
+        draft = self.draft
+        draft.end_paragraph()
+        if formatted.list_id:
+            draft.containers = (self.lists.setdefault(formatted.list_id, Container("list", 1)),)
+        elif not formatted.is_quotation:
+            draft.containers = ()
+        elif not draft.containers or draft.containers[0].kind != "quotation":
+            draft.containers = (Container("quotation"),)
 
-    def _note(self, note: Element) -> None:
-        """A note that only cites does so for the sentence that it hangs on. Its own words follow as a block."""
-        interrupted, self.text = self.text, []
-        self.go_through(note, is_note=True)
-        marks = re.findall(rf"{FIELD}\d+{FIELD}", "".join(self.text))
-        self._end_block("paragraph")
-        self.text = interrupted
-        self.text += marks
-
-    def _whole_field(self, element: Element, opening: bool) -> None:
-        if opening:
-            self.fields.append(Field(attribute(element, "instr") or attribute(element.find("{*}sdtPr/{*}tag"))))
-        self._field_character("separate" if opening else "end")
-
-    def _field_character(self, kind: str) -> None:
-        if kind == "begin":
-            self.fields.append(Field())
-        elif self.fields:
-            field = self.fields.pop() if kind == "end" else self.fields[-1]
-            if "EN.CITE.DATA" in field.instruction[:30] and self.fields and kind == "end":
-                self.fields[-1].data = field.data or self.fields[-1].data
-            elif not field.showing:
-                field.showing = True
-                is_list = bool(GENERATED_LIST.match(field.instruction)) and bool(self.citations)
-                field.generated = is_list or (bool(CITATION.match(field.instruction)) and self._cite(field))
-
-    def _cite(self, field: Field) -> bool:
-        place = Place(self.draft.main, self.number)
-        try:
-            keys = [self._key(item) for item in cited_items(field.instruction, field.data)]
-        except ValueError as error:
-            remedy = "Refresh the citations in your reference manager, and save again."
-            self.draft.report("unresolved_citation", f"A citation field cannot be read: {error}.", remedy, place)
-            return False
-        self.text.append(f"{FIELD}{len(self.citations)}{FIELD}")
-        self.citations.append(keys)
-        return True
-
-    def _key(self, item: Json) -> str:
-        """Every field carries its own copy of a work. Equal copies are one entry, and one that differs is another."""
-        reference = csl_entry(item, self.draft.main, None, "?").read()[0]
-        if reference is None:
-            raise ValueError("its record has no title, author or identifier")
-        if reference not in self.keys:
-            self.keys[reference] = key = unique_key("", reference, self.key_uses)
-            self.draft.entries.append(csl_entry(item, self.draft.main, self.number, key))
-        return self.keys[reference]
-
-    def _end_paragraph(self, paragraph: Element, is_note: bool) -> None:
-        if self._hidden():
-            self.listed += any(text.text for text in paragraph.iterfind(".//{*}t")) and not self.text
-        if self.rows or is_note:
-            self.text.append(" ")
-            return
-        identifier = attribute(paragraph.find("{*}pPr/{*}pStyle"))
-        style = self.styles.get(identifier, identifier).lower()
-        text = "".join(self.text).strip()
-        if style in ("title", "abstract"):
-            self._end_block(style)
-        elif style.startswith("heading") or (len(text) < 60 and HEADING.fullmatch(text)) or text.lower() == "abstract":
-            self.in_references, self.numbered = bool(HEADING.fullmatch(text[:60])), 0
-            self._end_block("heading")
+    def _end_paragraph(self, element: Element, formatted: ParagraphFormat) -> None:
+        draft, text = self.draft, self.draft.paragraph.text
+        if not draft.paragraph.content:
+            self.fields.listed += self.fields.in_generated_list and _is_entry(element)
+        elif self.tables or self.in_note:
+            draft.end_paragraph()
+        elif formatted.style == "title":
+            draft.end_title()
+        elif formatted.heading_level or (len(text) < 60 and (HEADING.fullmatch(text) or ABSTRACT.fullmatch(text))):
+            self.lists.clear()
+            draft.end_heading(formatted.heading_level or 1)
         else:
-            if self.in_references and text and attribute(paragraph.find("{*}pPr/{*}numPr/{*}numId")) not in ("", "0"):
-                self.numbered += 1
-                self.text.insert(0, f"[{self.numbered}] ")
-            self._end_block("paragraph")
+            if formatted.list_id and draft.containers:
+                draft.paragraph.item_number = draft.containers[0].next_number or 1
+                draft.containers[0].next_number = draft.paragraph.item_number + 1
+            paragraph = draft.end_paragraph("caption" if "caption" in formatted.style else "prose")
+            if "abstract" in formatted.style or re.match(r"(?:Abstract|ABSTRACT|摘 ?要) ?[:：.—]", text):
+                paragraph.section = "abstract"
 
-    def _end_block(self, kind: str) -> None:
-        if text := "".join(self.text).strip(" |"):
-            self.blocks.append(Block(kind, text, self.number))
-        self.text = []
+    def _run(self, run: Element) -> None:
+        self.run = run_format(run)
 
-    def write(self) -> None:
-        draft, prose = self.draft, Prose(self.draft)
-        blocks, typed = separate_references(draft.main, self.blocks, self.key_uses)
-        prose.add_list(typed)
-        for block in blocks:
-            place, section = Place(draft.main, block.line), draft.section
-            for index, piece in enumerate(block.text.split(FIELD)):
-                if index % 2:
-                    draft.cite(self.citations[int(piece)], place)
-                else:
-                    prose.write(piece, place)
-            if block.kind in ("title", "heading"):
-                (draft.end_title if block.kind == "title" else draft.end_heading)()
+    def _text(self, element: Element) -> None:
+        if self.fields.hides_text:
+            return
+        name = name_of(element)
+        if name == "sym":
+            text = SYMBOL_FONT.get(attribute(element, "char")[-2:].upper(), " ")
+        else:
+            text = CHARACTERS.get(name) or (element.text or "").replace("\n", " ")
+        if self.run.position == "superscript":
+            is_note_mark = self.tables and re.fullmatch("[a-z]", text)
+            text = f"^{text}" if is_note_mark else text.replace("−", "-").translate(SCRIPTS["^"])
+        elif self.run.position == "subscript" and text.isdecimal():
+            text = text.translate(SCRIPTS["_"])
+        if text.strip():
+            for style in self.run.emphasis:
+                self.draft.emphasise(style)
+        self.draft.write(text, self.place)
+
+    def _math_operand(self, operand: Element) -> None:
+        if len(operand) and not self.fields.hides_text:
+            self.draft.write(MATH_OPERATORS[name_of(operand)], self.place)
+
+    def _display(self, formula: Element) -> Closer:
+        self.draft.write(" ", self.place)
+        self.draft.add(SpanEdge("display", True, self.place))
+        return lambda: self.draft.add(SpanEdge("display", False, self.place))
+
+    def _text_box(self, box: Element) -> Closer:
+        self.draft.interrupt()
+
+        def close() -> None:
+            blocks = self.draft.resume()
+            self.draft.blocks += blocks
+
+        return close
+
+    def _note(self, reference: Element) -> None:
+        kind = name_of(reference).removesuffix("Reference")
+        note = None if self.in_note else self.package.notes.pop((kind, attribute(reference, "id")), None)
+        if note is not None:
+            self.in_note, tables, self.tables = True, self.tables, []
+            with self.draft.footnote(self.place):
+                self.go_through(note)
+            self.in_note, self.tables = False, tables
+
+    def _embedded(self, element: Element) -> None:
+        if name_of(element) != "OLEObject":
+            message = _("Another document is embedded here, and is not read.")
+            self.draft.warn("not_read", message, _("Open the file in Word and save it again."), self.place)
+        elif attribute(element, "ProgID").startswith("Excel"):
+            message = _("This table is an embedded spreadsheet, so its numbers are not read.")
+            self.draft.warn("table_not_read", message, _("Type it as a table to have it audited."), self.place)
+
+    def _table(self, element: Element) -> Closer:
+        self._set_container(ParagraphFormat())
+        self.tables.append(TableBuilder(self.draft, Place(self.draft.main, self.paragraphs + 1)))
+        return lambda: self.tables.pop().finish()
+
+    def _row(self, row: Element) -> Closer:
+        if not self.tables:
+            return None
+        table, header = self.tables[-1], row.find("{*}trPr/{*}tblHeader")
+        table.row.is_header = header is not None and is_on(header)
+        table.row.place = Place(self.draft.main, self.paragraphs + 1)
+        if skipped := _count(row.find("{*}trPr/{*}gridBefore")):
+            table.cell.column_span = skipped
+            table.end_cell(self.place)
+        if _has_border(row, "top"):
+            table.row.rule_above = "full"
+
+        def close() -> None:
+            table.end_row()
+            if _has_border(row, "bottom"):
+                table.row.rule_above = "full"
+
+        return close
+
+    def _cell(self, cell: Element) -> Closer:
+        if not self.tables:
+            return None
+        table, merge = self.tables[-1], cell.find("{*}tcPr/{*}vMerge")
+        table.cell.column_span = _count(cell.find("{*}tcPr/{*}gridSpan")) or 1
+        table.cell.continues_above = merge is not None and attribute(merge) != "restart"
+        return lambda: table.end_cell(self.place)
+
+    def _field_part(self, element: Element) -> None:
+        name, kind = name_of(element), attribute(element, "fldCharType")
+        if kind == "begin":
+            self.fields.begin()
+        elif self.fields.open:
+            field = self.fields.open[-1]
+            if name == "instrText":
+                field.pieces.append(element.text or "")
+            elif name == "fldData":
+                field.data = element.text or ""
+            elif kind == "end":
+                self.fields.end(field, self.place)
             else:
-                draft.section = "abstract" if block.kind == "abstract" else section
-                draft.end_paragraph(whole=block.kind == "row")
-                draft.section = section
-        draft.list_only(self.keys.values(), Place(draft.main, 1))
-        if self.listed > len(self.keys):
-            message = f"The reference list shows {self.listed} entries, and the citation fields hold {len(self.keys)}."
-            remedy = "Refresh the list, or check a copy with the fields converted to plain text."
-            draft.problems.append(Problem("unchecked_entries", message, remedy, draft.main, severity="warning"))
+                self.fields.show(field, self.place)
+
+    def _whole_field(self, element: Element) -> Closer:
+        field = self.fields.begin(attribute(element, "instr") or attribute(element.find("{*}sdtPr/{*}tag")))
+        self.fields.show(field, self.place)
+        return lambda: self.fields.end(field, self.place)
+
+    def _bookmark(self, element: Element) -> None:
+        identifier, name = attribute(element, "id"), attribute(element, "name")
+        if BOOKMARKED_FIELD.match(name):
+            instruction = self.package.bookmarked_fields.get(name, "ZOTERO_TEMP").strip().removeprefix("ADDIN ")
+            self.bookmarks[identifier] = self.fields.begin(f"ADDIN {instruction}")
+            self.fields.show(self.bookmarks[identifier], self.place)
+        elif not name and identifier in self.bookmarks:
+            self.fields.end(self.bookmarks.pop(identifier), self.place)
+
+
+def _is_entry(paragraph: Element) -> bool:
+    """Whether a paragraph of a generated list is more than its heading or a number."""
+    return sum(len(text.text or "") for text in paragraph.iterfind(".//{*}t")) > 20
+
+
+def _count(element: Element | None) -> int:
+    value = attribute(element)
+    return int(value) if re.fullmatch("[0-9]{1,3}", value) else 0
+
+
+def _has_border(row: Element, side: str) -> bool:
+    borders = [cell.find(f"{{*}}tcPr/{{*}}tcBorders/{{*}}{side}") for cell in row.findall("{*}tc")]
+    return bool(borders) and all(attribute(border) not in ("", "nil", "none") for border in borders)

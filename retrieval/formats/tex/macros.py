@@ -17,6 +17,11 @@ class Macro:
         """Whether it is a package's machinery, which says nothing of what is printed."""
         return any(token.kind == "command" and "@" in token.text[2:] for token in self.body)
 
+    @property
+    def hides_arguments(self) -> bool:
+        used = {token.text for token in self.body if token.kind == "parameter"}
+        return any(kind == "m" and f"#{index}" not in used for index, kind in enumerate(self.signature, 1))
+
     def expand(self, call: Token, stream: Stream) -> None:
         """Replaces the arguments at the head of the stream with the body, which takes the place of the call."""
         arguments = [_argument(kind, call, stream) for kind in self.signature]

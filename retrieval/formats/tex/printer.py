@@ -13,6 +13,7 @@ LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 LIGATURE = re.compile("|".join(LIGATURES))
 DIGITS = "0123456789+-"
 SCRIPTS = {"^": str.maketrans(DIGITS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), "_": str.maketrans(DIGITS, "₀₁₂₃₄₅₆₇₈₉₊₋")}
+UNMARKED_SCRIPT = re.compile(r"\\(?:pm|textpm|d?dagger|d?dag|ast|star|prime)\b|^[*†‡±(]")  # it reads well on the line
 LENGTH = r"=?\s*-?[\d.]+\s*(?:pt|em|ex|cm|mm|in|bp|mu|fill?)?(?:\s*(?:plus|minus)\s*[\d.]+\s*[a-z]{2,4})*"
 DEFINERS = {
     "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd DeclareMathOperator DeclareSIUnit": (
@@ -61,6 +62,8 @@ class Printer:
                 self.mark(token)
             elif token.kind == "par":
                 self.paragraph(token)
+            elif token.kind == "commented":
+                self.comment(token)
             else:
                 self.print(" " if token.kind == "space" else token.text, token)
 
@@ -75,6 +78,9 @@ class Printer:
 
     def paragraph(self, token: Token) -> None:
         self.write(" ", token)
+
+    def comment(self, token: Token) -> None:
+        self.paragraph(token)
 
     def mark(self, token: Token) -> None:
         if token.text in ("$", "$$"):
@@ -111,8 +117,16 @@ class Printer:
         if not (len(following) == 2 and following[1].is_mark("{") and not following[0].is_mark("}")):
             self.print(token.text[1:], token)
 
-    def define(self, name: str, macro: Macro) -> None:
-        self.macros[name] = macro
+    @property
+    def is_certain(self) -> bool:
+        """Whether this is surely read, and is not in a branch that may be passed over."""
+        return all(self.open_conditions)
+
+    def define(self, name: str, macro: Macro, *, is_global: bool = False) -> None:
+        """A definition that may not be in force never hides what the other would print."""
+        is_known = name in self.macros or standard_macro(name)
+        if self.is_certain or not (is_known and macro.hides_arguments):
+            self.macros[name] = macro
 
     def expanded(self, tokens: Sequence[Token]) -> str:
         """A key or a file name as it is spelt once the author's macros are expanded."""
@@ -131,7 +145,7 @@ class Printer:
         name = spelling(self.stream.argument())
         macro = DEFINITION_READERS[token.text](self.stream)
         if not (token.text.lower().startswith(r"\provide") and (name in self.macros or standard_macro(name))):
-            self.define(name, macro)
+            self.define(name, macro, is_global=token.text in (r"\gdef", r"\xdef"))
 
     def _let(self, token: Token) -> None:
         name = spelling(self.stream.argument())
@@ -146,7 +160,7 @@ class Printer:
         self.switches[spelling(self.stream.argument())] = False
 
     def _set_switch(self, name: str, value: bool) -> None:
-        if all(self.open_conditions):
+        if self.is_certain:
             self.switches[name] = value
         else:  # set in a branch that may not be taken, so from here on both of its own branches are read
             self.switches.pop(name, None)
@@ -216,7 +230,8 @@ class Printer:
         elif not text.strip(DIGITS):
             self.print(text.translate(SCRIPTS[token.text]), token)
         else:
-            self.print("" if text in ("st", "nd", "rd", "th") else token.text, token)
+            if text not in ("st", "nd", "rd", "th") and not UNMARKED_SCRIPT.search(text[:60]):
+                self.print(token.text, token)
             self.stream.push(script)
 
     def _unit(self, token: Token) -> None:
@@ -236,6 +251,22 @@ class Printer:
     def _space(self, token: Token) -> None:
         self.write(" ", token)
 
+    def _thin_space(self, token: Token) -> None:
+        """One that groups digits is kept thin, so that 10 000 is one number."""
+        following = self.stream.waiting[-1] if self.stream.waiting else token
+        if following.kind == "text" and re.match(r"\d{3}(?!\d)", following.text):
+            self.stream.waiting[-1] = following._replace(text="\u202f" + following.text)
+        else:
+            self._space(token)
+
+    def _code_point(self, token: Token) -> None:
+        r"""`\UTF{2243}` is hexadecimal. `\unicode` is decimal, unless an x comes first."""
+        typed = spelling(self.stream.argument())
+        if re.fullmatch(r"x?[0-9A-Fa-f]{1,5}", typed):
+            is_decimal = token.text == r"\unicode" and typed.isdecimal()
+            character = chr(int(typed.lstrip("x"), 10 if is_decimal else 16))
+            self.print(character if character.isprintable() else " ", token)
+
     def _length(self, token: Token) -> None:
         self.stream.take(LENGTH)
 
@@ -246,10 +277,12 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(DEFINITION_READERS, Printer._definition),
     **dict.fromkeys([r"\(", r"\)", r"\[", r"\]"], Printer._math),
     **dict.fromkeys([r"\kern", r"\hskip", r"\vskip", r"\penalty", r"\looseness", r"\tabcolsep"], Printer._length),
-    **dict.fromkeys([r"\parindent", r"\parskip", r"\itemsep", r"\raise", r"\lower"], Printer._length),
+    **dict.fromkeys([r"\parindent", r"\parskip", r"\itemsep", r"\raise", r"\lower", r"\arraycolsep"], Printer._length),
     **dict.fromkeys([r"\IfNoValueTF", r"\IfValueTF", r"\IfBooleanTF"], Printer._choice),
     **dict.fromkeys([r"\si", r"\unit"], Printer._unit),
     **dict.fromkeys([r"\@ifstar", r"\@ifnextchar"], Printer._look_ahead),
+    r"\,": Printer._thin_space,
+    **dict.fromkeys([r"\UTF", r"\unicode"], Printer._code_point),
     r"\let": Printer._let,
     r"\newif": Printer._new_switch,
     r"\else": Printer._else,

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from registry_common.errors import TooLarge
+from registry_common.messages import message as _
 
 UNPRINTED = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|CCSXML|pycode|luacode\*?|sageblock"
 TOKEN = re.compile(
@@ -13,7 +14,7 @@ TOKEN = re.compile(
     |(?P<par>(?:%[^\n]*+|[^\S\n]*+)\n(?>[^\S\n]*+\n)++)
     |(?P<space>[^\S\n]*+\n[^\S\n]*+|[^\S\n]++)
     |(?P<comment>%[^\n]*+\n?[^\S\n]*+)
-    |(?P<block>\\begin[ ]?\{{(?P<environment>{UNPRINTED})\}}(?s:.*?)(?:\\end[ ]?\{{(?P=environment)\}}|\Z))
+    |(?P<block>\\begin[ ]?\{{(?P<environment>{UNPRINTED})\}}(?P<content>(?s:.*?))(?:\\end[ ]?\{{(?P=environment)\}}|\Z))
     |(?P<code>\\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w+\}})
         (?:\{{(?P<braced>[^}}\n]{{0,500}})\}}|(?P<fence>[^a-zA-Z\s\\}}])(?P<fenced>[^\n]{{0,500}}?)(?P=fence)))
     |(?P<address>\\(?P<linker>url|href|nolinkurl|path|doi)\{{(?P<target>(?>[^{{}}\\\n\#]|\\[_%&\#~]|(?<!\{{)\#(?!\d\}}))*+)\}})
@@ -24,6 +25,7 @@ TOKEN = re.compile(
 )
 STEPS_ALLOWED = 100_000
 STEPS_FOR_EACH_TOKEN = 30
+MAX_STEPS = 5_000_000
 MAX_NESTING = 60
 
 
@@ -38,10 +40,9 @@ class Token(NamedTuple):
         return self.text == mark and self.kind == "mark"
 
 
-def tokenize(source: str, file: str = "") -> list[Token]:
-    """Comments and verbatim blocks are left out."""
+def tokenize(source: str, file: str = "", line: int = 1) -> list[Token]:
+    """Comments and verbatim blocks are left out. A comment environment is one token, since it can be switched on."""
     tokens: list[Token] = []
-    line = 1
     for found in TOKEN.finditer(source):
         kind, text = found.lastgroup or "", found[0]
         if kind == "code":
@@ -50,6 +51,8 @@ def tokenize(source: str, file: str = "") -> list[Token]:
             target = found["target"].replace("\\", "")
             parts = ("command", "\\" + found["linker"]), ("mark", "{"), ("code", target), ("mark", "}")
             tokens += [Token(*part, file, line) for part in parts]
+        elif kind == "block" and found["environment"] == "comment":
+            tokens.append(Token("commented", found["content"], file, line))
         elif kind == "block":
             tokens.append(Token("par", "\n", file, line))
         elif kind == "space" and tokens and tokens[-1].kind == "command" and tokens[-1].text[-1].isalpha():
@@ -65,7 +68,7 @@ def spelling(tokens: Iterable[Token]) -> str:
 
 
 def _place(tokens: Sequence[Token]) -> str:
-    return f" at {tokens[0].file}:{tokens[0].line}" if tokens and tokens[0].file else ""
+    return f"{tokens[0].file}:{tokens[0].line}" if tokens and tokens[0].file else f"“{spelling(tokens[:5])[:40]}”"
 
 
 class Stream:
@@ -74,16 +77,20 @@ class Stream:
     def __init__(self) -> None:
         self.waiting: list[Token] = []  # the next one is last
         self.steps_left = STEPS_ALLOWED
+        self.steps_granted = 0
         self.depth = 0
 
     def allow_for(self, source: Sequence[Token]) -> None:
-        self.steps_left += STEPS_FOR_EACH_TOKEN * len(source)
+        steps = min(STEPS_FOR_EACH_TOKEN * len(source), MAX_STEPS - self.steps_granted)
+        self.steps_granted += steps
+        self.steps_left += steps
 
     @contextmanager
     def only(self, tokens: Sequence[Token]) -> Iterator[None]:
         """Sets aside what is waiting while these tokens are read."""
         if self.depth >= MAX_NESTING:
-            raise TooLarge("runaway_tex", f"The TeX{_place(tokens)} nests more than {MAX_NESTING} deep.")
+            message = _("The TeX at {place} nests more than {limit} deep.", place=_place(tokens), limit=MAX_NESTING)
+            raise TooLarge("runaway_tex", message)
         set_aside, self.waiting, self.depth = self.waiting, [], self.depth + 1
         self.push(tokens)
         yield
@@ -94,8 +101,13 @@ class Stream:
         if self.steps_left < 0:
             raise TooLarge(
                 "runaway_tex",
-                f"The TeX{_place(tokens)} expands to more than {STEPS_FOR_EACH_TOKEN} times its size.",
-                "Look for a macro that multiplies itself, or for braces that are never closed.",
+                _(
+                    "The TeX at {place} expands to more than {limit} times its size, or to over {most} tokens.",
+                    place=_place(tokens),
+                    limit=STEPS_FOR_EACH_TOKEN,
+                    most=f"{MAX_STEPS:,}",
+                ),
+                _("Look for a macro that multiplies itself, or for braces that are never closed."),
             )
         self.waiting.extend(reversed(tokens))
 

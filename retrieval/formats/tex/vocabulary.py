@@ -23,7 +23,8 @@ SYMBOLS = _pairs(
     "colon=: mid=| lvert=| rvert=| textdegree=° textpm=± texttimes=× textmu=µ euro=€ pounds=£ bibrangedash=– "
     "textendash=– textemdash=— textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” "
     "textregistered=® texttrademark=™ textcopyright=© times=× pm=± cdot=· approx=≈ leq=≤ geq=≥ "
-    "textbraceleft={ textbraceright=}"
+    "textbraceleft={ textbraceright=} dag=† ddag=‡ textdagger=† textdaggerdbl=‡ checkmark=✓ cmark=✓ xmark=✗ "
+    "textminus=− leqslant=≤ geqslant=≥ lesssim=≲ gtrsim=≳"
 )
 SPACES = {"\\" + name for name in (*" \n\t,;:>", "quad", "qquad", "space", "enspace", "thinspace", "newblock", "hfill")}
 UNITS = _pairs(
@@ -42,19 +43,20 @@ TEMPLATES = (
         "sffamily ttfamily scshape slshape upshape mdseries normalfont selectfont tiny scriptsize footnotesize small "
         "normalsize large Large LARGE huge Huge HUGE left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr "
         "displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak nobreak boldmath centering "
-        "Centering RaggedRight FloatBarrier hline noindent expandafter global long DontPrintSemicolon BODY "
+        "Centering RaggedRight FloatBarrier arraybackslash raggedright raggedleft "
+        "strut noindent expandafter global long DontPrintSemicolon BODY "
         "IEEEpeerreviewmaketitle BIBentryALTinterwordspacing BIBentrySTDinterwordspacing EndOfBibitem urlprefix "
         "emph textbf textit textrm textsf texttt textsc textsl textup textnormal text mbox hbox mathrm mathbf mathit "
         "mathsf mathtt mathcal mathbb mathfrak mathscr boldsymbol bm operatorname underline overline vec url "
         "nolinkurl path MakeUppercase MakeLowercase NoCaseChange",
     ),
-    ("o", "", "toprule midrule bottomrule addlinespace linebreak pagebreak nopagebreak footnotemark"),
+    ("o", "", "linebreak pagebreak nopagebreak footnotemark"),
     (
         "som",
         "",
         "label index vspace color pagecolor rowcolor cellcolor columncolor arrayrulecolor includegraphics includepdf "
         "includesvg pagestyle thispagestyle pagenumbering bibliographystyle citestyle setcitestyle phantom hphantom "
-        "vphantom noopsort SortNoop natexlab tag cline hhline noalign setstretch linespread selectlanguage urlstyle "
+        "vphantom noopsort SortNoop natexlab tag noalign setstretch linespread selectlanguage urlstyle "
         "hyphenation graphicspath hypersetup geometry captionsetup lstset tikzset pgfplotsset sisetup setlist "
         "usetikzlibrary theoremstyle stepcounter refstepcounter newlength newcounter fontfamily fontseries fontshape "
         "lstinputlisting verbatiminput externaldocument xymatrix orcidlink orcid ccsdesc enlargethispage setmainfont",
@@ -65,16 +67,16 @@ TEMPLATES = (
         "setlength addtolength setcounter addtocounter fontsize rule numberwithin markboth inputminted pdfbookmark "
         "addtocontents DeclareUnicodeCharacter colorlet crefname Crefname",
     ),
-    ("ommm", "", "definecolor addcontentsline specialrule"),
+    ("ommm", "", "definecolor addcontentsline"),
     ("sm", " ", "hspace"),
-    ("som", "#3", "num numprint"),
+    ("som", "#3", "num numprint tablenum"),
     ("mm", "#2", "href hyperlink hypertarget foreignlanguage bibinfo bibfield BIBforeignlanguage"),
     ("omm", "#3", "textcolor colorbox rotatebox"),
     ("mom", "#3", "scalebox raisebox"),
-    ("smmm", "#4", "resizebox multicolumn"),
-    ("omomom", "#6", "multirow"),
-    ("oom", "#3", "makebox framebox makecell shortstack hyperref"),
-    ("ooomm", "#5", "parbox"),
+    ("smmm", "#4", "resizebox"),
+    ("mm", "#2", "adjustbox"),
+    ("soom", "{#4}", "makebox framebox makecell thead rothead shortstack hyperref"),
+    ("ooomm", "{#5}", "parbox"),
     ("mm", "#1", "texorpdfstring"),
     ("m", "doi:#1", "doi"),
     ("om", "arXiv:#2", "showeprint"),

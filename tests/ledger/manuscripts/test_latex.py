@@ -51,7 +51,7 @@ def test_what_tex_would_cite_is_cited_and_nothing_else(body, preamble, cited):
     ("body", "preamble", "files"),
     [
         (r"\input{parts/one}", "", {"parts/one.tex": r"\input{parts/two.tex}", "parts/two.tex": r"\cite{a}"}),
-        (r"\input part_1 ", "", {"part_1.tex": r"\cite{a}\endinput\cite{x}"}),
+        (r"\input part_1 ", "", {"part_1.tex": "\\endinput\\cite{a}\n\\cite{x}"}),
         (r"\include{引言}", "", {"引言.tex": r"引言\cite{a}".encode("gbk")}),
         (r"\input{Intro}", "", {"intro.tex": r"\cite{a}"}),
         (r"\input{one}", r"\def\input@path{{parts/}}", {"parts/one.tex": r"\cite{a}"}),
@@ -128,8 +128,8 @@ It works, as Fig.~\ref{f} shows.\cite{a} They say ``Prune. Then rest''~\cite{b}.
         ("Results", 4, (), "Results"),
         ("It works, as Fig. shows.", 5, ("a",), "Results"),
         ("They say “Prune. Then rest”.", 5, ("b", "c"), "Results"),
-        ("Ours | 92.4", 6, (), "Results"),
     ]
+    assert [(cell.text, cell.line) for cell in reading.tables[0].rows[0]] == [("Ours", 6), ("92.4", 6)]
 
 
 def test_the_code_of_an_rnw_file_is_not_text():

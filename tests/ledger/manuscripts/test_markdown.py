@@ -55,5 +55,5 @@ def test_sentences_are_without_their_markup():
     ],
 )
 def test_typed_citations_are_tied_to_a_typed_list(text, listed, key):
-    reading = read({"paper.md": f"{text} It lies in [0, 1].\n\n## References\n\n{listed}\n"})
-    assert (keys(reading), sentences(reading)) == (key, [("It works.", key), ("It lies in [0, 1].",)])
+    reading = read({"paper.md": f"{text} The score lies in [0, 1].\n\n## References\n\n{listed}\n"})
+    assert (keys(reading), sentences(reading)) == (key, [("It works.", key), ("The score lies in [0, 1].",)])

@@ -28,6 +28,6 @@ def test_includes_and_values_are_put_in_place():
     assert sentences(reading) == [("Results",), ("It keeps 92.4%.", "a")]
 
 
-def test_a_key_given_to_the_authors_own_function_is_pointed_out():
-    reading = typst("#let by(key) = cite(key)\n#by(<a>) and @b")
-    assert (keys(reading), problems(reading)) == ("b", [("possible_citation", "paper.typ", 2)])
+def test_the_authors_own_function_is_followed_and_a_key_given_to_any_other_is_pointed_out():
+    reading = typst("#let by(key) = cite(key)\n#by(<a>) and #odd(<c>) @b")
+    assert (keys(reading), problems(reading)) == ("ab", [("possible_citation", "paper.typ", 2)])

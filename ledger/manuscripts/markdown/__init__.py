@@ -1,0 +1,1 @@
+"""Markdown as Pandoc, Quarto, R Markdown and MyST read it, and the Markdown in notebooks."""
