@@ -28,7 +28,7 @@ class Export:
 class Verification:
     faults: list[str] = field(default_factory=list)
     limits: list[str] = field(default_factory=list)  # what holds only on the exporter's word
-    is_complete: bool = True  # false if this release cannot rebuild the folder
+    is_complete: bool = True  # false if it names another release as its exporter, on its own word alone
 
 
 class FolderStore:
@@ -102,19 +102,22 @@ def _compare_with_rebuilt(export: Export, history: History, render: Render, outc
     for name in sorted((passport.keys() | stated.keys()) - {"exporter", "files", "private_files", "faults"}):
         if name not in stated or name not in passport or canonical(stated[name]) != canonical(passport[name]):
             outcome.faults.append(f"the passport's {name} differs from what the chain gives")
-    if stated["exporter"] != RELEASE:  # every release draws its pages a little differently
-        outcome.is_complete = False
+    # Every release draws its pages a little differently. The chain must bear out that another one made them.
+    is_ours = stated["exporter"] == RELEASE
+    if not is_ours:
+        checkers = {gate.receipt["checker"] for gate in history.gates.values()}
+        outcome.is_complete = stated["exporter"] in checkers and RELEASE not in checkers
         outcome.limits.append(f"It was exported by {stated['exporter']}, and only that release can check its pages.")
     for path in sorted((files.keys() | stated["files"].keys()) - {EVENTS, PASSPORT}):
         if path not in files:
             outcome.faults.append(f"{path} is in the passport, and the chain gives no such file")
         elif path not in stated["files"]:
             outcome.faults.append(f"{path} was left out of the export")
-        elif path in export.files and (outcome.is_complete or not path.endswith((".html", ".md"))):
+        elif path in export.files and (is_ours or not path.endswith((".html", ".md"))):
             outcome.faults += _differences(path, export.files[path], files[path].encode())
     if builder.unchained:
         counts = ", ".join(f"{kind}: {len(rows)}" for kind, rows in builder.unchained.items())
-        outcome.limits.append(f"{UNCHAINED} has details that release 0.1 left out of the chain ({counts}).")
+        outcome.limits.append(f"{UNCHAINED} has details that events of format 1 leave out ({counts}).")
 
 
 def _differences(path: str, present: bytes, rebuilt: bytes) -> list[str]:

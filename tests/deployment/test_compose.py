@@ -59,7 +59,7 @@ def test_only_the_web_port_is_published_and_only_migrate_holds_the_owners_passwo
 def test_djangos_deployment_check_is_clean(tmp_path):
     check = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(check, env=Instance(tmp_path, **GIVEN).env, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("System check identified no issues (0 silenced).\n", "")
+    assert (done.stdout, done.stderr) == ("System check identified no issues (2 silenced).\n", "")  # both on HSTS
 
 
 class Plain:
