@@ -47,7 +47,15 @@ def audit_manuscript(
     if only != "numbers":
         findings = verify(manuscript.references, offline=offline, for_ledger=for_ledger, progress=progress)
     if only in (None, "citations"):
-        citations = read_citations(project, manuscript, findings, library=library, offline=offline, progress=progress)
+        citations = read_citations(
+            project,
+            manuscript,
+            findings,
+            library=library,
+            trust_library=not for_ledger,
+            offline=offline,
+            progress=progress,
+        )
     if only in (None, "numbers"):
         progress(0, 0, "numbers")
         runs = run_results(run.as_json() for run in project.runs.filter(exit_code=0).order_by("finished_at", "pk"))

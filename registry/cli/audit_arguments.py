@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from ledger.manuscripts.reading import read_submission
 from ledger.numbers import trace_numbers
 from ledger.numbers.findings import Pin
 from registry.cli.clients import encoded_files, files_argument
-from registry.cli.files import gather
+from registry.cli.files import gather_parsed
 from registry.cli.library import gather_library
 from registry.cli.results import find_results
 from retrieval.records import Json
@@ -32,8 +31,7 @@ def audit_arguments(
     only: str | None = None,
 ) -> Json:
     """Numbers are traced here, so that of the results only the matched values leave this machine."""
-    submission = gather(path, main)
-    manuscript = read_submission(submission)
+    submission, manuscript = gather_parsed(path, main)
     arguments = files_argument(submission)
     if only in (None, "numbers"):
         arguments["tracing"] = asdict(trace_numbers(manuscript, find_results(path, results), pins))
