@@ -1,9 +1,8 @@
 """A read-only list of one project's rows, with search, filters and CSV."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.contrib import admin
@@ -14,13 +13,13 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.translation import gettext as _
 
+from registry.reports.spreadsheets import csv_chunks
 from registry.web.admin.access import member_actor
 from registry.web.admin.labels import label
 from registry.web.admin.pages import ROWS_ON_A_PAGE, page
 from registry_common.errors import Refusal
 
 COUNTED_AHEAD = 1000
-STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def column(heading: Any, cell: Callable[[Any], object]) -> Any:
@@ -45,7 +44,7 @@ def choice(name: str, heading: Any, options: dict[str, Q] | Iterable[str]) -> ty
     return Choice
 
 
-class Listing(ChangeList):
+class CappedChangeList(ChangeList):
     """Counts only so far ahead, since counting a million events would take longer than showing fifty."""
 
     model: Any
@@ -96,10 +95,17 @@ class ProjectList(admin.ModelAdmin):  # type: ignore[type-arg]
         letter, number = search_term.strip()[:1].upper(), search_term.strip()[1:]
         if letter == getattr(self.model, "LETTER", None) and number.isdecimal() and len(number) < 19:
             return queryset.filter(pk=int(number)), False
-        return super().get_search_results(request, queryset, search_term[:200])
+        for word in search_term[:200].split():
+            queryset = queryset.filter(self.containing(word))
+        return queryset, False
+
+    def containing(self, word: str) -> Q:
+        """By pattern, because SQLite's LIKE overlooks case only in ASCII. JSON is stored with other scripts escaped."""
+        pattern = "|".join(re.escape(spelling) for spelling in sorted({word, json.dumps(word)[1:-1]}))
+        return Q(*(Q(**{f"{field}__iregex": pattern}) for field in self.search_fields), _connector=Q.OR)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
-        return Listing
+        return CappedChangeList
 
     def listing(self, request: HttpRequest) -> ChangeList:
         try:
@@ -116,28 +122,16 @@ class ProjectList(admin.ModelAdmin):  # type: ignore[type-arg]
             request, member_actor(request), "list", cl=listing, opts=self.opts, filters=filters, title=self.title
         )
 
-    def csv_view(self, request: HttpRequest) -> StreamingHttpResponse:
-        rows = self.listing(request).queryset.values_list(*self.csv_fields).iterator()
+    def csv_table(self, queryset: QuerySet[Any]) -> tuple[Sequence[str], Iterable[Sequence[object]]]:
+        rows = queryset.values_list(*self.csv_fields).iterator()
         if letter := getattr(self.model, "LETTER", ""):
             rows = ((f"{letter}{number}", *rest) for number, *rest in rows)
+        return [field.replace("__", "_") for field in self.csv_fields], rows
+
+    def csv_view(self, request: HttpRequest) -> StreamingHttpResponse:
         name = f"{member_actor(request).project.slug}-{self.opts.model_name}s.csv"
         return StreamingHttpResponse(
-            _csv([field.replace("__", "_") for field in self.csv_fields], rows),
+            csv_chunks(*self.csv_table(self.listing(request).queryset)),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="{name}"'},
         )
-
-
-def _csv(headings: Sequence[str], rows: Iterator[Sequence[object]]) -> Iterator[str]:
-    yield "\N{BYTE ORDER MARK}"  # without it, Excel does not read UTF-8
-    batch: list[Sequence[object]] = [headings]
-    while batch:
-        text = io.StringIO()
-        csv.writer(text).writerows(map(_inert, row) for row in batch)
-        yield text.getvalue()
-        batch = list(islice(rows, 1000))
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet takes a leading apostrophe to mean text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(STARTS_A_FORMULA) else cell

@@ -1,9 +1,11 @@
 """The columns, filters and searches of each list."""
 
+import unicodedata
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Concat
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
@@ -21,6 +23,7 @@ from ledger.models import (
     Run,
     Waiver,
 )
+from ledger.models.claims import is_live
 from ledger.services.gates import with_signatures
 from registry.models import Job
 from registry.web.admin.labels import label
@@ -49,7 +52,7 @@ def badges(*codes: Any) -> str:
 
 
 def _claim_status(claim: Any) -> str:
-    return badges(claim.status, "retired" if claim.is_retired else claim.is_superseded and "superseded")
+    return badges(claim.status, claim.standing != "live" and claim.standing)
 
 
 @admin.register(Claim, site=site)
@@ -71,20 +74,27 @@ class Claims(ProjectList):
             "life",
             _("Standing"),
             {
-                "live": Q(retirement=None) & (Q(status=Claim.Status.CONTRADICTED) | ~SUPERSEDED),
+                "live": is_live(),
                 "retired": Q(retirement__isnull=False),
                 "superseded": Q(pk__in=Claim.objects.exclude(supersedes=None).values("supersedes")),
             },
         ),
     ]
-    search_fields = ["statement", "quote"]
+    search_fields = ["statement", "sentence", "quote", "metric", "paper__title", "paper__key"]
     csv_fields = (
-        *("id", "statement", "sentence", "status", "reason", "basis", "paper__title", "locator", "quote", "run__uid"),
+        *("id", "statement", "sentence", "status", "standing", "reason", "basis"),
+        *("paper_name", "paper__key", "paper__title", "locator", "quote", "run__uid"),
         *("metric", "value", "supersedes", "retirement__reason", "checked_at", "checker", "created_by", "created_at"),
     )
 
     def prepared(self, rows: Any) -> Any:
-        return rows.annotate(is_superseded=SUPERSEDED, is_retired=Q(retirement__isnull=False))
+        retired = When(retirement__isnull=False, then=Value("retired"))
+        superseded = When(SUPERSEDED, then=Value("superseded"))
+        return rows.annotate(standing=Case(retired, superseded, default=Value("live")))
+
+    def csv_table(self, queryset: QuerySet[Any]) -> Any:
+        paper_name = Concat(Value(Paper.LETTER), "paper", output_field=TextField())
+        return super().csv_table(queryset.annotate(paper_name=Case(When(paper__isnull=False, then=paper_name))))
 
 
 @admin.register(Paper, site=site)
@@ -103,11 +113,25 @@ class Papers(ProjectList):
         choice("verdict", _("Verdict"), {**{v.value: Q(verdict=v) for v in Verdict}, "retracted": Q(retracted=True)}),
         choice("evidence_level", _("Text held"), Paper.Level.values),
     ]
-    search_fields = ["title", "key"]
+    search_fields = ["search_text"]
     csv_fields = ("id", "key", "title", "verdict", "retracted", "evidence_level", "checked_at", "created_by")
 
     def prepared(self, rows: Any) -> Any:
         return rows.defer("reference_json", "finding_json")
+
+    def containing(self, word: str) -> Q:
+        """The text is stored folded, in an index that spares reading the rows."""
+        return Q(search_text__contains=unicodedata.normalize("NFKC", word).casefold())
+
+    def csv_table(self, queryset: QuerySet[Any]) -> Any:
+        rows = (self._csv_row(paper) for paper in queryset.defer(None).iterator())
+        return [*self.csv_fields, "doi", "authors", "year"], rows
+
+    def _csv_row(self, paper: Paper) -> list[object]:
+        cited, record = paper.reference, paper.finding.record
+        work, year = (record, next(iter(record.years), None)) if record else (cited, cited.year)
+        stored = [getattr(paper, field) for field in self.csv_fields[1:]]
+        return [paper.public_id, *stored, work.doi, "; ".join(work.authors), year]
 
 
 @admin.register(Manuscript, site=site)
@@ -148,6 +172,12 @@ class Gates(ProjectList):
         return with_signatures(rows).defer("report", "receipt")
 
 
+RUN_OUTCOMES = {status: Q(status=status) for status in Run.Status.values} | {
+    "finished": Q(exit_code=0),
+    "failed": Q(exit_code__isnull=False) & ~Q(exit_code=0),
+}
+
+
 def _metrics(run: Run) -> str:
     return _short(", ".join(f"{name} = {value}" for name, value in list(run.metrics.items())[:6]), 120)
 
@@ -162,8 +192,8 @@ class Runs(ProjectList):
         BY,
         column(_("Started"), lambda run: moment(run.started_at)),
     ]
-    list_filter = [choice("status", _("Status"), Run.Status.values)]
-    search_fields = ["command", "^commit"]
+    list_filter = [choice("status", _("Status"), RUN_OUTCOMES)]
+    search_fields = ["command", "commit", "metrics"]
     csv_fields = ("uid", "command", "status", "exit_code", "metrics", "commit", "dirty", "started_at", "finished_at")
 
     def prepared(self, rows: Any) -> Any:
@@ -259,7 +289,7 @@ class Events(ProjectList):
 class Jobs(ProjectList):
     title, empty = _("Jobs"), _("No job has run in the last week.")
     ordering = ["-created_at", "pk"]
-    list_display = [text(_("Tool"), "tool"), STATUS, column(_("By"), lambda job: str(job.member)), WHEN]
+    list_display = [text(_("Tool"), "tool"), STATUS, column(_("By"), lambda job: str(job.member or "—")), WHEN]
     list_filter = [choice("status", _("Status"), Job.Status.values)]
     search_fields = ["tool"]
     csv_fields = ("id", "tool", "status", "member__user__username", "via", "created_at", "finished_at")

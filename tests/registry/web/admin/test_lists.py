@@ -2,10 +2,12 @@
 
 import csv
 import io
+import uuid
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from ledger.models import Member, Notification
 from ledger.services.actors import Actor
@@ -15,8 +17,9 @@ from ledger.services.projects import project_create
 from registry.accounts import users
 from registry.models import Job
 from registry.web.admin import lists
+from tests.fixtures.ledger import WORK
 from tests.fixtures.manuscripts import BIB
-from tests.registry.web.admin.conftest import BODY
+from tests.registry.web.admin.conftest import BODY, PARAPHRASE
 from tests.registry.web.admin.test_walk import addresses, is_action
 
 MARKUP = """<img src=x onerror=alert(1)>"'"""
@@ -69,6 +72,49 @@ def test_a_long_list_is_paged_without_being_counted(owner, visit, monkeypatch):
 def test_a_formula_stays_text_in_a_spreadsheet(author, visit, call, paper_id, statement):
     call("claim_add", statement=statement, paper_id=paper_id)
     assert exported(visit(author), "claim")[0]["statement"] == f"'{statement}"
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("claim", "über"),
+        ("claim", "TIDAL decoders"),
+        ("claim", "no use for encoders"),
+        ("paper", "10.1234/TIDAL"),
+        ("paper", "ada example"),
+        ("run", "ACCURACY 0.924"),
+        ("run", "准确率"),
+    ],
+)
+def test_search_finds_what_a_row_is_about(author, visit, call, paper_id, hand_in, table, words):
+    hand_in(PARAPHRASE)
+    call("claim_add", statement="Über alles (a+)+.", sentence=PARAPHRASE, paper_id=paper_id)
+    report_run(call, metrics={"accuracy": 0.924, "准确率": 1})
+    assert [len(listed(visit(author), table, q=query).result_list) for query in (words, f"{words} (x")] == [1, 0]
+
+
+def report_run(call, exit_code=0, **run):
+    run_id, times = uuid.uuid4(), {"started_at": timezone.now(), "finished_at": timezone.now()}
+    call("run_report", run_id=run_id, command="python fit.py", status="finished", exit_code=exit_code, **times, **run)
+    return run_id
+
+
+def test_a_failed_run_is_not_among_the_finished(author, visit, call):
+    runs = {"finished": report_run(call), "failed": report_run(call, exit_code=1)}
+    for status, run_id in runs.items():
+        assert [run.uid for run in listed(visit(author), "run", status=status).result_list] == [run_id]
+
+
+def test_the_csv_says_how_a_claim_stands_and_names_its_paper(author, visit, call, paper_id):
+    first = call("claim_add", statement="It works.", paper_id=paper_id)["claim_id"]
+    call("claim_add", statement="It works well.", paper_id=paper_id, supersedes=first)
+    call(
+        "claim_add", statement="The slope is -0.52.", run_id=report_run(call, metrics={"slope": -0.52}), metric="slope"
+    )
+    rows = [(row["standing"], row["paper_name"], row["value"]) for row in exported(visit(author), "claim")]
+    assert rows == [("live", "", "-0.52"), ("live", paper_id, ""), ("superseded", paper_id, "")]
+    [paper] = exported(visit(author), "paper")
+    assert (paper["doi"], paper["authors"], paper["year"]) == (WORK["doi"], "Example, Ada; Sample, Bo", "2021")
 
 
 def test_markup_stays_text_on_every_page(lab, owner, visit, call, hand_in, sources):
