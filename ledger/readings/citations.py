@@ -16,6 +16,7 @@ NAME_LAST = re.compile(
     r"|architecture|network|framework|optimi[sz]er)s?)?\s*\(?\Z"
 )
 TYPED_AUTHOR = re.compile(r"([^\W\d_a-z][\w'’-]+),? (?:et\.? al\.?|and colleagues|and co-?workers),?\s*\(?\Z")
+NO_NAME = re.compile(r"See|Cf|Refs?|References?|Following|Unlike|Like|However|Moreover|Later|Also|\w+ly")
 REACH = 80  # characters before a citation in which its name is looked for
 
 
@@ -65,7 +66,7 @@ def _of_sentence(sentence: Sentence) -> Iterator[Citation]:
             clause=words,
             statement="" if is_list_item(sentence, first) else statement_of(sentence, first),
             stands_here=first.mark is not None,
-            name=_name_at(before, first, opens=len(before) < REACH),
+            name=_name_at(before, first),
             typed_author=author[1] if author else "",
             figures=tuple(figure for figure in figures if key in figure.keys),
             quotations=tuple(quoted for quoted in quotations if _is_quoted_in(quoted, sentence, own)),
@@ -77,13 +78,12 @@ def _is_quoted_in(quotation: str, sentence: Sentence, clauses: list[Clause]) -> 
     return any(clause.start < start + len(quotation) and start < clause.end for clause in clauses)
 
 
-def _name_at(before: str, clause: Clause, opens: bool) -> str:
+def _name_at(before: str, clause: Clause) -> str:
     found = NAME_LAST.search(before)
     if not found or (clause.mark and clause.mark.authors):
         return ""
     word = found[1].rstrip(".")
-    opens_the_sentence = opens and found.start() == 0
-    is_name = re.search(r"[A-Z\d]", word[1:]) or (word[0].isupper() and not opens_the_sentence)
+    is_name = re.search(r"[A-Z\d]", word) and not NO_NAME.fullmatch(word)
     return word if is_name and len(re.findall("[A-Za-z]", word)) >= 2 else ""
 
 

@@ -18,29 +18,30 @@ from registry_common.messages import message as _
 class Reader:
     """`why_no_models` is shown where `models` is None."""
 
-    def __init__(self, works: Sequence[CitedWork], models: Models | None, why_no_models: str = "") -> None:
-        self.works = {work.key: work for work in works}
+    def __init__(self, works: Mapping[str, CitedWork], models: Models | None, why_no_models: str = "") -> None:
+        self.works = works
         self.why_no_models = why_no_models
         self.meanings = Meanings(models) if models else None
-        self.legible = {work.key: work for work in works if work.title and _is_in_english(work)}
+        self.legible = {work.key: work for work in works.values() if work.title and _is_in_english(work)}
         self.bibliography = None
         if self.meanings and self.legible:
             self.bibliography = Bibliography(list(self.legible.values()), self.meanings)
-        self.wanting_full_text: dict[str, float] = {}  # the works of which more should be read, and how badly
 
-    def read(self, citations: Sequence[Citation]) -> list[CitationReading]:
+    def read(self, citations: Sequence[Citation]) -> tuple[list[CitationReading], list[str]]:
+        """The readings, and the keys of the works whose full text might change them, the most needed first."""
         checks = {citation: check_wording(citation, self.works) for citation in citations}
         doubts = {citation: check.doubt for citation, check in checks.items() if check.doubt}
         doubts |= self._model_doubts(
             [each for each in citations if each not in doubts and self._can_read(each)], checks
         )
         readings = [self._reading(citation, checks[citation], doubts.get(citation)) for citation in citations]
+        needs: dict[str, float] = {}
         for citation, reading in zip(citations, readings, strict=True):
             is_open = reading.is_doubt or reading.reason == "no_text" or not checks[citation].is_settled
-            if is_open and not self.works[citation.key].full_texts:
+            if is_open:
                 need = reading.doubt + (0 if checks[citation].is_settled else 1)
-                self.wanting_full_text[citation.key] = max(need, self.wanting_full_text.get(citation.key, 0))
-        return readings
+                needs[citation.key] = max(need, needs.get(citation.key, 0))
+        return readings, sorted(needs, key=lambda key: -needs[key])
 
     def _can_read(self, citation: Citation) -> bool:
         is_legible = citation.key in self.legible and is_english(citation.sentence.text)
@@ -54,8 +55,9 @@ class Reader:
         self.meanings.learn([text for each in citations for text in (each.clause, each.sentence.text)])
         doubts = {}
         for citation in citations:
-            is_borne_out = checks[citation].quotation_found or _has_telling_figure(checks[citation])
-            if not is_borne_out and (doubt := self.bibliography.doubt_about(citation, self.works[citation.key])):
+            if checks[citation].is_on_topic:
+                continue
+            if doubt := self.bibliography.doubt_about(citation, self.works[citation.key]):
                 doubts[citation] = doubt
         return doubts | opposed(
             [(each, self.works[each.key]) for each in citations if each not in doubts], self.meanings
@@ -85,8 +87,8 @@ class Reader:
             links=() if work.full_texts else work.links,
         )
         if doubt:
-            found = {"message": doubt.message, "instead": doubt.instead, "doubt": round(doubt.weight, 3)}
-            return replace(reading, reading=doubt.outcome, reason=doubt.reason, **found)  # type: ignore[arg-type]
+            reading = replace(reading, reading=doubt.outcome, reason=doubt.reason, message=doubt.message)
+            return replace(reading, instead=doubt.instead, doubt=round(doubt.weight, 3))
         return self._without_doubt(citation, reading)
 
     def _without_doubt(self, citation: Citation, reading: CitationReading) -> CitationReading:
@@ -117,8 +119,3 @@ class Reader:
 
 def _is_in_english(work: CitedWork) -> bool:
     return is_english(" ".join(excerpt.text for excerpt in work.summary) or work.title)
-
-
-def _has_telling_figure(check: WordingCheck) -> bool:
-    """One with three digits, which the work is unlikely to give by chance."""
-    return any(len("".join(filter(str.isdigit, figure)).strip("0")) >= 3 for figure in check.figures_found)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ledger.quotations.passages import best_passages
 from ledger.readings.citations import Citation
+from ledger.readings.clauses import clauses_of
 from ledger.readings.doubts import Doubt
 from ledger.readings.models import Matrix, Meanings
 from ledger.readings.works import CitedWork, Excerpt
@@ -20,7 +21,7 @@ from retrieval.matching.titles import words
 SHARED_WORDS_WEIGHT = 0.3
 OFF_TOPIC_BELOW = 0.29
 FITS_WELL = 0.52  # and then no other entry is preferred, however well that fits
-CLEARLY_BETTER = 0.16
+CLEARLY_BETTER, WORTH_SUGGESTING = 0.16, 0.47
 NEAR_IN_ABSTRACT = 0.42  # one sentence this near excuses a poor fit with the whole
 NEAR_IN_FULL_TEXT = 0.6  # higher, since some sentence of a long paper is near to most things
 PASSAGES_TRIED = 12
@@ -59,7 +60,7 @@ class Bibliography:
         doubt = self._other_author(citation, work) or self._other_name(citation, work)
         if doubt or citation.row is not None or _is_named(citation, work):
             return doubt
-        doubt = self._poor_fit(citation, work)
+        doubt = self._exchanged(citation, work) or self._poor_fit(citation, work)
         return doubt if doubt and not self._full_text_is_near(citation, work, doubt) else None
 
     def _other_author(self, citation: Citation, work: CitedWork) -> Doubt | None:
@@ -89,8 +90,7 @@ class Bibliography:
         if not citation.name or _is_named(citation, work):
             return None
         named = [other for other in self.works if _introduces(other.title, citation.name)]
-        beside = {key for mark in citation.sentence.citations if work.key in mark.keys for key in mark.keys}
-        if not named or any(other.key in beside for other in named):
+        if not named or any(other.key in _cited_with(citation) for other in named):
             return None
         fits = self.fits(citation.clause)
         if fits[self.places[named[0].key]] <= fits[self.places[work.key]]:
@@ -102,8 +102,17 @@ class Bibliography:
         )
         return Doubt("unrelated", "better_entry", message, 0.8, instead=named[0].key)
 
+    def _exchanged(self, citation: Citation, work: CitedWork) -> Doubt | None:
+        """Two works of one sentence have changed places."""
+        fits, elsewhere = self.fits(citation.clause), set(citation.sentence.keys) - _cited_with(citation)
+        better = self._best(fits, [other for other in self.works if other.key in elsewhere])
+        if better is None or len(_terms(citation.clause)) < FEWEST_TERMS:
+            return None
+        fit, its_fit = float(fits[self.places[work.key]]), float(fits[self.places[better.key]])
+        return _better_entry(better, its_fit - fit) if fit < OFF_TOPIC_BELOW and its_fit >= FITS_WELL else None
+
     def _poor_fit(self, citation: Citation, work: CitedWork) -> Doubt | None:
-        own, sentence = self.places[work.key], citation.sentence
+        sentence = citation.sentence
         # A clause may lean on the rest of its sentence, and a bare sentence on the one before it.
         wordings = [citation.clause, sentence.text]
         if len(_terms(sentence.text)) < FEWEST_TERMS:
@@ -111,20 +120,21 @@ class Bibliography:
         if len(_terms(wordings[-1])) < FEWEST_TERMS - 1:
             return None
         tried = [self.fits(wording) for wording in dict.fromkeys(wordings)]
-        fit = max(float(fits[own]) for fits in tried)
+        fit = max(float(fits[self.places[work.key]]) for fits in tried)
         if fit >= FITS_WELL:
             return None
-        others = [place for place, other in enumerate(self.works) if other.key not in sentence.keys and other.summary]
-        best = max(others, key=tried[0].__getitem__, default=None)
-        if best is not None and tried[0][best] - fit >= CLEARLY_BETTER and tried[0][best] >= FITS_WELL - 0.05:
-            key, lead = self.works[best].key, float(tried[0][best]) - fit
-            message = _("The work does not seem to be about this. “{key}” fits much better.", key=key)
-            return Doubt("unrelated", "better_entry", message, min(0.8, 0.4 + lead), instead=key)
+        if better := self._best(tried[0], [other for other in self.works if other.key not in sentence.keys]):
+            its_fit = float(tried[0][self.places[better.key]])
+            if its_fit - fit >= CLEARLY_BETTER and its_fit >= WORTH_SUGGESTING:
+                return _better_entry(better, its_fit - fit)
         summary = [work.title, *(excerpt.text for excerpt in work.summary)]
         if fit < OFF_TOPIC_BELOW and max(self.meanings.nearness(citation.clause, summary)) < NEAR_IN_ABSTRACT:
             message = _("The work does not seem to be about this.")
             return Doubt("unrelated", "off_topic", message, min(0.8, 0.4 + 1.5 * (OFF_TOPIC_BELOW - fit)))
         return None
+
+    def _best(self, fits: Matrix, among: Sequence[CitedWork]) -> CitedWork | None:
+        return max((work for work in among if work.summary), key=lambda work: fits[self.places[work.key]], default=None)
 
     def _full_text_is_near(self, citation: Citation, work: CitedWork, doubt: Doubt) -> bool:
         passages = [excerpt.text for excerpt in full_text_excerpts(work, citation.clause, trusted_only=True)]
@@ -143,6 +153,16 @@ def full_text_excerpts(work: CitedWork, clause: str, *, trusted_only: bool = Fal
         for source in sources[:1]
         for passage in best_passages(source.text, clause, PASSAGES_TRIED, skip_bibliography=True)
     ]
+
+
+def _better_entry(better: CitedWork, lead: float) -> Doubt:
+    message = _("The work does not seem to be about this. “{key}” fits much better.", key=better.key)
+    return Doubt("unrelated", "better_entry", message, min(0.8, 0.4 + lead), instead=better.key)
+
+
+def _cited_with(citation: Citation) -> set[str]:
+    """Its own key, and those that are cited in the same place."""
+    return {key for clause in clauses_of(citation.sentence) if citation.key in clause.keys for key in clause.keys}
 
 
 def _terms(text: str) -> set[str]:

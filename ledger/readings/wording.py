@@ -23,6 +23,7 @@ class WordingCheck:
     figures_found: tuple[str, ...] = ()
     quotation_found: bool = False
     doubt: Doubt | None = None
+    is_on_topic: bool = False  # what was found is too particular to be there by chance
     is_settled: bool = True  # more of the work's text would add nothing
 
 
@@ -41,6 +42,7 @@ def check_wording(citation: Citation, works: Mapping[str, CitedWork]) -> Wording
         figures_found=tuple(figure.text for figure in found),
         quotation_found=all_stand,
         doubt=quotation_doubt or _figure_doubt(citation, works),
+        is_on_topic=all_stand or any(_is_particular(each) and _is_in_any(each, citation, [work]) for each in found),
         is_settled=set(figures) <= {*found, *elsewhere} and (quoted is not None or not citation.quotations),
     )
 
@@ -55,6 +57,10 @@ def excerpt_with_figures(
         if len(given) > len(best[1]):
             best = excerpt, given
     return best
+
+
+def _is_particular(figure: Number) -> bool:
+    return len("".join(filter(str.isdigit, figure.value)).strip("0")) >= 3
 
 
 def _excerpts(sources: Sequence[SourceText], clause: str, limit: int) -> list[Excerpt]:

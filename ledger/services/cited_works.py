@@ -56,7 +56,8 @@ def works_gather(
         if described:
             texts.append(SourceText(abstract_text(described.abstract), sha256_of_abstract(described.abstract)))
             records = (*records, described)
-        gathered.append(GatheredWork(_work(reference, records, texts), records, rejected, Paper.id_for(number)))
+        work = _work(reference, records, texts)
+        gathered.append(GatheredWork(work, records, rejected, Paper.id_for(number)))
     return gathered
 
 
@@ -73,12 +74,12 @@ def _work(reference: Reference, records: Sequence[Record], texts: Sequence[Sourc
     )
 
 
-def with_open_text(gathered: GatheredWork, *, offline: bool, report: Progress = unwatched) -> CitedWork:
+def with_open_text(gathered: GatheredWork, *, offline: bool, progress: Progress = unwatched) -> CitedWork:
     """The same work, with its full text if an open archive has that."""
-    if not gathered.versions:
+    if not gathered.versions or any(source.trusted for source in gathered.work.full_texts):
         return gathered.work
     look_up = partial(open_text, gathered.versions, offline=offline)
-    found = look_up() if offline else watched(look_up, partial(report, 0, 0, f"full text of {gathered.work.key}"))
+    found = look_up() if offline else watched(look_up, partial(progress, 0, 0, f"full text of {gathered.work.key}"))
     if found is None or found.sha256 in gathered.rejected:
         return gathered.work
     return replace(gathered.work, full_texts=[source_text(found), *gathered.work.full_texts])

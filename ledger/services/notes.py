@@ -7,17 +7,11 @@ from ledger.models import Note, Paper
 from ledger.quotations.anchors import DocumentText, anchoring
 from ledger.quotations.locators import parse_locator
 from ledger.rules.chain import digest
+from ledger.rules.notes import QUESTIONS
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.texts import texts_held
 from retrieval.records import Json
-
-QUESTIONS = {
-    "problem": "What problem does it address?",
-    "method": "What is its method?",
-    "evidence": "What is its evidence?",
-    "limits": "What are its limits?",
-}
 
 
 @dataclass(frozen=True, slots=True)

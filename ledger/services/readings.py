@@ -9,9 +9,9 @@ from ledger.readings.reading import CitationReading
 from ledger.readings.works import CitedWork
 from ledger.services.cited_works import source_text, with_open_text, works_gather
 from ledger.services.library import library_match
-from registry_common.errors import Unavailable
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding
+from retrieval.inference.store import ModelsUnavailable
 
 MOST_FULL_TEXTS = 30  # that one audit fetches. arXiv allows one every three seconds
 
@@ -31,41 +31,41 @@ def read_citations(
     It is slow, holds no lock, and writes only to caches. Without `trust_library`, those PDFs can raise doubts and
     cannot settle any, since an agent could have written them.
     """
-    citations = citations_in(manuscript)
+    citations, references = citations_in(manuscript), manuscript.references
     if not citations:
         return []
     offline = offline or not project.network
-    matches = library_match(manuscript.references, findings, library or {}, progress).matches
+    matches = library_match(references, findings, library or {}, progress).matches
     handed_in = {match.reference.key: source_text(match.extracted, trusted=trust_library) for match in matches}
-    gathered = works_gather(
-        project, manuscript.references, findings, handed_in=handed_in, offline=offline, progress=progress
-    )
-    works = {each.work.key: each.work for each in gathered}
-    readings, wanting = _read(citations, list(works.values()), offline, progress)
+    found = works_gather(project, references, findings, handed_in=handed_in, offline=offline, progress=progress)
+    gathered = {each.work.key: each for each in found}
+    works = {key: each.work for key, each in gathered.items()}
 
-    by_key = {each.work.key: each for each in gathered}
+    passes = _Passes(citations, offline, progress)
+    readings, wanted = passes.read(works)
     fuller = {
-        key: with_open_text(by_key[key], offline=offline, report=progress)
-        for key in sorted(wanting, key=lambda key: -wanting[key])[:MOST_FULL_TEXTS]
+        key: with_open_text(gathered[key], offline=offline, progress=progress) for key in wanted[:MOST_FULL_TEXTS]
     }
-    if any(work.full_texts for work in fuller.values()):
-        readings, _ = _read(citations, list((works | fuller).values()), offline, progress)
+    if any(work != works[key] for key, work in fuller.items()):
+        readings, _wanted = passes.read(works | fuller)
     return readings
 
 
-def _read(
-    citations: Sequence[Citation], works: Sequence[CitedWork], offline: bool, progress: Progress
-) -> tuple[list[CitationReading], dict[str, float]]:
-    """The readings, and the works whose full text might change theirs."""
-    from ledger.readings.reader import Reader  # these import numpy, which other commands can do without
-    from retrieval.inference.local import LocalModels
+class _Passes:
+    """Abstracts are read first, and then full texts. Models that could not be had are not sought a second time."""
 
-    try:
-        is_needed = any(work.summary for work in works)
-        reader = Reader(works, LocalModels.obtain(offline=offline, progress=progress) if is_needed else None)
-        return reader.read(citations), reader.wanting_full_text
-    except Unavailable as unavailable:
-        if unavailable.code != "models_unavailable":
-            raise
-        reader = Reader(works, None, unavailable.message)
-        return reader.read(citations), reader.wanting_full_text
+    def __init__(self, citations: Sequence[Citation], offline: bool, progress: Progress) -> None:
+        self.citations, self.offline, self.progress = citations, offline, progress
+        self.why_no_models = ""
+
+    def read(self, works: Mapping[str, CitedWork]) -> tuple[list[CitationReading], list[str]]:
+        from ledger.readings.reader import Reader  # these import numpy, which other commands can do without
+        from retrieval.inference.local import LocalModels
+
+        if not self.why_no_models and any(work.summary for work in works.values()):
+            try:
+                models = LocalModels.obtain(offline=self.offline, progress=self.progress)
+                return Reader(works, models).read(self.citations)
+            except ModelsUnavailable as unavailable:
+                self.why_no_models = unavailable.message
+        return Reader(works, None, self.why_no_models).read(self.citations)

@@ -11,11 +11,11 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from registry_common.errors import Unavailable
 from registry_common.messages import message as _
 from registry_common.progress import Progress, unwatched
 from retrieval import cache
-from retrieval.inference.store import EMBEDDING, ENTAILMENT, MODELS, PinnedModel, missing_models, models_fetch
+from retrieval.inference.fetching import models_fetch
+from retrieval.inference.store import EMBEDDING, ENTAILMENT, MODELS, ModelsUnavailable, PinnedModel, missing_models
 
 Item = TypeVar("Item")
 Matrix = NDArray[np.float32]
@@ -31,10 +31,10 @@ class LocalModels:
 
     @classmethod
     def obtain(cls, *, offline: bool, progress: Progress = unwatched) -> "LocalModels":
-        """Fetches the models on first use. Raises `Unavailable` if they cannot be had."""
+        """Fetches the models on first use. Raises `ModelsUnavailable` if they cannot be had."""
         if missing_models() and (offline or not settings.MODELS_FETCH):
             message = _("The models that read citations are not on this machine.")
-            raise Unavailable("models_unavailable", message, _("Run `research-registry models fetch` there."))
+            raise ModelsUnavailable(message, _("Run `research-registry models fetch` there."))
         models_fetch(progress)
         return cls(progress)
 

@@ -10,10 +10,9 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from registry_common.errors import Unavailable
 from registry_common.messages import message as _
 from retrieval.inference.positions import position_inputs
-from retrieval.inference.store import EMBEDDING, GRAPH, TOKENIZER, PinnedModel
+from retrieval.inference.store import EMBEDDING, GRAPH, TOKENIZER, ModelsUnavailable, PinnedModel
 
 Vector = NDArray[np.float32]
 MOST_TOKENS = 256  # what the embedding model was trained on, and enough for two sentences
@@ -56,8 +55,7 @@ def loaded(model: PinnedModel, folder: Path) -> Callable[[Any], Vector]:
     try:
         return Embedder(folder) if model == EMBEDDING else Classifier(folder)
     except Exception as error:  # onnxruntime's errors have no base of their own
-        raise Unavailable(
-            "models_unavailable",
+        raise ModelsUnavailable(
             _("The model in {folder} could not be loaded.", folder=folder),
             _("Delete that folder, and it is fetched again."),
         ) from error

@@ -1,16 +1,18 @@
-"""Which models we use, at which revision, and how they come to be in the models folder."""
+"""Which models we use, at which revision, and where they are kept."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
 
 from registry_common.errors import Unavailable
-from registry_common.messages import message as _
-from registry_common.progress import Progress, unwatched
 
 GRAPH, TOKENIZER = "model.onnx", "tokenizer.json"
+
+
+class ModelsUnavailable(Unavailable):
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__("models_unavailable", message, hint)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,40 +47,3 @@ MODELS = (EMBEDDING, ENTAILMENT)
 
 def missing_models() -> list[PinnedModel]:
     return [model for model in MODELS if not model.is_held]
-
-
-def models_fetch(progress: Progress = unwatched) -> None:
-    """Gets those that are missing. Processes that share the folder take turns, and a model appears whole or not."""
-    from filelock import FileLock
-
-    from retrieval.inference.download import download
-
-    for model in missing_models():
-        unfinished = model.folder.with_name(f"{model.name}.unfinished")
-        try:
-            unfinished.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(unfinished.with_suffix(".lock")):
-                if not model.is_held:
-                    files, published = [TOKENIZER, "config.json", model.weights], unfinished / "published"
-                    download(model.repository, model.revision, files, published, model.megabytes, progress)
-                    _prepare(model, unfinished, progress)
-        except OSError as error:
-            raise Unavailable(
-                "models_unavailable",
-                _("The models could not be written to {folder}: {why}.", folder=settings.MODELS, why=error.strerror),
-                _("Set REGISTRY_MODELS to a folder that can be written, with 2 GB free."),
-            ) from error
-
-
-def _prepare(model: PinnedModel, unfinished: Path, progress: Progress) -> None:
-    published = unfinished / "published"
-    shutil.copyfile(published / TOKENIZER, unfinished / TOKENIZER)
-    if model.weights.endswith(".onnx"):
-        (published / model.weights).replace(unfinished / GRAPH)
-    else:
-        from retrieval.inference.deberta import write_graph
-
-        write_graph(published, unfinished / GRAPH, progress)
-    shutil.rmtree(published)
-    shutil.rmtree(model.folder, ignore_errors=True)  # what is left of a copy that lacks its graph
-    unfinished.rename(model.folder)

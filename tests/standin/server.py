@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from . import arxiv, crossref, datacite, doi, europepmc, exa, openalex, openlibrary, s2, sparql
+from . import archives, arxiv, crossref, datacite, doi, europepmc, exa, openalex, openlibrary, s2, sparql
 from .limits import Limiter, too_many
 from .store import Store
 from .wire import Json, Reply, Request, Unsupported, as_html, as_json
@@ -28,6 +28,8 @@ SOURCES: dict[str, Callable[[Request, Store], Reply]] = {
     "doi": doi.handle,
     "europepmc": europepmc.handle,
     "openlibrary": openlibrary.handle,
+    "pmc": archives.pmc,
+    "acl": archives.acl,
     "exa": exa.handle,
 }
 

@@ -11,7 +11,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from registry.cli.startup import load_django
-    from retrieval.inference.store import MODELS, models_fetch
+    from retrieval.inference.fetching import models_fetch
+    from retrieval.inference.store import MODELS
 
     load_django()
     with progress_line() as progress:
