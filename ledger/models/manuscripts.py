@@ -1,10 +1,13 @@
 """Manuscripts as they were handed in. The ledger keeps their sentences, tables and hashes, never their files."""
 
+from dataclasses import replace
+
 from django.db import models
 
 from ledger.manuscripts.parts import ParsedManuscript, Sentence, Table
 from ledger.models.base import ProjectRow, json_field
 from ledger.models.papers import CheckedReference
+from ledger.text.figures import numbers_in
 from retrieval.records import Problem
 
 STORED_FORMAT = 2
@@ -47,7 +50,10 @@ class ManuscriptVersion(ProjectRow):
 
     @property
     def parsed_sentences(self) -> tuple[Sentence, ...]:
-        return tuple(map(Sentence.from_json, self.sentences))
+        sentences = tuple(map(Sentence.from_json, self.sentences))
+        if self.stored_format == 1:  # which kept no numbers
+            return tuple(replace(each, numbers=tuple(numbers_in(each.text, each.line))) for each in sentences)
+        return sentences
 
     @property
     def parsed_tables(self) -> tuple[Table, ...]:

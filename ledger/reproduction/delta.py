@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from ledger.rules.claims import RunEvidence, run_gap
+from ledger.rules.run_evidence import RunEvidence, run_gap
 from ledger.text.figures import parse_figure, rounds_to
 from retrieval.records import Json
 

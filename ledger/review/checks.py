@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ledger.manuscripts.parts import Sentence
 from ledger.quotations.quotes import wording
 from ledger.review.placeholders import placeholders_in, terms_of_art
 from ledger.rules.gate import judge
-from ledger.rules.gate.blockers import is_about_this
 from ledger.rules.gate.state import ClaimState, GateState
+from ledger.rules.units import TextUnit
 from ledger.text.figures import Figure, measured_figures, parse_figure, rounds_to
 
 Severity = Literal["blocking", "warning"]
@@ -64,7 +63,7 @@ class Concern:
 Raised = Iterator[tuple[object, Concern]]  # each with what it is about
 
 
-def _at(sentence: Sentence | None, code: str, severity: Severity, message: str, remedy: str) -> Concern:
+def _at(sentence: TextUnit | None, code: str, severity: Severity, message: str, remedy: str) -> Concern:
     concern = Concern(code, severity, message, remedy)
     return replace(concern, file=sentence.file, line=sentence.line, sentence=sentence.text) if sentence else concern
 
@@ -82,10 +81,13 @@ def gate_blockers(case: ReviewedManuscript) -> Raised:
 
 def placeholders(case: ReviewedManuscript) -> Raised:
     terms = terms_of_art(case.title, (sentence.text for sentence in case.state.sentences))
-    for key, sentence in case.state.worded:
+    for sentence in case.state.units:
         if found := placeholders_in(sentence.text, terms):
             message = f"A placeholder is still in the text: {', '.join(found)}."
-            yield [sentence.file, key], _at(sentence, "placeholder", "blocking", message, "Write what belongs there.")
+            yield (
+                [sentence.file, sentence.wording],
+                _at(sentence, "placeholder", "blocking", message, "Write what belongs there."),
+            )
 
 
 def _bears_out(claimed: Figure, written: Figure) -> bool:
@@ -99,7 +101,7 @@ def _bound(claim: ClaimState) -> list[Figure]:
     return [parse_figure(claim.value)] if claim.value else measured_figures(claim.statement)
 
 
-def _edits(claim: ClaimState, now: Sentence) -> tuple[list[Figure], list[Figure]]:
+def _edits(claim: ClaimState, now: TextUnit) -> tuple[list[Figure], list[Figure]]:
     """The bound figures that have left the claim's sentence, and those that have taken their place."""
     old, new, bound = measured_figures(claim.sentence), measured_figures(now.text), _bound(claim)
     if len(old) == len(new) and (len(old) == 1 or "|" in now.text):  # in a table's row, the place is the meaning
@@ -118,13 +120,13 @@ def differing_figures(case: ReviewedManuscript) -> Raised:
         if not claim.sentence or not (bound := _bound(claim)):
             continue
         severity: Severity = "blocking"
-        if sentence := state.by_wording.get(state.covers[claim.id]):
+        if sentence := state.unit_of(claim):
             written = measured_figures(sentence.text) if claim.run_id else []
             if any(_bears_out(bound[0], figure) for figure in written):
                 continue
             if claim.basis == "person":  # who may have seen that one figure follows from the other
                 severity = "warning"
-        elif sentence := state.edited_forms[claim.id]:
+        elif sentence := state.edited_form(claim):
             bound, written = _edits(claim, sentence)
         if sentence and written:
             source = f"run {claim.run_id}" if claim.run_id else claim.paper_id
@@ -133,19 +135,15 @@ def differing_figures(case: ReviewedManuscript) -> Raised:
             yield claim.id, replace(_at(sentence, "figure_differs", severity, message, remedy), claim_id=claim.id)
 
 
-def _verified_on(key: str, state: GateState) -> list[ClaimState]:
-    return [claim for claim in state.claims_on.get(key, ()) if claim.status == "verified"]
-
-
 def unbacked_abstract(case: ReviewedManuscript) -> Raised:
     """A figure that is bound to a run in a table needs no second claim where the abstract repeats it."""
     state = case.state
-    verified = [claim for claim in state.live if claim.status == "verified" and is_about_this(claim, state)]
+    verified = [claim for claim in state.live if claim.status == "verified"]
     from_runs = [figure for claim in verified if claim.run_id for figure in _bound(claim)]
-    for key, sentence in state.worded:
+    for sentence in state.units:
         if sentence.section != "abstract":
             continue
-        backed = [*from_runs, *(figure for claim in _verified_on(key, state) for figure in _bound(claim))]
+        backed = [*from_runs, *(figure for claim in state.verified_on(sentence) for figure in _bound(claim))]
         figures = measured_figures(NO_RESULT.sub("", sentence.text))
         if bare := [figure for figure in figures if not any(_bears_out(claimed, figure) for claimed in backed)]:
             message = f"The abstract gives {_listed(bare)}, which no recorded run bears out."
@@ -154,7 +152,7 @@ def unbacked_abstract(case: ReviewedManuscript) -> Raised:
 
 
 def unbacked_boasts(case: ReviewedManuscript) -> Raised:
-    for key, sentence in case.state.worded:
+    for sentence in case.state.units:
         text = sentence.text
         is_ours = OURS.search(text) or not (sentence.keys or THEIRS.search(text))
         for code, pattern, boast, remedy in (
@@ -162,21 +160,21 @@ def unbacked_boasts(case: ReviewedManuscript) -> Raised:
             ("unbacked_best", SUPREMACY, "the state of the art", "Bind it to a run with `claim_add`, or soften it."),
         ):
             found = is_ours and pattern.search(text)
-            if found and not NEGATED.search(text[: found.start()][-50:]) and not _verified_on(key, case.state):
+            if found and not NEGATED.search(text[: found.start()][-50:]) and not case.state.verified_on(sentence):
                 message = f"This claims {boast}, and no verified claim covers the sentence."
-                yield key, _at(sentence, code, "warning", message, remedy)
+                yield sentence.wording, _at(sentence, code, "warning", message, remedy)
 
 
 def dirty_runs(case: ReviewedManuscript) -> Raised:
     state, resting = case.state, dict[str, list[ClaimState]]()
     for claim in state.live:
-        if claim.run_id in case.dirty_runs and is_about_this(claim, state):
+        if claim.run_id in case.dirty_runs:
             resting.setdefault(claim.run_id, []).append(claim)
     for run_id, claims in resting.items():
         names = ", ".join(claim.id for claim in claims)
         message = f"Run {run_id}, behind {names}, had uncommitted changes, so no commit reproduces it."
         remedy = "Commit, run it again, and supersede the claim."
-        concern = _at(state.by_wording.get(state.covers[claims[0].id]), "run_dirty", "warning", message, remedy)
+        concern = _at(state.unit_of(claims[0]), "run_dirty", "warning", message, remedy)
         yield run_id, replace(concern, claim_id=claims[0].id)
 
 

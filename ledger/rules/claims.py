@@ -1,13 +1,18 @@
 """The status that a claim's evidence earns it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ledger.quotations.anchors import NO_QUOTE, NO_TEXT, Anchoring, DocumentText, Gap, anchoring
 from ledger.quotations.quotes import Anchor, is_whole_sentence, wording
+from ledger.readings.figures import missing_figures
 from ledger.rules.policy import Policy
-from ledger.text.figures import missing_figures, parse_figure, rounds_to
+from ledger.rules.rulings import Ruling
+from ledger.rules.run_evidence import RunEvidence, claimed_number, run_conflict, run_gap, unbound_figures
+from ledger.rules.statements import as_read
+from ledger.rules.units import TextUnit
 from ledger.text.tokens import letters
+from registry_common.messages import message as _
 from retrieval.findings import Finding, Verdict
 
 
@@ -21,11 +26,13 @@ class Assertion:
     value: str = ""
     person_says: str = ""  # the outcome of the latest judgement of each kind
     agent_says: str = ""
+    unit: TextUnit | None = None  # the sentence or row that it covers
+    ruling: Ruling | None = None  # against an earlier claim that said the same, and not answered since
 
     @property
     def speaks_for_itself(self) -> bool:
         """The manuscript says just what the statement says, so checking one checks the other."""
-        return not self.sentence or wording(self.sentence) == wording(self.statement)
+        return not self.sentence or wording(self.sentence) in map(wording, (self.statement, as_read(self.statement)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +40,6 @@ class PaperEvidence:
     finding: Finding
     contradiction: str
     texts: Sequence[DocumentText]
-
-
-@dataclass(frozen=True, slots=True)
-class RunEvidence:
-    status: str
-    exit_code: int | None
-    metrics: Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,23 +54,26 @@ class Assessment:
 
 
 BASES = {
-    "verbatim": "The statement is itself a whole sentence of the pinned text.",
-    "person": "A person judged that the evidence supports it.",
-    "person_read": "A person read the page and judged that it supports the claim.",
-    "agent": "An agent judged that the evidence supports it, as this project's policy allows.",
-    "unjudged": "Nobody judged its support: this project's policy asks for no judgement.",
-    "run": "The self-reported run finished with exit code 0, and its metric rounds to the stated figure.",
+    "verbatim": _("The statement is itself a whole sentence of the pinned text."),
+    "person": _("A person judged that the evidence supports it."),
+    "person_read": _("A person read the page and judged that it supports the claim."),
+    "agent": _("An agent judged that the evidence supports it, as this project's policy allows."),
+    "unjudged": _("Nobody judged its support: this project's policy asks for no judgement."),
+    "run": _("The self-reported run finished with exit code 0, and its metric rounds to the stated figure."),
 }
-NOT_CHECKED = Assessment("unverified", "not_checked", "It has not been checked yet.", "Run `claim_check`.")
+CHECK_LATER = _("Check it again later.")
+NOT_CHECKED = Assessment(
+    "unverified", "not_checked", _("It has not been checked yet."), _("Check it, or run the gate.")
+)
 NEEDS_JUDGEMENT = Gap(
     "needs_judgement",
-    "The evidence is in place. Whether it supports the claim has not been judged.",
-    "Ask a member to judge it in the admin; `claim_check` gives the link.",
+    _("The evidence is in place. Whether it supports the claim has not been judged."),
+    _("A member must judge it beside its evidence."),
 )
 JUDGED_UNSUPPORTED = Gap(
     "judged_unsupported",
-    "It was judged that the evidence does not support it.",
-    "Supersede it with a claim that the evidence bears out, or retire it and change the manuscript.",
+    _("It was judged that the evidence does not support it."),
+    _("Change the manuscript, and then correct the claim or retire it."),
 )
 
 
@@ -83,24 +86,35 @@ def _verified(basis: str) -> Assessment:
 
 
 def _contradicted(reason: str, message: str) -> Assessment:
-    step = "This is final. Correct the manuscript, then ask an owner or an auditor to retire the claim in the admin."
+    step = _("This is final. Correct the manuscript, then have an owner or an auditor retire the claim.")
     return Assessment("contradicted", reason, message, step)
 
 
 def assess(claim: Assertion, evidence: PaperEvidence | RunEvidence, policy: Policy) -> Assessment:
     if isinstance(evidence, RunEvidence):
-        return _ruled_out(claim) or _on_run(claim, evidence, policy)
+        return _ruled_out(claim) or _after_ruling(claim, _on_run(claim, evidence, policy))
     found = _anchoring(claim, evidence.texts, policy)
-    assessment = _ruled_out(claim) or _on_reference(evidence) or _on_passage(claim, found, policy)
+    assessment = _ruled_out(claim) or _on_reference(evidence) or _after_ruling(claim, _on_passage(claim, found, policy))
     return replace(assessment, anchor=found.anchor, document_id=found.held.document_id if found.held else None)
 
 
 def _ruled_out(claim: Assertion) -> Assessment | None:
-    refuted = claim.person_says == "refutes"
-    return _contradicted("ruled_contradicted", "A person ruled that the evidence contradicts it.") if refuted else None
+    if claim.person_says == "refutes":
+        return _contradicted("ruled_contradicted", _("A person ruled that the evidence contradicts it."))
+    return None
 
 
-def _support(claim: Assertion, policy: Policy, self_evident: str) -> Assessment:
+def _after_ruling(claim: Assertion, assessment: Assessment) -> Assessment:
+    """Saying the same thing in a new claim does not undo a ruling. Whoever judges the new one is shown it."""
+    if claim.ruling is None or assessment.reason not in ("supported", "needs_judgement"):
+        return assessment
+    message = _("Much the same was claimed before. {ruling}", ruling=claim.ruling.message)
+    if claim.ruling.by_reviewer:
+        return _unverified(Gap("needs_auditor", message, _("An owner or an auditor must judge it.")))
+    return _unverified(replace(NEEDS_JUDGEMENT, message=message))
+
+
+def _support(claim: Assertion, policy: Policy, self_evident: str = "", otherwise: Gap = NEEDS_JUDGEMENT) -> Assessment:
     """`self_evident` is the basis on which the statement needs no judge, if there is one."""
     if claim.person_says:
         return _unverified(JUDGED_UNSUPPORTED) if claim.person_says == "unsupported" else _verified("person")
@@ -108,7 +122,7 @@ def _support(claim: Assertion, policy: Policy, self_evident: str) -> Assessment:
         return _verified(self_evident)
     if claim.agent_says and policy.support_judges != "person":
         return _verified("agent") if claim.agent_says == "supports" else _unverified(JUDGED_UNSUPPORTED)
-    return _verified("unjudged") if policy.support_judges == "none" else _unverified(NEEDS_JUDGEMENT)
+    return _verified("unjudged") if policy.support_judges == "none" else _unverified(otherwise)
 
 
 def _anchoring(claim: Assertion, texts: Sequence[DocumentText], policy: Policy) -> Anchoring:
@@ -123,19 +137,22 @@ def _anchoring(claim: Assertion, texts: Sequence[DocumentText], policy: Policy) 
 def _on_reference(paper: PaperEvidence) -> Assessment | None:
     finding = paper.finding
     if paper.contradiction == "retracted":
-        return _contradicted("source_retracted", "The paper that it rests on has been retracted.")
+        return _contradicted("source_retracted", _("The paper that it rests on has been retracted."))
     if paper.contradiction:
-        return _contradicted("different_work", f"Its identifier belongs to a different work. {finding.message}")
+        message = _("Its identifier belongs to a different work. {reason}", reason=finding.message)
+        return _contradicted("different_work", message)
     if finding.retracted_by:
-        message = f"According to {' and '.join(finding.retracted_by)}, the paper is retracted or withdrawn."
-        return _unverified(Gap("source_in_doubt", message, "Read the notice, and rest the claim on another paper."))
+        sources = ", ".join(finding.retracted_by)
+        message = _("According to {sources}, the paper is retracted or withdrawn.", sources=sources)
+        return _unverified(Gap("source_in_doubt", message, _("Read the notice, and rest the claim on another paper.")))
     if finding.verdict != Verdict.VERIFIED:
-        step = "Run `claim_check` again later." if finding.unasked else "Correct the reference with `paper_ingest`."
-        message = f"The paper's reference is {finding.verdict}. {finding.message}"
+        step = CHECK_LATER if finding.unasked else _("Correct the reference, and take the paper in again.")
+        message = _("The paper's reference is not verified. {reason}", reason=finding.message)
         return _unverified(Gap(f"reference_{finding.verdict.lower()}", message, step))
     if finding.unasked:
-        message = f"Whether the paper still stands is unknown: {' and '.join(finding.unasked)} could not be asked."
-        return _unverified(Gap("notices_unknown", message, "Run `claim_check` again later."))
+        sources = ", ".join(finding.unasked)
+        message = _("Whether the paper still stands is unknown: {sources} could not be asked.", sources=sources)
+        return _unverified(Gap("notices_unknown", message, CHECK_LATER))
     return None
 
 
@@ -145,56 +162,31 @@ def _on_passage(claim: Assertion, found: Anchoring, policy: Policy) -> Assessmen
     if claim.person_says == "unsupported":
         return _unverified(JUDGED_UNSUPPORTED)
     if found.gap in (NO_QUOTE, NO_TEXT) and not claim.quote and not policy.require_anchors:
-        return _support(claim, policy, self_evident="")
+        return _support(claim, policy)
     if found.gap:
         return _unverified(found.gap)
     assert found.anchor and found.held
     if missing := missing_figures(claim.statement, found.anchor.passage):
-        message = f"The statement gives {', '.join(missing)}, and the quotation does not."
-        return _unverified(Gap("figure_not_in_quote", message, "Supersede it, quoting the passage with the figure."))
+        message = _("The statement gives {figures}, and the quotation does not.", figures=", ".join(missing))
+        step = _("Correct the claim, quoting the passage with the figure.")
+        return _unverified(Gap("figure_not_in_quote", message, step))
     around = f"{found.anchor.before}{found.anchor.passage}{found.anchor.after}"
     verbatim = letters(claim.statement) in letters(around) and is_whole_sentence(found.held.text, claim.statement)
     return _support(claim, policy, self_evident="verbatim" if verbatim else "")
 
 
-def run_gap(run: RunEvidence, metric: str) -> Gap | None:
-    """Why the run says nothing, for or against, about this metric."""
-    again = "Run the experiment again with `research-registry run`, and supersede the claim."
-    if run.status == "running":
-        return Gap("run_unfinished", "The run has not finished.", "Wait: the claim is checked when the run reports.")
-    if run.status != "finished":
-        return Gap(f"run_{run.status}", f"A {run.status} run supports nothing.", again)
-    if run.exit_code != 0:
-        return Gap("run_failed", f"The run failed with exit code {run.exit_code}, so it supports nothing.", again)
-    if metric not in run.metrics:
-        reported = ", ".join(sorted(run.metrics)[:20]) or "none"
-        message = f"The run reported no metric {metric!r}. Its metrics: {reported}."
-        return Gap("metric_missing", message, "Name one of the run's metrics.")
-    return None
-
-
-def run_conflict(run: RunEvidence, metric: str, value: str) -> str:
-    """How a sound run's metric differs from the stated figure, or nothing if it does not."""
-    if run_gap(run, metric) or rounds_to(run.metrics[metric], parse_figure(value)):
-        return ""
-    message = f"The run's {metric} is {run.metrics[metric]}, which does not round to {value}."
-    return (
-        f"{message} If that is a percentage, give `value` as {value}%."
-        if _lacks_percent(run, metric, value)
-        else message
-    )
-
-
-def _lacks_percent(run: RunEvidence, metric: str, value: str) -> bool:
-    return rounds_to(run.metrics[metric], replace(parse_figure(value), percent=True))
-
-
 def _on_run(claim: Assertion, run: RunEvidence, policy: Policy) -> Assessment:
     if gap := run_gap(run, claim.metric):
         return _unverified(gap)
-    if conflict := run_conflict(run, claim.metric, claim.value):
-        if _lacks_percent(run, claim.metric, claim.value):  # 92.4 against 0.924 is no evidence against it
-            return _unverified(Gap("metric_scale_unclear", conflict, "Supersede the claim with that `value`."))
-        return _contradicted("metric_differs", conflict)
-    states_the_figure = not missing_figures(claim.value, claim.statement)
-    return _support(claim, policy, self_evident="run" if states_the_figure else "")
+    if conflict := run_conflict(run, claim.metric, claimed_number(claim.statement, claim.value)):
+        differs = conflict.reason == "metric_differs"
+        return _contradicted(conflict.reason, conflict.message) if differs else _unverified(conflict)
+    unit = claim.unit
+    if unit and (unit.cited_figures or unit.quotes):
+        message = _("The sentence attributes a figure or a quotation to a cited work, and a run cannot vouch for that.")
+        return _support(claim, policy, otherwise=replace(NEEDS_JUDGEMENT, message=message))
+    is_a_row = unit and unit.labelled_text and claim.speaks_for_itself
+    text = unit.labelled_text if unit and is_a_row else as_read(claim.statement)
+    if unbound := unbound_figures(text, run, claim.metric, claim.value):
+        return _support(claim, policy, otherwise=unbound)
+    return _support(claim, policy, self_evident="run")

@@ -19,6 +19,6 @@ def moves_back(old: str, new: str) -> bool:
 
 
 def needs_signature(old: str, new: str) -> bool:
-    """Entering `submitted` does, and so does leaping over it."""
+    """Each submission does, though the project be at `submitted` already, and so does leaping over that stage."""
     submitted = STAGES.index("submitted")
-    return (new == "submitted" and old != new) or STAGES.index(old) < submitted < STAGES.index(new)
+    return new == "submitted" or STAGES.index(old) < submitted < STAGES.index(new)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from ledger.rules.chain import digest
 from retrieval.findings import Finding, Verdict
 from retrieval.matching.identifiers import identify
+from retrieval.matching.names import family_name
 from retrieval.matching.titles import title_key
 from retrieval.records import Record, Reference
 
@@ -15,6 +17,19 @@ def records_of(finding: Finding) -> tuple[Record, ...]:
     if finding.record is None or finding.different_work or finding.verdict not in (Verdict.VERIFIED, Verdict.MISMATCH):
         return ()
     return (finding.record, *finding.other_records)
+
+
+def work_fingerprint(reference: Reference, finding: Finding) -> str:
+    """Names the cited work whatever its key. An entry with a slip is taken as it would be once corrected."""
+    if reference.raw or not reference.title:
+        return digest([title_key(reference.raw), reference.url, sorted(_ids(reference))])
+    title, authors, year = reference.title, reference.authors, reference.year
+    if records := records_of(finding):
+        differing = {field.name for field in finding.fields}
+        title = records[0].title if "title" in differing else title
+        authors = records[0].authors if "authors" in differing else authors
+        year = records[0].year if "year" in differing else year
+    return digest([title_key(title), title_key(family_name(authors[0])) if authors else "", year])
 
 
 def _ids(item: Record | Reference) -> set[tuple[str, str]]:

@@ -1,20 +1,23 @@
 """Bringing claims' statuses into line with the evidence that the ledger holds. Nothing here asks a source."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 
 from django.utils import timezone
 
-from ledger.models import Claim, Judgement, Paper, Run
+from ledger.models import Claim, Document, Judgement, Paper, Project, Run
 from ledger.models.claims import ClaimQuerySet
-from ledger.rules.claims import Assertion, Assessment, PaperEvidence, RunEvidence, assess
+from ledger.rules.claims import Assertion, Assessment, PaperEvidence, assess
+from ledger.rules.rulings import Ruling, rulings_against
+from ledger.rules.run_evidence import RunEvidence
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
+from ledger.services.rulings import rulings_in
 from ledger.services.texts import texts_held
-from registry_common.version import VERSION
+from ledger.services.units import standing_units
+from registry_common.version import RELEASE
 from retrieval.records import Json
-
-CHECKER = f"research-registry@{VERSION}"
 
 
 def run_evidence(run: Run) -> RunEvidence:
@@ -29,13 +32,14 @@ def claims_assess(actor: Actor, claims: ClaimQuerySet) -> list[Claim]:
     """Assesses those that are still open, and returns the ones whose status, reason or basis changed."""
     with locked(actor.project):
         rows = list(claims.open().order_by("pk"))
-        stamp = {"checked_at": timezone.now(), "checker": CHECKER}
-        changed, unwritten = [], []
-        for claim, assessment in zip(rows, _assessments(actor, rows), strict=True):
+        stamp = {"checked_at": timezone.now(), "checker": RELEASE}
+        changed, reported, unwritten = [], [], []
+        for claim, assessment in zip(rows, _assessments(actor.project, rows), strict=True):
             fields = assessed_fields(assessment)
             differing = {name for name, value in fields.items() if getattr(claim, name) != value}
             if differing:
                 Claim.objects.filter(pk=claim.pk).update(**fields, **stamp)
+                reported.append(claim)
             else:
                 unwritten.append(claim.pk)
             for name, value in (fields | stamp).items():
@@ -43,39 +47,77 @@ def claims_assess(actor: Actor, claims: ClaimQuerySet) -> list[Claim]:
             if differing & {"status", "reason", "basis"}:
                 changed.append(claim)
         Claim.objects.filter(pk__in=unwritten).update(**stamp)
-        events_append(actor, *map(_change, changed), outdates=actor.project)
+        events_append(actor, *_changes(reported), outdates=actor.project if changed else None)
     return changed
 
 
-def _change(claim: Claim) -> Change:
-    found = {"status": claim.status, "reason": claim.reason, "basis": claim.basis, "checker": claim.checker}
-    return Change("claim.checked", claim.public_id, found)
+def _changes(claims: Sequence[Claim]) -> Iterator[Change]:
+    documents = Document.objects.filter(pk__in={claim.document_id for claim in claims if claim.document_id})
+    hashes = dict(documents.values_list("pk", "sha256"))
+    for claim in claims:
+        found = {name: getattr(claim, name) for name in ("status", "reason", "basis", "checker", "message", "anchor")}
+        yield Change(
+            "claim.checked", claim.public_id, found | {"document_sha256": hashes.get(claim.document_id or 0, "")}
+        )
 
 
-def _assessments(actor: Actor, claims: Sequence[Claim]) -> list[Assessment]:
-    paper_ids = {claim.paper_id for claim in claims if claim.paper_id}
-    texts = texts_held(paper_ids)
-    papers = {
-        paper.pk: PaperEvidence(paper.finding, paper.contradiction, texts[paper.pk])
-        for paper in Paper.objects.filter(pk__in=paper_ids)
-    }
-    run_ids = {claim.run_id for claim in claims if claim.run_id}
-    runs = {run.pk: run_evidence(run) for run in Run.objects.filter(pk__in=run_ids)}
+def _assessments(project: Project, claims: Sequence[Claim]) -> list[Assessment]:
+    if not claims:
+        return []
+    evidence = _paper_evidence(claims) | _run_evidence(project, claims)
     judgements = Judgement.objects.filter(claim__in=[claim.pk for claim in claims]).order_by("pk")
-    says = {(row.claim_id, row.by_person): row.outcome for row in judgements}
+    latest = {(row.claim_id, row.by_person): row for row in judgements}
+    rulings = rulings_in(project)
+    units = standing_units(project) if any(claim.run_id and claim.covers for claim in claims) else {}
 
-    def assessment(claim: Claim) -> Assessment:
-        assertion = Assertion(
+    def assertion(claim: Claim) -> Assertion:
+        by_person, by_agent = latest.get((claim.pk, True)), latest.get((claim.pk, False))
+        return Assertion(
             claim.statement,
             claim.sentence,
             claim.locator,
             claim.quote,
             claim.metric,
             claim.value,
-            person_says=says.get((claim.pk, True), ""),
-            agent_says=says.get((claim.pk, False), ""),
+            person_says=by_person.outcome if by_person else "",
+            agent_says=by_agent.outcome if by_agent else "",
+            unit=units.get(claim.covers),
+            ruling=_unanswered_ruling(claim, by_person, rulings),
         )
-        evidence = papers[claim.paper_id] if claim.paper_id else runs[claim.run_id or 0]
-        return assess(assertion, evidence, actor.project.policy)
 
-    return [assessment(claim) for claim in claims]
+    return [assess(assertion(claim), evidence[claim.pk], project.policy) for claim in claims]
+
+
+def _paper_evidence(claims: Sequence[Claim]) -> dict[int, PaperEvidence | RunEvidence]:
+    paper_ids = {claim.paper_id for claim in claims if claim.paper_id}
+    texts = texts_held(paper_ids)
+    papers = {
+        paper.pk: PaperEvidence(paper.finding, paper.contradiction, texts[paper.pk])
+        for paper in Paper.objects.filter(pk__in=paper_ids)
+    }
+    return {claim.pk: papers[claim.paper_id] for claim in claims if claim.paper_id}
+
+
+def _run_evidence(project: Project, claims: Sequence[Claim]) -> dict[int, PaperEvidence | RunEvidence]:
+    """A sentence's figures may come from several runs, each bound by a claim of its own."""
+    on_runs = [claim for claim in claims if claim.run_id]
+    statements = {claim.statement for claim in on_runs}
+    alike = Claim.objects.filter(project=project, statement__in=statements, run__exit_code=0).open()
+    runs = Run.objects.in_bulk({*(claim.run_id for claim in on_runs), *alike.values_list("run", flat=True)})
+    companions = defaultdict(list)
+    for statement, run_id, metric in alike.values_list("statement", "run", "metric"):
+        if metric in runs[run_id].metrics:
+            companions[statement].append((metric, runs[run_id].metrics[metric]))
+    return {
+        claim.pk: replace(run_evidence(runs[claim.run_id]), companions=companions[claim.statement]) for claim in on_runs
+    }
+
+
+def _unanswered_ruling(claim: Claim, judgement: Judgement | None, rulings: Sequence[Ruling]) -> Ruling | None:
+    """A ruling is answered by a later judgement from someone of at least the same rank."""
+    against = rulings_against(claim.public_id, claim.sentence or claim.statement, Paper.id_for(claim.paper_id), rulings)
+    for ruling in sorted(against, key=lambda ruling: not ruling.by_reviewer):
+        is_later = judgement is not None and judgement.created_at >= ruling.at
+        if not (judgement and is_later and (judgement.by_reviewer or not ruling.by_reviewer)):
+            return ruling
+    return None

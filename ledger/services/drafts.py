@@ -1,23 +1,22 @@
 """Claims that the gate wants, drafted as far as the ledger can take them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Protocol
 
 from ledger.models import Document, Paper, Project
-from ledger.quotations.passages import Passage, best_passages
-from ledger.quotations.texts import Text
-from ledger.readings.drafting import CitingText, drafts_of
-from ledger.rules.gate.state import Cited, GateState
+from ledger.quotations.passages import Passage
+from ledger.readings.drafting import drafts_of
+from ledger.rules.gate.citations import unclaimed_figures
+from ledger.rules.gate.state import GateState
+from ledger.rules.units import TextUnit
 from ledger.rules.works import records_of
 from ledger.services.actors import Actor
 from ledger.services.cited_works import with_open_text, works_gather
 from ledger.services.documents import document_fetch
-from ledger.services.papers import paper_ingest, paper_look_up, papers_held
+from ledger.services.papers import paper_ingest, paper_look_up
 from ledger.services.references import Answer
-from ledger.services.texts import texts_held
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding
 from retrieval.fulltext.abstracts import abstracts_for, first
@@ -51,42 +50,11 @@ class DraftSource:
     pdf: tuple[OpenPdf, ExtractedText] | None = None
 
 
-class CitingPlace(CitingText, Protocol):
-    @property
-    def file(self) -> str: ...
-    @property
-    def line(self) -> int: ...
-
-
-def drafts_for(project: Project, state: GateState, sentences: Iterable[str]) -> list[ClaimDraft]:
-    """One for each work that each of these sentences cites, with its best passages in whatever text is at hand."""
-    wanted, cited = set(sentences), {cited.reference.key: cited for cited in state.cited}
-    pairs = [(s, key) for s in state.sentences if s.text in wanted for key in s.keys if key in cited][:MOST_DRAFTS]
-    papers = papers_held(project, [state.works[key] for _, key in pairs])
-    held = texts_held({paper.pk for paper in papers if paper})
-    drafts = []
-    for (sentence, key), paper in zip(pairs, papers, strict=True):
-        texts = [found.text for found in held[paper.pk]] if paper else _abstracts(cited[key].finding)
-        ids = dict(sorted(state.works[key].ids))
-        drafts.append(
-            ClaimDraft(
-                sentence=sentence.text,
-                file=sentence.file,
-                line=sentence.line,
-                key=key,
-                paper_id=paper.public_id if paper else "",
-                identifier=ids.get("doi") or ids.get("arxiv", ""),
-                title=cited[key].reference.title,
-                passages=best_passages(texts[0], sentence.text) if texts else (),
-            )
-        )
-    return drafts
-
-
-def claim_drafts(project: Project, cited: Sequence[Cited], citing: Sequence[CitingPlace]) -> list[ClaimDraft]:
+def drafts_for(project: Project, state: GateState, units: Sequence[TextUnit]) -> list[ClaimDraft]:
     """For sentences and rows that need a claim. It asks no source, and uses the texts that an audit has left."""
-    keys = {key for each in citing[:MOST_DRAFTS] for key in each.keys}
-    entries = [entry for entry in cited if entry.reference.key in keys]
+    citing = [replace(unit, cited_figures=unclaimed_figures(unit, state)) for unit in units[:MOST_DRAFTS]]
+    keys = {key for each in citing for key in each.keys}
+    entries = [entry for entry in state.cited if entry.reference.key in keys]
     references, findings = [entry.reference for entry in entries], [entry.finding for entry in entries]
     gathered = {each.work.key: each for each in works_gather(project, references, findings, handed_in={}, offline=True)}
     works = {key: with_open_text(each, offline=True) for key, each in gathered.items()}
@@ -105,7 +73,7 @@ def claim_drafts(project: Project, cited: Sequence[Cited], citing: Sequence[Citi
             figures=draft.figures,
             is_complete=draft.is_complete,
         )
-        for place in citing[:MOST_DRAFTS]
+        for place in citing
         for draft in drafts_of(place, works)
     ]
 
@@ -138,7 +106,3 @@ def source_keep(actor: Actor, source: DraftSource) -> Paper:
 def _page_of(locator: str) -> int | None:
     page = re.search(r"\d+", locator)
     return int(page[0]) if page else None
-
-
-def _abstracts(finding: Finding) -> list[Text]:
-    return [Text([record.abstract], is_abstract=True) for record in records_of(finding) if record.abstract]

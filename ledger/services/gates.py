@@ -1,66 +1,60 @@
-"""Running the gate, and what a person may add to its result: waivers and a signature."""
+"""Judging at the gate, signing a pass, and submitting on it."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.db.models import Case, Manager, OuterRef, QuerySet, Subquery, TextField, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from ledger.models import Gate, Manuscript, Project, Signature, Waiver
+from ledger.models import Gate, Manuscript, Project, Signature, SubmittedVersion
 from ledger.rules.chain import digest
 from ledger.rules.gate import hashes, judge
 from ledger.rules.gate.state import GateState
 from ledger.rules.policy import needs_signature
 from ledger.services.actors import REVIEWERS, Actor
-from ledger.services.checks import CHECKER
-from ledger.services.events import Change, chain_head, events_append, locked
+from ledger.services.audit_records import version_audit
+from ledger.services.events import Change, attach, chain_head, events_append, locked
 from ledger.services.gate_state import stored_state
-from ledger.services.manuscripts import manuscript_named
 from ledger.services.projects import stage_move
-from registry_common.errors import Conflict, Refusal
-from retrieval.records import Json
+from ledger.services.waivers import waiver_withdraw, waivers_grant  # noqa: F401
+from registry_common.errors import Conflict
+from registry_common.messages import message as _
+from registry_common.version import RELEASE
 
 
-def receipt_for(project: Project, state: GateState, report: Json) -> Json:
-    seq, head = chain_head(project)
-    return {
-        "project": project.slug,
-        "status": report["status"],
-        "judged": hashes(state),
-        "report": digest(report),
-        "chain": {"seq": seq, "head": head},
-        "checker": CHECKER,
-        "at": timezone.now().isoformat(timespec="seconds"),
-    }
-
-
-def gate_check(actor: Actor, manuscript: str = "", stage: str = "", reason: str = "") -> tuple[Gate, GateState]:
-    """Judges a manuscript's latest version, or the claims alone if there is none, then moves the stage if asked."""
+def gate_judge(actor: Actor, manuscript: Manuscript | None) -> tuple[Gate, GateState]:
+    """The last step of running the gate: judges what the ledger holds, and keeps the result with its receipt."""
     project = actor.project
     with locked(project):
-        named = manuscript_named(project, manuscript)
-        version = named.latest if named else None
+        version = project.manuscripts.get(pk=manuscript.pk).latest if manuscript else None
         state = stored_state(project, version)
-        report = asdict(judge(state))
-        receipt = receipt_for(project, state, report)
+        report = judge(state)
+        seq, head = chain_head(project)
+        receipt = {
+            "project": project.slug,
+            "manuscript": state.name,
+            "version": version.number if version else None,
+            "status": report.status,
+            "judged": hashes(state, report),
+            "report": digest(report),
+            "audit": attach(project, version_audit(version)) if version else "",
+            "chain": {"seq": seq, "head": head},
+            "checker": RELEASE,
+            "at": timezone.now().isoformat(timespec="seconds"),
+        }
         gate = Gate.objects.create(
             project=project,
             version=version,
-            status=report["status"],
+            audit=version.audit if version else None,
+            status=report.status,
             judged=digest(receipt["judged"]),
-            seq=receipt["chain"]["seq"],
-            report=report,
+            seq=seq,
+            report=asdict(report),
             receipt=receipt,
             created_by=actor.name,
         )
         events_append(actor, Change("gate.judged", gate.public_id, receipt))
-        gate.signed_by = with_signatures(project.gates).defer("report").get(pk=gate.pk).signed_by
-        if stage:
-            if needs_signature(project.stage, stage):
-                _require_signed_pass(gate)
-            stage_move(actor, stage, reason)
-    return gate, state
+        return gate_afresh(gate), state
 
 
 def with_signatures(gates: "QuerySet[Gate] | Manager[Gate]") -> QuerySet[Gate]:
@@ -68,25 +62,20 @@ def with_signatures(gates: "QuerySet[Gate] | Manager[Gate]") -> QuerySet[Gate]:
 
     A signature covers what was judged, so running the gate again on the same evidence does not lose it.
     """
-    signatures = Signature.objects.filter(project=OuterRef("project"), gate__judged=OuterRef("judged"))
-    signer = Case(When(status=Gate.Status.PASSED, then=Subquery(signatures.order_by("-pk").values("created_by")[:1])))
-    shown = gates.select_related("project", "version__manuscript").defer("version__sentences")
-    return shown.annotate(signed_by=Coalesce(signer, Value(""), output_field=TextField()))  # type: ignore[no-redef]
+    signatures = Signature.objects.filter(project=OuterRef("project"), gate__judged=OuterRef("judged")).order_by("-pk")
+
+    def of_the_signature(column: str) -> Case:
+        return Case(When(status=Gate.Status.PASSED, then=Subquery(signatures.values(column)[:1])))
+
+    shown = gates.select_related("project", "version__manuscript").defer("version__sentences", "version__tables")
+    return shown.annotate(  # type: ignore[no-redef]
+        signed_by=Coalesce(of_the_signature("created_by"), Value(""), output_field=TextField()),
+        signature_id=of_the_signature("pk"),
+    )
 
 
-def _require_signed_pass(gate: Gate) -> None:
-    if gate.status != Gate.Status.PASSED:
-        blockers = gate.report["blockers"]
-        message = (
-            f"The gate is blocked, so nothing can be submitted. First of {len(blockers)}: {blockers[0]['message']}"
-        )
-        raise Conflict("gate_blocked", message, "Run `gate_check` with no stage to see them all.")
-    if not gate.signed_by:
-        raise Conflict(
-            "signature_required",
-            "The gate passes, and no person has signed a pass of the evidence as it now stands.",
-            "Run `gate_check` with no stage, ask an owner or an auditor to sign it in the admin, then try again.",
-        )
+def gate_afresh(gate: Gate) -> Gate:
+    return with_signatures(Gate.objects).get(pk=gate.pk)
 
 
 def latest_gate(project: Project, manuscript: Manuscript | None) -> Gate | None:
@@ -94,14 +83,27 @@ def latest_gate(project: Project, manuscript: Manuscript | None) -> Gate | None:
     return (gates.filter(version__manuscript=manuscript) if manuscript else gates).order_by("pk").last()
 
 
+def _require_current_pass(gate: Gate) -> None:
+    if gate.status != Gate.Status.PASSED:
+        blockers = gate.report["blockers"]
+        message = _("The gate is blocked. First of {count}: {first}", count=len(blockers), first=blockers[0]["message"])
+        raise Conflict("gate_blocked", message, _("Settle the blockers, and run the gate again."))
+    if gate.stale:
+        message = _("The evidence has changed since {gate}.", gate=gate.public_id)
+        raise Conflict("gate_stale", message, _("Run the gate again."))
+    if gate.version and gate.version.manuscript.archived:
+        message = _("{name} is archived.", name=gate.version.manuscript.name)
+        raise Conflict("manuscript_archived", message, _("Restore it first."))
+    if gate.report.get("scope") == "references":
+        message = _("{gate} judged a bibliography, and says nothing about a manuscript.", gate=gate.public_id)
+        raise Conflict("references_only", message, _("Hand the manuscript in."))
+
+
 def gate_sign(actor: Actor, gate: Gate) -> Signature:
     actor.require_person("sign a gate", REVIEWERS)
     with locked(actor.project):
-        gate = actor.project.gates.get(pk=gate.pk)
-        if gate.status != Gate.Status.PASSED:
-            raise Conflict("gate_blocked", f"{gate.public_id} is blocked, and only a pass can be signed.")
-        if gate.stale:
-            raise Conflict("gate_stale", f"The evidence has changed since {gate.public_id}.", "Run the gate again.")
+        gate = gate_afresh(gate)
+        _require_current_pass(gate)
         signature, is_new = Signature.objects.get_or_create(
             project=actor.project, gate=gate, defaults={"created_by": actor.name}
         )
@@ -110,39 +112,31 @@ def gate_sign(actor: Actor, gate: Gate) -> Signature:
     return signature
 
 
-def waivers_grant(actor: Actor, manuscript: Manuscript, subjects: Iterable[str], reason: str) -> list[Waiver]:
-    """`subjects` are the `waivable` hashes of blockers. One that no longer blocks has changed since it was shown."""
-    actor.require_person("waive a blocker", REVIEWERS)
-    if not reason.strip():
-        raise Refusal("reason_required", "A waiver takes a reason.")
+def stage_move_on(actor: Actor, gate: Gate, stage: str, reason: str = "") -> None:
+    """Entering `submitted`, or leaping over it, submits the version that the gate judged."""
     with locked(actor.project):
-        manuscript = actor.project.manuscripts.get(pk=manuscript.pk)
-        report = judge(stored_state(actor.project, manuscript.latest))
-        waivable = {blocker.waivable: blocker for blocker in report.blockers if blocker.waivable}
-        waivers = []
-        for subject in dict.fromkeys(subjects):
-            if subject not in waivable:
-                raise Conflict("nothing_to_waive", "That no longer blocks as it did.", "Look at the report again.")
-            blocker = waivable[subject]
-            waiver = Waiver.objects.create(
-                project=actor.project,
-                kind=Waiver.Kind.SENTENCE if blocker.sentence else Waiver.Kind.REFERENCE,
-                subject=subject,
-                label=blocker.sentence or blocker.key,
-                reason=reason,
-                created_by=actor.name,
-            )
-            waivers.append(waiver)
-        events_append(actor, *(_waiver_change("waiver.granted", row) for row in waivers), outdates=actor.project)
-    return waivers
+        if needs_signature(actor.project.stage, stage):
+            _submission_record(actor, gate_afresh(gate))
+        stage_move(actor, stage, reason)
 
 
-def waiver_withdraw(actor: Actor, waiver: Waiver) -> None:
-    actor.require_person("withdraw a waiver", REVIEWERS)
-    with locked(actor.project):
-        if actor.project.waivers.filter(pk=waiver.pk, withdrawn=False).update(withdrawn=True):
-            events_append(actor, _waiver_change("waiver.withdrawn", waiver), outdates=actor.project)
-
-
-def _waiver_change(kind: str, waiver: Waiver) -> Change:
-    return Change(kind, waiver.subject, {"kind": str(waiver.kind), "label": waiver.label, "reason": waiver.reason})
+def _submission_record(actor: Actor, gate: Gate) -> None:
+    _require_current_pass(gate)
+    if gate.signature_id is None:
+        raise Conflict(
+            "signature_required",
+            _("The gate passes, and no person has signed a pass of the evidence as it now stands."),
+            _("Ask an owner or an auditor to sign it, then try again."),
+        )
+    signature, version = Signature.objects.get(pk=gate.signature_id), gate.version
+    if signature.submissions.filter(gate__version=version).exists():
+        return
+    SubmittedVersion.objects.create(project=actor.project, gate=gate, signature=signature, created_by=actor.name)
+    submitted = {
+        "name": version.manuscript.name if version else "",
+        "version": version.number if version else None,
+        "sha256": version.sha256 if version else "",
+        "signed_gate": Gate.id_for(signature.gate_id),
+        "signed_by": signature.created_by,
+    }
+    events_append(actor, Change("manuscript.submitted", gate.public_id, submitted))

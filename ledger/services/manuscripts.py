@@ -2,124 +2,107 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from functools import lru_cache
 
 from django.utils import timezone
 
 from ledger.manuscripts.parts import ParsedManuscript
-from ledger.models import Citation, Manuscript, ManuscriptVersion, Project
-from ledger.quotations.quotes import wording
+from ledger.models import Citation, Manuscript, ManuscriptVersion
+from ledger.models.manuscripts import STORED_FORMAT
 from ledger.rules.chain import digest
+from ledger.rules.format_1 import renamed_subjects
+from ledger.rules.gate.state import Cited, GateState
 from ledger.services.actors import Actor
-from ledger.services.events import Change, events_append, locked
+from ledger.services.events import Change, attach, events_append, finding_evidence, locked
+from ledger.services.manuscript_names import archived_set
 from ledger.services.notifications import notifications_raise
 from ledger.services.references import finding_keep, summary
-from registry_common.errors import Missing
+from ledger.services.units import claims_tie, version_state
 from retrieval.findings import Finding
 
 FINDING_FIELDS = ("finding_json", "verdict", "retracted", "title", "checked_at", "due_at")
 
 
-def reading_hash(reading: ParsedManuscript) -> str:
-    return digest([reading.main, reading.digests])
-
-
-def manuscript_named(project: Project, name: str = "") -> Manuscript | None:
-    """With no name, the one handed in last. A bare bibliography has no sentences, and never displaces a paper."""
-    manuscripts = project.manuscripts.select_related("latest").order_by("-handed_in_at")
-    if not name:
-        return manuscripts.exclude(latest__sentences=[]).first() or manuscripts.first()
-    if manuscript := manuscripts.filter(name=name).first():
-        return manuscript
-    names = ", ".join(manuscripts.values_list("name", flat=True)[:20]) or "none"
-    raise Missing("manuscript_not_found", f"This project has no manuscript {name!r}.", f"Its manuscripts: {names}.")
-
-
-@lru_cache(maxsize=64)
-def _sentences(version_id: int, sha256: str) -> dict[str, str]:
-    """A version never changes. The hash is in the key because ids recur in a new database."""
-    stored = ManuscriptVersion.objects.values_list("sentences", flat=True).get(pk=version_id)
-    return {key: sentence["text"] for sentence in stored if (key := wording(sentence["text"]))}
-
-
-def standing_sentences(project: Project, *, other_than: str = "") -> dict[str, str]:
-    """The sentences of each manuscript's latest version, by their wording."""
-    latest = project.manuscripts.exclude(name=other_than).exclude(latest=None).values_list("latest", "latest__sha256")
-    return {key: text for version in latest for key, text in _sentences(*version).items()}
+def files_hash(upload: ParsedManuscript) -> str:
+    return digest([upload.main, upload.digests])
 
 
 def manuscript_record(
-    actor: Actor, name: str, reading: ParsedManuscript, findings: Sequence[Finding]
+    actor: Actor, name: str, upload: ParsedManuscript, findings: Sequence[Finding]
 ) -> ManuscriptVersion:
     """Files that have not changed make no new version; only the verdicts on their references are renewed."""
     project, now = actor.project, timezone.now()
     with locked(project):
-        is_first = not project.manuscripts.exists()
+        is_first = not project.manuscripts.filter(archived=False).exists()
         manuscript, _ = project.manuscripts.update_or_create(
             name=name, defaults={"handed_in_at": now}, create_defaults={"handed_in_at": now, "created_by": actor.name}
         )
+        archived_set(actor, manuscript, False)
         latest = manuscript.latest
-        if latest and _is_same(latest, reading):
+        if latest and _is_same(latest, upload):
             citations_update(actor, dict(zip(latest.citations.order_by("pk"), findings, strict=True)))
             return latest
-        version = _version_create(actor, manuscript, reading, findings)
+        version = _version_create(actor, manuscript, upload, findings)
+        references = [
+            {"reference": row.reference_json, "finding": finding_evidence(row.finding_json)}
+            for row in version.citations.order_by("pk")
+        ]
         recorded = {"name": name, "version": version.number, "sha256": version.sha256, "files": version.digests}
+        change = Change("manuscript.recorded", version.sha256, recorded | {"references": attach(project, references)})
         # Gates that judged the claims alone are stale once there is a manuscript.
-        events_append(actor, Change("manuscript.recorded", version.sha256, recorded), outdates=manuscript)
-        if is_first:
-            project.changed_seq = manuscript.changed_seq
-            project.save(update_fields=["changed_seq"])
-        _tie_claims(actor, _sentences(version.pk, version.sha256))
+        events_append(actor, change, outdates=project if is_first else manuscript)
+        claims_tie(actor, manuscript, version_state(version))
     return version
 
 
-def _is_same(version: ManuscriptVersion, reading: ParsedManuscript) -> bool:
-    """A missing include or a newer reader can change what the same files are found to cite."""
-    keys = list(version.citations.order_by("pk").values_list("key", flat=True))
+def _is_same(version: ManuscriptVersion, upload: ParsedManuscript) -> bool:
+    """A missing include or a newer reader can change what the same files are found to say and cite."""
     return (
-        version.sha256 == reading_hash(reading)
-        and keys == [reference.key for reference in reading.references]
-        and digest([version.sentences, version.problems]) == digest([reading.sentences, reading.problems])
+        version.sha256 == files_hash(upload) and version.stored_format == STORED_FORMAT and version.parsed() == upload
     )
 
 
 def _version_create(
-    actor: Actor, manuscript: Manuscript, reading: ParsedManuscript, findings: Sequence[Finding]
+    actor: Actor, manuscript: Manuscript, upload: ParsedManuscript, findings: Sequence[Finding]
 ) -> ManuscriptVersion:
     earlier = manuscript.latest
     version = ManuscriptVersion.objects.create(
         project=actor.project,
         manuscript=manuscript,
         number=earlier.number + 1 if earlier else 1,
-        sha256=reading_hash(reading),
-        main=reading.main,
-        title=reading.title,
-        digests=reading.digests,
-        sentences=reading.sentences,
-        problems=reading.problems,
+        sha256=files_hash(upload),
+        main=upload.main,
+        title=upload.title,
+        digests=upload.digests,
+        sentences=upload.sentences,
+        tables=upload.tables,
+        problems=upload.problems,
+        renamed_units=_renamed_since_format_1(earlier, upload, findings) if earlier else {},
         created_by=actor.name,
     )
     citations = []
-    for reference, finding in zip(reading.references, findings, strict=True):
+    for reference, finding in zip(upload.references, findings, strict=True):
         citation = Citation(project=actor.project, version=version, key=reference.key, reference_json=asdict(reference))
         finding_keep(citation, finding)
         citations.append(citation)
     Citation.objects.bulk_create(citations, batch_size=500)
     if earlier:
         earlier.citations.update(due_at=None)
+    version.refresh_from_db()  # its sentences are now JSON, as everyone else reads them
     manuscript.latest = version
     manuscript.save(update_fields=["latest"])
+    version.manuscript = manuscript
     return version
 
 
-def _tie_claims(actor: Actor, sentences: Mapping[str, str]) -> None:
-    """A claim that came before its sentence is tied to it now, so that a later edit of the sentence is noticed."""
-    loose = actor.project.claims.open().filter(sentence="").only("statement")
-    tied = [claim for claim in loose if wording(claim.statement) in sentences]
-    for claim in tied:
-        claim.sentence = claim.statement
-        claim.save(update_fields=["sentence"])
-    events_append(actor, *(Change("claim.tied", claim.public_id, {"sentence": claim.sentence}) for claim in tied))
+def _renamed_since_format_1(
+    earlier: ManuscriptVersion, upload: ParsedManuscript, findings: Sequence[Finding]
+) -> dict[str, list[str]]:
+    if earlier.stored_format == STORED_FORMAT:
+        return dict(earlier.renamed_units)
+    cited = [Cited(*pair) for pair in zip(upload.references, findings, strict=True)]
+    now = GateState(claims=(), sentences=upload.sentences, tables=upload.tables, cited=cited)
+    unchanged = {path for path, sha256 in upload.digests.items() if earlier.digests.get(path) == sha256}
+    return renamed_subjects(version_state(earlier), now, unchanged)
 
 
 def citations_update(actor: Actor, findings: Mapping[Citation, Finding]) -> list[Citation]:
@@ -131,18 +114,22 @@ def citations_update(actor: Actor, findings: Mapping[Citation, Finding]) -> list
         for asked, finding in findings.items():
             if citation := current.get(asked.pk):
                 known[citation] = citation.finding
-                changed += [citation] * finding_keep(citation, finding)
+                if finding_keep(citation, finding):
+                    changed.append(citation)
                 citation.save(update_fields=FINDING_FIELDS)
         for manuscript in Manuscript.objects.filter(latest__in={citation.version_id for citation in changed}):
             own = [row for row in changed if row.version_id == manuscript.latest_id]
-            changes = [
-                Change("reference.checked", "", {"manuscript": manuscript.name, "key": row.key, **summary(row.finding)})
-                for row in own
-            ]
+            changes = [_checked(actor, manuscript, row) for row in own]
             outdated = any(_judged(known[row]) != _judged(row.finding) for row in own)
             events_append(actor, *changes, outdates=manuscript if outdated else None)
         notifications_raise(actor, list(known.items()))
     return changed
+
+
+def _checked(actor: Actor, manuscript: Manuscript, citation: Citation) -> Change:
+    finding = attach(actor.project, finding_evidence(citation.finding_json))
+    entry = {"manuscript": manuscript.name, "key": citation.key, "finding": finding}
+    return Change("reference.checked", "", entry | summary(citation.finding))
 
 
 def _judged(finding: Finding) -> tuple[str, bool, bool]:

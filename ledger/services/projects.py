@@ -1,5 +1,6 @@
 """Projects, their policy and their stage."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,6 +13,7 @@ from ledger.services.actors import OWNERS, Actor, Via
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
 from registry_common.errors import Conflict, Refusal
+from registry_common.messages import message as _
 
 POLICY_FIELDS = (
     "network",
@@ -37,22 +39,38 @@ def project_create(slug: str, owner: User, via: Via = "command") -> Project:
     project = Project(slug=slug)
     _validate(project)
     if Project.objects.filter(slug=slug).exists():
-        raise Conflict("project_exists", f"There is already a project {slug}.")
+        raise Conflict("project_exists", _("There is already a project {slug}.", slug=slug))
     project.save()
     member = Member.objects.create(project=project, user=owner, role=Member.Role.OWNER)
     events_append(Actor.of(member, via), Change("project.created", slug, {"owner": str(member)}))
     return project
 
 
-def policy_change(actor: Actor, **policy: Any) -> None:
-    """Claims are assessed again at once, so that none stays verified on a basis that is no longer allowed."""
+def _differing(project: Project, policy: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that are not as the project has them. A value may come as a form or JSON gives it."""
+    if unknown := sorted(policy.keys() - set(POLICY_FIELDS)):
+        raise Refusal("invalid_project", _("The policy has no setting {names}.", names=", ".join(unknown)))
+    fields = {field.name: field for field in Project._meta.concrete_fields}
+    try:
+        typed = {name: fields[name].to_python(value) for name, value in policy.items()}
+    except ValidationError as invalid:
+        raise Refusal("invalid_project", " ".join(invalid.messages)) from None
+    return {name: value for name, value in typed.items() if value != getattr(project, name)}
+
+
+def policy_change(actor: Actor, /, opened_with: Mapping[str, Any] | None = None, **policy: Any) -> None:
+    """Claims are assessed again at once, so that none stays verified on a basis that is no longer allowed.
+
+    `opened_with` is the policy that the owner saw, so that a page left open cannot undo another owner's change.
+    """
     actor.require_person("change the policy", OWNERS)
     project = actor.project
     with locked(project):
         before = project.policy
-        changed = {
-            name: policy[name] for name in POLICY_FIELDS if policy.get(name, ...) not in (..., getattr(project, name))
-        }
+        if _differing(project, opened_with or {}):
+            message = _("Another owner has changed the policy since this page was opened.")
+            raise Conflict("policy_changed", message, _("Look at the policy as it is now, and make your change again."))
+        changed = _differing(project, policy)
         if not changed:
             return
         for name, value in changed.items():
@@ -72,7 +90,7 @@ def stage_move(actor: Actor, stage: str, reason: str = "") -> None:
         return
     back = moves_back(old, stage)
     if back and not reason.strip():
-        raise Conflict("reason_required", f"Going back from {old} to {stage} takes a reason.", "Give `reason`.")
+        raise Conflict("reason_required", _("Going back from {old} to {new} takes a reason.", old=old, new=stage))
     project.stage, project.stage_reason = stage, f"{old} to {stage}: {reason}" if back else ""
     project.save(update_fields=["stage", "stage_reason"])
     events_append(actor, Change("stage.moved", project.slug, {"from": old, "to": stage, "reason": reason}))

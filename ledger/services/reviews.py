@@ -10,7 +10,7 @@ from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.gate_state import stored_state
-from ledger.services.manuscripts import manuscript_named
+from ledger.services.manuscript_names import manuscript_named
 from ledger.services.responses import tracker_items
 
 

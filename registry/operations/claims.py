@@ -1,13 +1,14 @@
 """Adding, checking and retiring claims."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, Self
 from uuid import UUID
 
 from pydantic import Field, model_validator
 
-from ledger.models import Claim, Paper
+from ledger.models import Claim, Paper, Project
 from ledger.models.claims import ClaimQuerySet
 from ledger.services import claims
 from ledger.services.checks import claims_assess
@@ -15,9 +16,13 @@ from ledger.services.papers import papers_due, papers_update
 from ledger.services.references import Answer, answers_for
 from ledger.services.runs import run_named
 from ledger.services.texts import texts_held
+from ledger.services.units import standing_units
 from registry.links import claim_link
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import within_budget
+from registry_common.errors import Refusal
+
+FOR_A_PERSON = ("needs_judgement", "needs_auditor", "document_unconfirmed")
 
 
 class ClaimInput(Input):
@@ -48,6 +53,7 @@ class ClaimRow(Output):
     basis: str
     statement: str
     sentence: str
+    covers_a_sentence: bool = Field(False, description="Of a stored manuscript. If not, it counts for nothing there.")
     paper_id: str
     locator: str
     quote: str
@@ -65,7 +71,16 @@ class ClaimRow(Output):
     link: str = Field(description="Where a person judges it.")
 
     @classmethod
-    def of(cls, claim: Claim) -> Self:
+    def of_each(cls, project: Project, claims: Iterable[Claim]) -> list[Self]:
+        standing = standing_units(project)
+        return [cls.of(claim, covers_a_sentence=claim.covers in standing) for claim in claims]
+
+    @classmethod
+    def one(cls, claim: Claim) -> Self:
+        return cls.of_each(claim.project, [claim])[0]
+
+    @classmethod
+    def of(cls, claim: Claim, *, covers_a_sentence: bool) -> Self:
         anchor = claim.anchor
         found = bool(anchor.get("found"))
         checked = ("status", "reason", "message", "next_step", "basis", "checked_at", "checker")
@@ -73,6 +88,7 @@ class ClaimRow(Output):
             claim_id=claim.public_id,
             **claim.assertion(),
             **{name: getattr(claim, name) for name in checked},
+            covers_a_sentence=covers_a_sentence,
             quote_found=found,
             page=anchor.get("page") if found else None,
             context="{before}«{passage}»{after}".format_map(anchor) if found else "",
@@ -83,30 +99,68 @@ class ClaimRow(Output):
 
     def as_text(self) -> str:
         lines = [f"{self.claim_id} {self.status} ({self.basis or self.reason}): {self.statement}"]
+        if not self.covers_a_sentence:
+            lines.append("  It covers no sentence of a stored manuscript.")
         if self.context:
             lines.append(f"  Source: {self.context}")
         if self.status != Claim.Status.VERIFIED:
             lines.append(f"  {self.message} {self.next_step}")
-        if self.reason in ("needs_judgement", "document_unconfirmed") or self.status == Claim.Status.CONTRADICTED:
+        if self.reason in FOR_A_PERSON or self.status == Claim.Status.CONTRADICTED:
             lines.append(f"  {self.link}")
         return "\n".join(lines)
 
 
-@operation(writes=True)
-def claim_add(call: Call, args: ClaimInput) -> ClaimRow:
-    """Record a statement with its evidence: a paper with a locator and a quotation, or a run with a metric. It starts
-    unverified; claim_check settles it. To correct a claim, add one that supersedes it.
-    """
+class ClaimsInput(ClaimInput):
+    statement: str = Field("", max_length=4000, description="What is claimed. It can never be changed.")
+    claims: list[ClaimInput] = Field(
+        [], max_length=500, description="Or several claims at once: all are added, or none."
+    )
+
+    @model_validator(mode="after")
+    def _gives_one_or_several(self) -> Self:
+        gives_one = any(getattr(self, name) for name in ClaimInput.model_fields)
+        if gives_one == bool(self.claims) or (gives_one and not self.statement):
+            raise ValueError("give either a statement with its evidence, or claims")
+        return self
+
+
+class Added(ClaimRow):
+    """The first claim's fields stand at the top, so that one claim reads the same however it was given."""
+
+    claims: list[ClaimRow] = Field([], description="Each of them, if several were given.")
+
+    def as_text(self) -> str:
+        return Checked(claims=self.claims).as_text() if self.claims else super().as_text()
+
+
+def _add(call: Call, args: ClaimInput) -> Claim:
+    texts = ("statement", "sentence", "locator", "quote", "metric", "value")
     new = claims.NewClaim(
-        **{
-            name: getattr(args, name).strip()
-            for name in ("statement", "sentence", "locator", "quote", "metric", "value")
-        },
+        **{name: getattr(args, name).strip() for name in texts},
         paper=Paper.named(call.project, args.paper_id) if args.paper_id else None,
         run=run_named(call.project, args.run_id) if args.run_id else None,
         supersedes=Claim.named(call.project, args.supersedes) if args.supersedes else None,
     )
-    return ClaimRow.of(claims.claim_add(call.actor, new))
+    return claims.claim_add(call.actor, new)
+
+
+@operation(writes=True)
+def claim_add(call: Call, args: ClaimsInput) -> Added:
+    """Record a statement with its evidence: a paper with a locator and a quotation, or a run with a metric. Give
+    `claims` to record several. Each starts unverified; claim_check or gate_check settles it. A claim counts only while
+    it covers a sentence of the manuscript. To correct a claim, add one that supersedes it.
+    """
+    if not args.claims:
+        return Added.one(_add(call, args))
+    added = []
+    for place, one in enumerate(args.claims, 1):
+        try:
+            added.append(_add(call, one))
+        except Refusal as refusal:
+            message = f"Claim {place} of {len(args.claims)} is refused, so none was added. {refusal.message}"
+            raise type(refusal)(refusal.code, message, refusal.hint) from None
+    rows = ClaimRow.of_each(call.project, added)
+    return Added(**dict(rows[0]), claims=rows)
 
 
 class CheckInput(Input):
@@ -156,7 +210,7 @@ def claim_check(call: Call, args: CheckInput, answers: dict[Paper, Answer]) -> C
     if args.judgement:
         claims.claim_judge(call.actor, Claim.named(call.project, args.claim_id), args.judgement)
     claims_assess(call.actor, _chosen(call, args))
-    return Checked(claims=[ClaimRow.of(claim) for claim in _chosen(call, args).select_related("run").order_by("pk")])
+    return Checked(claims=ClaimRow.of_each(call.project, _chosen(call, args).select_related("run").order_by("pk")))
 
 
 class RetireInput(Input):

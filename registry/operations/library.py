@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ledger.services.library import MatchedLibrary, library_keep, library_match
-from ledger.services.manuscripts import manuscript_named
+from ledger.services.manuscript_names import manuscript_named
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.documents import DocumentRow
 from registry.operations.inputs import MOST_FILES, FileInput, ManuscriptFiles

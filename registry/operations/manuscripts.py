@@ -1,68 +1,32 @@
-"""Checking a manuscript or a bibliography."""
+"""Checking a manuscript or a bibliography, and renaming or archiving one."""
 
-import binascii
-from base64 import b64decode
 from collections import Counter
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from ledger.manuscripts.parts import ParsedManuscript, Submission
+from ledger.manuscripts.parts import ParsedManuscript
 from ledger.manuscripts.reading import read_submission
-from ledger.services.events import locked
-from ledger.services.gate_state import passing_state
+from ledger.services import manuscript_names
+from ledger.services.gate_runs import Examination, examination_keep, examine_upload
+from ledger.services.manuscript_names import manuscript_required, name_for
 from ledger.services.manuscripts import manuscript_record
 from registry.operations.base import Call, Input, Output, operation
-from registry.operations.gates import GateResult
+from registry.operations.gates import GateResult, materials_of, unrecorded_result
+from registry.operations.inputs import ManuscriptFiles
 from registry.operations.references import ReferenceRow
 from registry.reports.text import check_blocks, within_budget
-from registry_common.errors import Refusal
 from retrieval.findings import Finding, Verdict
 from retrieval.models import Dump
 from retrieval.records import Problem
 from retrieval.verify import verify
 
 
-class FileInput(Input):
-    path: str = Field(min_length=1, max_length=1000, description="Relative to the manuscript's folder.")
-    text: str | None = Field(None, description="Its content, if that is text.")
-    base64: str | None = Field(None, description="Or its bytes.")
-
-    @model_validator(mode="after")
-    def _has_one_content(self) -> Self:
-        if (self.text is None) == (self.base64 is None):
-            raise ValueError("give either text or base64")
-        return self
-
-    def content(self) -> bytes:
-        try:
-            return self.text.encode() if self.text is not None else b64decode(self.base64 or "", validate=True)
-        except (binascii.Error, ValueError):
-            raise Refusal("invalid_arguments", f"The content of {self.path} is not base64.") from None
-
-
-class ManuscriptInput(Input):
-    path: str = Field(
-        "", description="A file, folder or zip on your own machine. The command and the DSH bundle turn it into files."
-    )
-    files: list[FileInput] = Field([], max_length=5000, description="The manuscript's files, or one zip of them.")
-    main: str = Field("", max_length=1000, description="The main file, where more than one could be.")
-    name: str = Field("", max_length=255, description="The manuscript's name in the project; by default its main file.")
+class ManuscriptInput(ManuscriptFiles):
+    name: str = Field("", max_length=255, description="Its name in the project; by default it is known by its content.")
     record: bool = Field(True, description="Store it as the manuscript's latest version, for gate_check to judge.")
     gate: bool = Field(False, description="Also say what the gate would find. That result is not stored.")
-    offline: bool = Field(False, description="Ask no source: use only the cache and the local index.")
-
-    def submission(self) -> Submission:
-        if not self.files:
-            raise Refusal(
-                "files_required",
-                "The server never reads a path on your machine.",
-                "Send `files`, or run `research-registry gate PATH` where the manuscript is.",
-            )
-        files = {file.path: file.content() for file in self.files}
-        if len(files) < len(self.files):
-            raise Refusal("invalid_arguments", "Two of the files have the same path.")
-        return Submission(files, self.main)
 
 
 class ManuscriptResult(Output):
@@ -82,38 +46,82 @@ class ManuscriptResult(Output):
         return f"{text}\n{self.gate.as_text()}" if self.gate else text
 
 
-def read_and_verify(call: Call, args: ManuscriptInput) -> tuple[ParsedManuscript, list[Finding]]:
+@dataclass(frozen=True)
+class CheckedUpload:
+    upload: ParsedManuscript
+    name: str
+    findings: Sequence[Finding]
+    examined: Examination | None = None
+
+
+def read_and_verify(call: Call, args: ManuscriptInput) -> CheckedUpload:
     submission = args.submission()
     if not args.offline:
         call.actor.require_network()
     call.progress(0, 0, "reading")
-    reading = read_submission(submission)
-    for_ledger = args.record or args.gate
-    return reading, verify(reading.references, offline=args.offline, for_ledger=for_ledger, progress=call.progress)
+    upload = read_submission(submission, call.progress)
+    if not (args.record or args.gate):
+        findings = verify(upload.references, offline=args.offline, progress=call.progress)
+        return CheckedUpload(upload, args.name or upload.main, findings)
+    name = args.name or name_for(call.project, upload, may_guess=not args.record)
+    # Results and PDFs are used now, since a later gate_check may come without them.
+    if args.gate or args.result_files or args.library_files or (args.tracing and args.tracing.files_read):
+        examined = examine_upload(call.project, upload, name, materials_of(call, args), call.progress)
+        return CheckedUpload(upload, name, examined.findings, examined)
+    findings = verify(upload.references, offline=args.offline, for_ledger=True, progress=call.progress)
+    return CheckedUpload(upload, name, findings)
 
 
 @operation(ask=read_and_verify, writes=True)
-def manuscript_check(
-    call: Call, args: ManuscriptInput, read: tuple[ParsedManuscript, list[Finding]]
-) -> ManuscriptResult:
+def manuscript_check(call: Call, args: ManuscriptInput, checked: CheckedUpload) -> ManuscriptResult:
     """Read a manuscript or a bibliography (LaTeX, Markdown, Typst, Word, BibTeX, RIS, CSL-JSON, a pasted list or a
-    PDF) and verify every reference that it cites. Call it again after each edit, before gate_check.
+    PDF), verify every reference that it cites, and store it, so that claims can cover its sentences.
     """
-    reading, findings = read
-    name = args.name or reading.main[-255:]
-    version = manuscript_record(call.actor, name, reading, findings) if args.record else None
-    gate = None
-    if args.gate:
-        with locked(call.project):
-            gate = GateResult.unrecorded(call, name, passing_state(call.project, name, reading, findings))
+    upload, findings, examined = checked.upload, checked.findings, checked.examined
+    version = None
+    if args.record and examined:
+        version = examination_keep(call.actor, examined)
+    elif args.record:
+        version = manuscript_record(call.actor, checked.name, upload, findings)
     counts = Counter(finding.verdict for finding in findings)
     return ManuscriptResult(
-        references=[ReferenceRow.of(*pair) for pair in zip(reading.references, findings, strict=True)],
-        problems=list(reading.problems),
+        references=[ReferenceRow.of(*pair) for pair in zip(upload.references, findings, strict=True)],
+        problems=list(upload.problems),
         counts={verdict: counts[verdict] for verdict in Verdict},
         index=list(map(str, Dump.in_use())),
-        main=reading.main,
-        manuscript=name,
+        main=upload.main,
+        manuscript=checked.name,
         version=version.number if version else None,
-        gate=gate,
+        gate=unrecorded_result(call, examined) if args.gate and examined else None,
     )
+
+
+class RenameInput(Input):
+    manuscript: str
+    name: str = Field("", max_length=255)
+
+
+class ArchiveInput(Input):
+    manuscript: str
+    archived: bool = True
+
+
+class ManuscriptRow(Output):
+    manuscript: str
+    archived: bool
+
+
+@operation(writes=True, listed=False)
+def manuscript_rename(call: Call, args: RenameInput) -> ManuscriptRow:
+    """Give a manuscript another name. Its versions, claims and gates stay with it."""
+    manuscript = manuscript_required(call.project, args.manuscript)
+    manuscript_names.manuscript_rename(call.actor, manuscript, args.name)
+    return ManuscriptRow(manuscript=manuscript.name, archived=manuscript.archived)
+
+
+@operation(writes=True, listed=False)
+def manuscript_archive(call: Call, args: ArchiveInput) -> ManuscriptRow:
+    """Put a manuscript away, or bring it back."""
+    manuscript = manuscript_required(call.project, args.manuscript)
+    manuscript_names.manuscript_archive(call.actor, manuscript, args.archived)
+    return ManuscriptRow(manuscript=manuscript.name, archived=manuscript.archived)

@@ -8,7 +8,8 @@ from ledger.models import Claim, Gate, Manuscript, Paper
 from ledger.services.claims import claim_judge, claim_retire
 from ledger.services.documents import document_upload, pdf_read
 from ledger.services.exports import evidence_files
-from ledger.services.gates import gate_sign, waivers_grant
+from ledger.services.gates import gate_sign
+from ledger.services.waivers import waivers_grant
 from registry.accounts.users import default_project_ensure
 from registry.instance.backups import backup_write
 from registry.reports.evidence import render_evidence

@@ -32,12 +32,8 @@ def holds_all_of(stored, instance):
     then, now = json.loads((stored / "status.json").read_text()), instance.call("project_status", env=LAB)
     assert [now[part] for part in ("papers", "claims", "runs")] == [then[part] for part in ("papers", "claims", "runs")]
     gate = instance.call("gate_check", env=LAB)
-    assert (gate["status"], bool(gate["signed_by"]), len(gate["waived"]), len(gate["retired"])) == (
-        "passed",
-        True,
-        1,
-        1,
-    )
+    assert (gate["status"], len(gate["waived"]), len(gate["retired"])) == ("passed", 1, 1)
+    assert instance.sql("SELECT count(*) FROM ledger_signature") == [(1,)]
     [(paper,)] = instance.sql("SELECT id FROM ledger_paper")
     assert "harbours" in str(instance.call("paper_passages", env=LAB, paper_id=f"P{paper}", locator="p. 2"))
     from_the_dump = instance.call("ref_verify", title=CONFERENCE["title"], venue="ICLR")

@@ -8,8 +8,9 @@ from django.db import IntegrityError, transaction
 
 from ledger.models import Claim, Manuscript
 from ledger.services.claims import claim_judge, claim_retire
-from ledger.services.gates import gate_sign, waivers_grant
+from ledger.services.gates import gate_sign
 from ledger.services.projects import policy_change
+from ledger.services.waivers import waivers_grant
 from registry_common.errors import Refusal
 from tests.fixtures.exports import faults_in
 from tests.fixtures.ledger import VERBATIM, WORK

@@ -1,25 +1,21 @@
-"""What a gate is given, and what it finds."""
+"""What a gate is given: one consistent view of a manuscript, its audit and its project's ledger."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from rapidfuzz import fuzz, process
-
-from ledger.manuscripts.parts import Sentence
+from ledger.manuscripts.parts import Sentence, Table
+from ledger.numbers.findings import NumberFinding
 from ledger.quotations.quotes import wording
+from ledger.readings.reading import CitationReading
 from ledger.rules.chain import digest
+from ledger.rules.edits import EditFinder
 from ledger.rules.policy import Policy
-from ledger.rules.works import WorkIdentity
+from ledger.rules.rulings import Ruling
+from ledger.rules.units import Place, TextUnit, text_units
+from ledger.rules.works import WorkIdentity, work_fingerprint
 from retrieval.findings import Finding
-from retrieval.records import Problem, Reference
-
-LOOKS_EDITED = 80  # only ever adds a blocker or points at a line; no score lets anything pass
-
-
-def without_figures(key: str) -> str:
-    return re.sub(r"[\d.,]+", "", key)
+from retrieval.records import Problem, Reference, stated_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +24,26 @@ class Cited:
     finding: Finding
 
     @property
-    def standing(self) -> str:
-        """A hash of the entry and its verdict, wherever in the file the entry is."""
-        entry = replace(self.reference, file="", line=None)
-        stated = {name: value for name in entry.__slots__ if (value := getattr(entry, name))}
-        return digest([stated, self.finding.verdict, bool(self.finding.retracted_by)])
+    def title(self) -> str:
+        record = self.finding.record
+        return self.reference.title or self.reference.raw or (record.title if record else "")
+
+    @property
+    def standing(self) -> tuple[str, bool]:
+        return self.finding.verdict, bool(self.finding.retracted_by)
+
+    @property
+    def subject(self) -> str:
+        """A hash of the entry and its verdict, whatever its key and wherever in the file it is."""
+        entry = replace(self.reference, key="", file="", line=None)
+        stated = wording(entry.raw) or stated_fields(entry)
+        return digest([stated, *self.standing])
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """How a claim stopped being live."""
+    """Who retired a claim, and why. It is empty for one that was superseded."""
 
-    how: str  # retired or superseded
     by_person: bool = False
     by: str = ""
     reason: str = ""
@@ -58,84 +62,119 @@ class ClaimState:
     paper_id: str = ""
     work: WorkIdentity | None = None
     run_id: str = ""
+    metric: str = ""
     value: str = ""
     ending: Ending | None = None
+    covers: tuple[str, ...] = ()  # the identity of its sentence; none until that is found in a manuscript
+    is_tied_here: bool = False  # to the manuscript that is being judged
+    last_seen: tuple[str, int | None] = ("", None)  # the file and line of a sentence that is gone
+    other_results: tuple[tuple[str, float], ...] = ()  # later runs of its command that do not bear its figure out
+
+    @property
+    def text(self) -> str:
+        return self.sentence or self.statement
 
 
 @dataclass(frozen=True, slots=True)
 class WaiverState:
+    id: int
     reason: str
     by: str
 
 
+@dataclass(frozen=True, slots=True)
+class DecisionState:
+    id: int
+    accepted: bool
+    by: str
+    note: str = ""
+    by_reviewer: bool = False
+    sentence: str = ""
+    work: str = ""  # the cited work's fingerprint
+
+
 @dataclass(frozen=True)
 class GateState:
-    """One consistent view of a manuscript and its project's ledger."""
-
-    claims: Sequence[ClaimState]  # those that have ended too
+    claims: Sequence[ClaimState]  # of the whole project, and those that have ended too
     policy: Policy = field(default_factory=Policy)
     manuscript: str = ""  # the hash of its files; empty when the claims are judged alone
+    name: str = ""
+    main: str = ""
     sentences: Sequence[Sentence] = ()
+    tables: Sequence[Table] = ()
     cited: Sequence[Cited] = ()
     problems: Sequence[Problem] = ()
-    waivers: Mapping[str, WaiverState] = field(default_factory=dict)  # by the hash of what each covers
-    elsewhere: frozenset[str] = frozenset()  # the wording of sentences in the project's other manuscripts
+    readings: Sequence[CitationReading] = ()
+    numbers: Sequence[NumberFinding] = ()
+    rulings: Sequence[Ruling] = ()
+    waivers: Mapping[str, WaiverState] = field(default_factory=dict)  # by subject
+    decisions: Mapping[str, DecisionState] = field(default_factory=dict)  # the latest on each subject
+    elsewhere: frozenset[str] = frozenset()  # the identities of sentences in the project's other manuscripts
 
     @cached_property
-    def live(self) -> list[ClaimState]:
-        return [claim for claim in self.claims if claim.ending is None]
-
-    @cached_property
-    def worded(self) -> list[tuple[str, Sentence]]:
-        return [(wording(sentence.text), sentence) for sentence in self.sentences]
-
-    @cached_property
-    def by_wording(self) -> dict[str, Sentence]:
-        return dict(reversed(self.worded))
-
-    @cached_property
-    def covers(self) -> dict[str, str]:
-        """The wording of the sentence that each claim covers, by the claim's id."""
-        return {claim.id: wording(claim.sentence or claim.statement) for claim in self.claims}
-
-    @cached_property
-    def claims_on(self) -> dict[str, list[ClaimState]]:
-        """The live claims that cover a sentence, by its wording."""
-        found: dict[str, list[ClaimState]] = {}
-        for claim in self.live:
-            found.setdefault(self.covers[claim.id], []).append(claim)
-        return found
-
-    @cached_property
-    def edited_forms(self) -> dict[str, Sentence | None]:
-        """For each live claim whose sentence is gone, the one that it seems to have become, by the claim's id."""
-        gone = {claim.id: key for claim in self.live if (key := self.covers[claim.id]) not in self.by_wording}
-        unclaimed = [key for key in self.by_wording if key not in self.claims_on] if gone else []
-        alike: dict[str, list[str]] = {}
-        for key in unclaimed:
-            alike.setdefault(without_figures(key), []).append(key)
-
-        def nearest(key: str) -> Sentence | None:
-            renumbered = alike.get(without_figures(key))  # a short row of a table is mostly its figures
-            cutoff = 0 if renumbered else LOOKS_EDITED
-            found = process.extractOne(key, renumbered or unclaimed, scorer=fuzz.ratio, score_cutoff=cutoff)
-            return self.by_wording[found[0]] if found else None
-
-        return {claim_id: nearest(key) for claim_id, key in gone.items()}
+    def references(self) -> dict[str, Cited]:
+        return {cited.reference.key: cited for cited in self.cited}
 
     @cached_property
     def works(self) -> dict[str, WorkIdentity]:
-        return {cited.reference.key: WorkIdentity.of(cited.reference, cited.finding) for cited in self.cited}
+        return {key: WorkIdentity.of(cited.reference, cited.finding) for key, cited in self.references.items()}
 
+    @cached_property
+    def fingerprints(self) -> dict[str, str]:
+        return {key: work_fingerprint(cited.reference, cited.finding) for key, cited in self.references.items()}
 
-@dataclass(frozen=True, slots=True)
-class Blocker:
-    code: str
-    message: str
-    remedy: str
-    file: str = ""
-    line: int | None = None
-    claim_id: str = ""
-    key: str = ""  # of the reference, or of the works that the sentence cites
-    sentence: str = ""
-    waivable: str = ""  # the hash that a waiver must name; empty when nothing can waive it
+    @cached_property
+    def units(self) -> list[TextUnit]:
+        return text_units(self.sentences, self.tables, self.fingerprints)
+
+    @cached_property
+    def unit_at(self) -> dict[Place, TextUnit]:
+        return {unit.place: unit for unit in self.units}
+
+    @cached_property
+    def _by_identity(self) -> dict[str, TextUnit]:
+        return {unit.identity: unit for unit in reversed(self.units)}
+
+    def unit_of(self, claim: ClaimState) -> TextUnit | None:
+        """The sentence or row that it covers, if that stands in this manuscript."""
+        return next((self._by_identity[identity] for identity in claim.covers if identity in self._by_identity), None)
+
+    def is_about_this(self, claim: ClaimState) -> bool:
+        """Its sentence is here, or was here and has not moved to another manuscript."""
+        if not self.manuscript or self.unit_of(claim):
+            return True
+        return claim.is_tied_here and self.elsewhere.isdisjoint(claim.covers)
+
+    @cached_property
+    def live(self) -> list[ClaimState]:
+        """The live claims about this manuscript."""
+        return [claim for claim in self.claims if claim.ending is None and self.is_about_this(claim)]
+
+    @cached_property
+    def loose(self) -> list[ClaimState]:
+        """The live claims that cover no sentence of any manuscript. They count for nothing."""
+        return [claim for claim in self.claims if claim.ending is None and not claim.covers and self.units]
+
+    @cached_property
+    def claims_on(self) -> dict[str, list[ClaimState]]:
+        """The live claims that cover a sentence or a row, by its identity."""
+        found: dict[str, list[ClaimState]] = {}
+        for claim in self.live:
+            for identity in claim.covers:
+                found.setdefault(identity, []).append(claim)
+        return found
+
+    def verified_on(self, unit: TextUnit) -> list[ClaimState]:
+        return [claim for claim in self.claims_on.get(unit.identity, ()) if claim.status == "verified"]
+
+    @cached_property
+    def edits(self) -> EditFinder:
+        return EditFinder(self.units)
+
+    def edited_form(self, claim: ClaimState) -> TextUnit | None:
+        """What its sentence seems to have become, or that sentence itself if it stands."""
+        return self.unit_of(claim) or self.edits.nearest(claim.text)
+
+    def keys_of(self, claim: ClaimState, keys: Sequence[str]) -> list[str]:
+        """Those of `keys` that name the paper which the claim rests on."""
+        return [key for key in keys if claim.work and key in self.works and claim.work.same_as(self.works[key])]

@@ -3,18 +3,20 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from registry.cli.clients import connect, files_argument
+from ledger.numbers.findings import Pin
+from registry.cli.audit_arguments import add_audit_options, audit_arguments
+from registry.cli.clients import connect
 from registry.cli.console import Exit, progress_line, say, say_json
-from registry.cli.files import gather
 from registry.reports.gate import gate_blocks
 from retrieval.records import Json
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH")
+    add_audit_options(parser)
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--main", default="", metavar="FILE", help="the main file inside a folder or a zip")
-    parser.add_argument("--name", default="", help="the manuscript's name in the project; by default its main file")
+    parser.add_argument("--name", default="", help="its name in the project; by default it is known by its content")
     parser.add_argument("--no-record", action="store_true", help="store neither the manuscript nor the result")
     parser.add_argument("--offline", action="store_true", help="ask no source: use the cache and the local index")
 
@@ -26,15 +28,12 @@ def show(result: Json) -> None:
 
 
 def run(options: Namespace) -> int:
-    submission, client = gather(options.path, options.main), connect()
-    arguments = files_argument(submission)
-    arguments |= {"name": options.name, "offline": options.offline}
+    client = connect()
+    pins = [Pin.from_json(pin) for pin in client.call("manuscript_pins", {})["pins"]]
+    arguments = audit_arguments(options.path, options.main, options.results, options.library, pins)
+    arguments |= {"manuscript": options.name, "offline": options.offline, "record": not options.no_record}
     with progress_line() as progress:
-        if options.no_record:
-            result = client.call("manuscript_check", arguments | {"record": False, "gate": True}, progress)["gate"]
-        else:
-            checked = client.call("manuscript_check", arguments, progress)
-            result = client.call("gate_check", {"manuscript": checked["manuscript"], "version": checked["version"]})
+        result = client.call("gate_check", arguments, progress)
     if options.format == "json":
         say_json(result)
     else:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 from pydantic import BaseModel, create_model
@@ -12,6 +12,7 @@ from pydantic import BaseModel, create_model
 from ledger.models import Claim, Event, Project
 from ledger.models.claims import is_live
 from ledger.services.gates import with_signatures
+from ledger.services.units import standing_units
 from registry.operations.claims import ClaimRow
 from registry.operations.gates import GateResult
 from registry.operations.papers import PaperRow
@@ -42,11 +43,12 @@ class EventRow(BaseModel):
 
 
 def _claims(project: Project) -> QuerySet[Claim]:
-    return project.claims.select_related("run").annotate(live=is_live()).order_by("pk")
+    covering = Q(covers__in=list(standing_units(project)))
+    return project.claims.select_related("run").annotate(live=is_live(), covering=covering).order_by("pk")
 
 
 def _claim(claim: Any) -> ListedClaim:
-    return ListedClaim.of(claim).model_copy(update={"live": claim.live})
+    return ListedClaim.of(claim, covers_a_sentence=claim.covering).model_copy(update={"live": claim.live})
 
 
 def _event(event: Event) -> EventRow:

@@ -4,6 +4,7 @@ from ledger.manuscripts.parts import Sentence
 from ledger.review.checks import ReviewedManuscript
 from ledger.review.panel import review
 from ledger.rules.gate.state import Cited, ClaimState, GateState
+from ledger.rules.units import text_units
 from retrieval.findings import Finding, Verdict
 from retrieval.records import Notice, Record, Reference
 
@@ -21,6 +22,8 @@ def codes(*texts, **options):
 
 
 def on_run(sentence, value, id="C1", **fields):
+    [unit] = text_units([Sentence(sentence, "paper.tex", 1)], [], {})
+    fields |= {"covers": (unit.identity,), "is_tied_here": True}
     return ClaimState(id, f"It is {value}.", sentence, "verified", run_id="r", value=value, **fields)
 
 

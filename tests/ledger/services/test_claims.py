@@ -212,7 +212,7 @@ def test_a_slip_or_a_missing_record_never_contradicts(sources, call, check, give
 
 
 def test_a_metadata_only_paper_takes_no_claim(add, call):
-    with pytest.raises(Refusal, match="metadata_only"):
+    with pytest.raises(Refusal, match="is unknown"):
         add(paper_id=call("paper_ingest", title="A Title That No Source Has Heard Of")["paper_id"])
 
 

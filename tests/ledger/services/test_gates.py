@@ -2,8 +2,9 @@ import pytest
 
 from ledger.models import Gate, Manuscript, Waiver
 from ledger.services.claims import claim_judge, claim_retire
-from ledger.services.gates import gate_sign, waiver_withdraw, waivers_grant
+from ledger.services.gates import gate_sign
 from ledger.services.projects import policy_change
+from ledger.services.waivers import waiver_withdraw, waivers_grant
 from registry_common.errors import Refusal
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB, CITING
@@ -100,7 +101,7 @@ def test_a_sentence_may_be_given_as_it_is_typed(paper_id, hand_in, call, author,
     hand_in(typed)
     claim = call("claim_add", statement=VERBATIM, sentence=typed, paper_id=paper_id, locator="abstract", quote=VERBATIM)
     call("claim_check")
-    assert codes() == ["claim_unverified", "claim_needed"]
+    assert codes() == ["claim_unverified"]
     claim_judge(author, row(claim["claim_id"]), "supports")
     assert codes() == []
 
@@ -112,10 +113,10 @@ def test_a_statement_inside_a_longer_sentence_covers_the_whole_of_it(paper_id, h
     assert (claim["reason"], claim["sentence"][:16]) == ("needs_judgement", "It is false that")
 
 
-@pytest.mark.parametrize("name", ["", "renamed.tex"])
-def test_editing_a_claimed_sentence_blocks(passed, hand_in, codes, name):
+@pytest.mark.parametrize(("name", "code"), [("", "sentence_changed"), ("renamed.tex", "citation_doubt")])
+def test_editing_a_claimed_sentence_blocks(passed, hand_in, codes, name, code):
     hand_in(CITING.replace("60", "80"), name=name)
-    assert "sentence_changed" in codes()
+    assert codes() == [code]
 
 
 def test_rewrapping_a_sentence_does_not(passed, hand_in, codes):
@@ -125,7 +126,7 @@ def test_rewrapping_a_sentence_does_not(passed, hand_in, codes):
 
 def test_a_second_manuscript_is_judged_by_itself(passed, hand_in, codes):
     hand_in(r"An unrelated note on decoders~\cite{tidal}.", name="note")
-    assert (codes(manuscript="note"), codes(manuscript="paper.tex")) == (["no_claims"], [])
+    assert (codes(manuscript="note"), codes(manuscript="paper.tex")) == ([], [])
     assert not is_stale(passed)
 
 
@@ -164,7 +165,7 @@ def test_a_retracted_reference_blocks(sources, passed, hand_in, codes):
     age_the_answers()
     hand_in()
     assert is_stale(passed)
-    assert codes() == ["reference_retracted"]
+    assert codes() == ["claim_contradicted", "reference_retracted"]
 
 
 def test_an_outage_leaves_a_stored_verdict_alone(sources, passed, hand_in, codes):
