@@ -21,13 +21,14 @@ class Severity(StrEnum):
 
 # These say where a work appeared. The title, the authors and the identifiers say which work it is.
 PLACE_FIELDS = ("year", "venue", "volume", "pages")
+VENUE_UNKNOWN = "not_found_venue_unknown"  # the reason for a miss where the sources may not cover the venue
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
     """One field of a reference beside the same field of a record."""
 
-    name: str  # title, authors, year, venue, volume, pages, doi, arxiv, pmid or isbn
+    name: str  # title, authors, year, venue, volume, pages, doi, arxiv, pmid, pmcid or isbn
     cited: str
     record: str
     source: str
@@ -53,8 +54,10 @@ class Finding:
     @property
     def severity(self) -> Severity | None:
         """None for an entry that is right. It follows from the other fields, so a stored finding has one too."""
-        if self.retracted_by or self.verdict == Verdict.NOT_FOUND:
+        if self.retracted_by:
             return Severity.ERROR
+        if self.verdict == Verdict.NOT_FOUND:
+            return Severity.WARNING if self.reason == VENUE_UNKNOWN else Severity.ERROR
         if self.verdict == Verdict.VERIFIED:
             return None
         if self.verdict == Verdict.INCONCLUSIVE:

@@ -6,6 +6,9 @@ from typing import Any, Literal, Self
 
 Json = dict[str, Any]
 NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement", "since_published"]
+# These gather records by machine or from the crowd. They can confirm a reference, but one alone cannot accuse it.
+WEAK_SOURCES = ("semanticscholar", "openalex", "openlibrary")
+OLD_DEPOSITS_UNTIL = 2004  # older records at Crossref were keyed in later, often with only the first authors
 
 
 def origin_of(source: str) -> str:
@@ -44,7 +47,7 @@ class Reference:
     publisher: str = ""
     doi: str = ""
     arxiv: str = ""
-    pmid: str = ""
+    pmid: str = ""  # or, for want of one, a PMCID
     isbn: str = ""
     url: str = ""
     note: str = ""  # note and howpublished
@@ -108,6 +111,19 @@ class Record:
     @property
     def is_dumped(self) -> bool:
         return is_dump(self.source)
+
+    @property
+    def is_weak(self) -> bool:
+        return self.origin in WEAK_SOURCES
+
+    @property
+    def is_a_release(self) -> bool:
+        """The DOI of software or of a data set describes its latest upload, and not what it asks to be cited as."""
+        return self.kind in ("software", "dataset")
+
+    @property
+    def is_old_deposit(self) -> bool:
+        return self.origin == "crossref" and (self.year or 0) <= OLD_DEPOSITS_UNTIL
 
     @property
     def year(self) -> int | None:

@@ -82,6 +82,7 @@ SERVICES = {
     "pmc": Service("PubMed Central", "pmc", ("pmc-oa-opendata.s3.amazonaws.com",), Limit(1, 0.35)),
     "acl": Service("ACL Anthology", "acl", ("aclanthology.org",), Limit(1, 1)),
     "openlibrary": Service("Open Library", "openlibrary", ("openlibrary.org",), Limit(1, 1), Limit(3, 1)),
+    "openreview": Service("OpenReview", "openreview", ("api2.openreview.net",), Limit(5, 15)),
     "exa": Service("Exa", "exa", ("api.exa.ai",), Limit(5, 0.5), key=("EXA_API_KEY", "x-api-key", ""), timeout=30),
 }
 

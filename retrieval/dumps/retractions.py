@@ -34,7 +34,7 @@ def read(file: BinaryIO) -> Iterator[tuple[Record, str]]:
         reasons = ", ".join(filter(None, (reason.strip("+ ") for reason in row["Reason"].split(";"))))
         notice = Notice(kind, NAME, day, clean_doi(row["RetractionDOI"]), plain(reasons))
         doi, pmid = clean_doi(row["OriginalPaperDOI"]), row["OriginalPaperPubMedID"].strip().lstrip("0")
-        yield Record(NAME, "", doi=doi, pmid=pmid, notices=(notice,)), day
+        yield Record(NAME, "", doi=doi, pmid=pmid, other_titles=(plain(row["Title"]),), notices=(notice,)), day
 
 
 def _day(text: str) -> str:

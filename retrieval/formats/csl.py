@@ -26,7 +26,7 @@ LIST_OPENING = re.compile(r'\s*(?:\{(?:[^\[]|\[(?!\s*\{)){0,5000}?"(?:items|refe
 NEXT_ITEM = re.compile(r"[\s,\ufeff]*+(?=[^\]])")
 MEMBER = re.compile(r'[\s,]*+"((?>[^"\\]|\\.)*+)"\s*+:\s*+')
 VENUE_FIELDS = ("container-title", "event-title", "event", "container-title-short", "journalAbbreviation")
-IDENTIFYING_FIELDS = ("DOI", "doi", "URL", "url", "PMID", "ISBN", "number", "note")
+IDENTIFYING_FIELDS = ("DOI", "doi", "URL", "url", "PMID", "PMCID", "ISBN", "number", "note")
 
 
 class CslItem(NamedTuple):
@@ -101,7 +101,7 @@ def _read(fields: Json, key: str, file: str, line: int | None) -> Outcome:
         publisher=text("publisher"),
         doi=text("DOI", "doi"),
         arxiv=text("number") if text("number").lower().startswith("arxiv:") else "",
-        pmid=text("PMID"),
+        pmid=text("PMID", "PMCID"),
         isbn=text("ISBN"),
         url=text("URL", "url"),
         note=text("note"),
@@ -159,9 +159,11 @@ def _new_values(fields: Json, correction: Correction) -> Json:
     if correction.title:
         values |= {"title": correction.title, "subtitle": ""}
     if correction.authors:
-        values["author"] = list(map(csl_name, [*correction.authors, *["others"] * correction.et_al]))
+        values["author"] = list(map(csl_name, [*correction.authors, *(["others"] if correction.et_al else [])]))
     if correction.year:
         values["issued"] = {"date-parts": [[int(correction.year)]]}
+    if correction.volume:
+        values |= {"volume": correction.volume, "page": correction.pages}
     if correction.venue:
         values[next((name for name in VENUE_FIELDS if plain(fields.get(name))), "")] = correction.venue
     return {name: value for name, value in values.items() if fields.get(name, value) != value}

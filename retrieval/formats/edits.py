@@ -19,6 +19,8 @@ class Correction:
     et_al: bool = False
     year: str = ""
     venue: str = ""
+    volume: str = ""
+    pages: str = ""
     kind: str = ""  # "article" or "inproceedings", to go with the new venue
     identifiers: dict[str, tuple[str, str]] = field(default_factory=dict)  # by kind: the cited one, and the right one
 
@@ -70,6 +72,7 @@ def family_and_given(name: str) -> tuple[str, str]:
     words = name.split()
     if comma or is_group(name) or len(words) < 2:
         return family.strip(), given.strip()
-    last = len(words) - 1 - bool(len(words) > 2 and re.fullmatch(r"[JS]r\.?|II+|IV", words[-1]))
+    has_suffix = len(words) > 2 and re.fullmatch(r"[JS]r\.?|II+|IV", words[-1])
+    last = len(words) - (2 if has_suffix else 1)
     cut = next((index for index, word in enumerate(words) if index and word in PARTICLES), last)
     return " ".join(words[cut:]), " ".join(words[:cut])

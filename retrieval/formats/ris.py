@@ -92,6 +92,7 @@ def _read(name: str, text: str, record: RisRecord) -> Outcome:
     names = [line.strip(" ,") for tag in TAGS["authors"] for value in values.get(tag, []) for line in value.split("\n")]
     authors = tuple(author for author in names if author and author.rstrip(".") != "et al")
     venue = first(*TAGS["venue"])
+    pmcid = first("C2") if first("C2").startswith("PMC") else ""
     reference = Reference(
         key=record.key,
         kind=kind,
@@ -104,7 +105,7 @@ def _read(name: str, text: str, record: RisRecord) -> Outcome:
         pages="–".join(filter(None, [first("SP"), first("EP")])),
         publisher=first("PB"),
         doi=first(*TAGS["doi"]),
-        pmid=first("AN") if first("DB").lower() == "pubmed" and first("AN").isdigit() else "",
+        pmid=first("AN") if first("DB").lower() == "pubmed" and first("AN").isdigit() else pmcid,
         isbn=first("SN") if kind in ("book", "incollection") else "",
         url=next((url for url in values.get("UR", []) if "doi.org/" in url), first("UR")),
         file=name,
@@ -125,16 +126,21 @@ def _edits(text: str, fields: list[Tagged], correction: Correction) -> Iterator[
     for name, value in ("title", correction.title), ("venue", correction.venue):
         if present := [field for tag in TAGS[name] for field in fields if field.tag == tag and value]:
             values[present[0]] = value
+    first_page, _, last_page = correction.pages.partition("-")
+    has_last_page = any(field.tag == "EP" for field in fields)
+    place = {"VL": correction.volume, "SP": first_page if has_last_page else correction.pages, "EP": last_page}
     for field in fields:
         if field.tag in TAGS["year"] and correction.year:
             values[field] = correction.year
-        elif field.tag in (*TAGS["doi"], "UR", "L2", "AN", "SN"):
+        elif field.tag in place and correction.volume:
+            values[field] = place[field.tag]
+        elif field.tag in (*TAGS["doi"], "UR", "L2", "AN", "C2", "SN"):
             values[field] = correction.with_right_identifiers(field.value)
     yield from (Edit(field.start, field.end, value) for field, value in values.items() if value != field.value)
     authors = [field for field in fields if field.tag in TAGS["authors"]]
     if authors and correction.authors:
         line_end = "\r\n" if "\r\n" in text[:2000] else "\n" if "\n" in text[:2000] else "\r"
-        names = [*map(_family_first, correction.authors), *["et al."] * correction.et_al]
+        names = [*map(_family_first, correction.authors), *(["et al."] if correction.et_al else [])]
         yield Edit(authors[0].start, authors[0].end, f"{line_end}{authors[0].tag}  - ".join(names))
         yield from (Edit(before.end, field.end, "") for before, field in pairwise(fields) if field in authors[1:])
 

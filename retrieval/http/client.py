@@ -109,6 +109,8 @@ def _check(reply: Reply, request: Request, lease: throttle.Lease) -> None:
         return SourceFailure(lease.source, status, reason, reply.status, pause)
 
     is_page = re.match(rb"\s*<(!doctype html|html)", reply.body[:200], re.I)
+    if reply.status in request.overloaded and not _retry_after(reply):
+        raise SourceFailure(lease.source, "timeout", f"it gave up on the query ({reply.status})", reply.status)
     if reply.status == 429:
         spent = b"Insufficient budget" in reply.body
         raise paused("rate_limited", BUDGET_SPENT if spent else "it asked us to slow down (429)", 1)

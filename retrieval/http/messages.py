@@ -20,6 +20,7 @@ class Request:
     form: Mapping[str, str] | None = None
     accept: str = "application/json"
     answers: tuple[int, ...] = ()  # statuses besides 200 that are an answer, such as a 404 that means "no match"
+    overloaded: tuple[int, ...] = ()  # statuses by which the source says that this request was too much work
     max_bytes: int = MAX_REPLY_BYTES
     timeout: float | None = None  # the service's own by default
 

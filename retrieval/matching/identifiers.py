@@ -46,7 +46,7 @@ def identify(text: str) -> dict[str, str]:
         return {"arxiv": _versioned(arxiv, version)} if arxiv else {"doi": doi}
     if found := (PMID.search if is_link else PMID.fullmatch)(text):
         return {"pmid": found[1]}
-    if found := (PMCID.search if is_link else PMCID.fullmatch)(re.sub(r"(?i)^pmcid:?\s*", "", text)):
+    if found := (PMCID.search if is_link else PMCID.fullmatch)(re.sub(r"(?i)^pmc?id:?\s*", "", text)):
         return {"pmid": f"PMC{found[1]}"}
     if re.fullmatch(r"isbn(?:-1[03])?[:\s]*[\dX -]+|97[89][\d-]+", text, re.I) and (isbn := clean_isbn(text)):
         return {"isbn": isbn}

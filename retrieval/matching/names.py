@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
+from retrieval.matching.damage import GARBLED, are_near_spellings, is_damaged_copy, without_accented_letters
+
 PARTICLES = frozenset(
     {"al", "ben", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la", "le"}
     | {"st", "ten", "ter", "van", "von", "y", "zu"}
@@ -17,17 +19,28 @@ SUFFIX = re.compile(
 GROUP = re.compile(
     r"\b(?:collaborat\w+|consortium|team|group|committee|project|network|initiative|association|society|institute|"
     r"university|organi[sz]ation|council|investigators|contributors|developers|community|foundation|laboratory|labs?|"
-    r"cent(?:er|re)|agency|commission|inc|corporation|research|workshop|study|program(?:me)?|(?-i:\w*[a-z][- ]?AI))\b",
+    r"cent(?:er|re)|agency|commission|inc|corporation|research|workshop|study|program(?:me)?|task ?force|panel|survey|"
+    r"department|ministry|college|school|hospital|academy|alliance|federation|office|bureau|administration|trialists|"
+    r"(?-i:\w*[a-z][- ]?AI))\b",
     re.I,
 )
 # Familiar forms that are not simply the start of the name. Each group is one name.
-FAMILIAR = """alexander aleksandr alexandre sasha, andrew andy drew, anthony tony, charles charlie chuck, daniel danny,
-    david dave, edward ed ted eddie, elizabeth liz beth betsy, eugene gene evgeny evgenii, frederick fred, henry harry,
+FAMILIAR = """alexander aleksandr alexandre sasha, andrew andy drew, anthony tony, charles charlie chuck,
+    daniel dan danny, david dave, edward ed ted eddie, elizabeth liz beth betsy,
+    eugene gene evgeny evgenii, frederick fred, henry harry,
     james jim jimmy jamie, john jack johnny, jacob jake, joseph joe, katherine kathryn catherine kate kathy katie,
     lawrence larry, margaret maggie peggy meg, michael mike mikhail misha, nicholas nicolas nick, rebecca becky,
     richard dick rick, robert bob bobby, stephen steven steve, susan sue, thomas tom tommy, william bill billy,
-    dmitry dmitri dmitriy dima, mohammad mohammed mohamed muhammad md, nathan nathaniel nate, zachary zach zack"""
+    dmitry dmitri dmitriy dima, mohammad mohammed mohamed muhammad md, nathan nathaniel nate, zachary zach zack,
+    benjamin ben, yuri yury yurii iurii yu, anne ann, jonathan jon, vladimir vlad volodymyr"""
 FAMILIAR_GROUPS = {name: n for n, group in enumerate(FAMILIAR.split(",")) for name in group.split()}
+# A Chinese syllable is a whole name, and not the start of a longer one: Yan is not Yang or Yanlin.
+SYLLABLE = re.compile(
+    r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:a[io]?|e|o)|[iu]|ei|ou|iu|ui|(?:[iu]?[ao]|[eiu])ng?)"
+)
+FEMININE_ENDINGS = ("ine", "ina", "le", "la", "ne", "na", "ette", "etta", "ia")
+LONG_INITIALS = ("ch", "kh", "ph", "sh", "th", "ts", "ya", "zh")
+LONG_FAMILY_NAME = 8  # letters; two such names that are one letter apart are seldom two people's
 
 
 class PersonName(NamedTuple):
@@ -40,6 +53,7 @@ def family_name(name: str) -> str:
     return parse(name).family[-1] if parse(name).family else ""
 
 
+@lru_cache(maxsize=65536)
 def is_group(name: str) -> bool:
     return bool(GROUP.search(name))
 
@@ -78,8 +92,63 @@ def same_person(one: str, other: str) -> bool:
     # Either may have been written family name first. Initials are too weak to support that guess.
     if any(_turned_agrees(*pair) for pair in ((first, second), (second, first))):
         return True
-    garbled = any(re.search(r"[\ufffd?]|[ÃÂÅÄ][^\x00-\x7f]", name) for name in (one, other))
-    return garbled and _agree(*(parse(re.sub(r"[^\x00-\x7f]|\?", "", name)) for name in (one, other)))
+    if _is_scrambled(first, second) or _is_scrambled(second, first):
+        return True
+    return _is_damaged_name(one, other) or _is_damaged_name(other, one)
+
+
+def is_one_letter_off(one: str, other: str) -> bool:
+    """Whether they differ only by one letter of a long family name."""
+    first, second = parse(one), parse(other)
+    families = "".join(first.family), "".join(second.family)
+    is_long = min(map(len, families)) >= LONG_FAMILY_NAME
+    return is_long and _given_agree(first.given, second.given) and are_near_spellings(*families)
+
+
+def is_misspelling(one: str, other: str) -> bool:
+    """Whether one name may be a slip of the pen for the other, and not another person's."""
+    first, second = parse(one), parse(other)
+    ours, theirs = family_name(one), family_name(other)
+    if not ours or not theirs:
+        return False
+    given, other_given = "".join(first.given[:1]), "".join(second.given[:1])
+    if _spelling(ours) == _spelling(theirs):
+        return given[:1] == other_given[:1] and _are_close(given, other_given)
+    if _given_agree(first.given, second.given) and (_are_close(ours, theirs) or given == other_given != given[:1]):
+        return min(len(ours), len(theirs)) > 2 or (given == other_given and len(given) > 3)
+    # Where people have no family name, either part may be cut to its initial.
+    return (given[:1], other_given[:1]) == (theirs[0], ours[0])
+
+
+def _are_close(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return long.startswith(short) or are_near_spellings(one, other, most_edits=1 if len(long) < 6 else 2)
+
+
+def _is_scrambled(broken: PersonName, sound: PersonName) -> bool:
+    """A deposit may take an initial for the family name, or deal the words out to the wrong parts."""
+    parts, whole = [*broken.given, *broken.family], [*sound.given, *sound.family]
+    spelled = [part for part in parts if len(part) > 1]
+    if not spelled or not set(spelled) <= set(whole):
+        return False
+    if len(spelled) >= 2 and set(spelled) == {word for word in whole if len(word) > 1}:
+        return True
+    initials = {word[0] for word in whole if word not in spelled}
+    return all(len(word) == 1 and word in initials for word in broken.family)
+
+
+def _is_damaged_name(broken: str, sound: str) -> bool:
+    first, second = parse(broken), parse(sound)
+    if not sound.isascii() and _agree(first, parse(without_accented_letters(sound))):
+        return True
+    if GARBLED.search(broken):
+        family = broken.partition(",")[0] if "," in broken else broken.split()[-1]
+        given = parse(GARBLED.sub("", broken)).given
+        initials_fit = not given or not second.given or given[0][0] == second.given[0][0] or GARBLED.search(broken[:1])
+        return bool(initials_fit) and is_damaged_copy(family, "".join(second.family))
+    # A program that splits a list at "and" also splits Andres and Fernandez.
+    letters = "".join(second.given + second.family)
+    return "and" in letters and letters.replace("and", "") == "".join(first.given + first.family)
 
 
 def _agree(first: PersonName, second: PersonName) -> bool:
@@ -112,6 +181,8 @@ def _given_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
         return True
     if _same_given(one[0], other[0]):
         return len(one) == 1 or len(other) == 1 or not _two_syllables_differ(one[1], other[1])
+    if "md" in (one[0], other[0]):  # for Muhammad, which many put before the name that they go by
+        return _given_agree(*(given[1:] if given[0] == "md" else given for given in (one, other)))
     return _is_middle_name(one[0], other) or _is_middle_name(other[0], one)
 
 
@@ -128,9 +199,17 @@ def _two_syllables_differ(one: str, other: str) -> bool:
 
 def _same_given(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
-    if long.startswith(short) and len(short) != 2:
+    if long.startswith(short) and _may_be_short_for(short, long):
         return True
     return _sound(one) == _sound(other) or FAMILIAR_GROUPS.get(one, -1) == FAMILIAR_GROUPS.get(other)
+
+
+def _may_be_short_for(short: str, long: str) -> bool:
+    """Jeff may be Jeffrey. Paul is not Paula or Pauline."""
+    if len(short) <= 2:
+        return len(short) == 1 or short in LONG_INITIALS
+    rest = long.removeprefix(short)
+    return len(rest) > 1 and rest not in FEMININE_ENDINGS and not SYLLABLE.fullmatch(short)
 
 
 def _spelling(word: str) -> str:
@@ -140,7 +219,7 @@ def _spelling(word: str) -> str:
 
 def _sound(word: str) -> str:
     """Evens out the ways of romanising one given name: Sergei and Sergey, Aleksei and Alexey."""
-    word = _spelling(word).replace("ks", "x").replace("ph", "f").replace("ck", "k")
+    word = _spelling(word).replace("ks", "x").replace("ph", "f").replace("ck", "k").removesuffix("h") or word
     return re.sub(r"(.)\1", r"\1", word[0] + re.sub("[yj]", "i", word[1:]))
 
 

@@ -13,10 +13,16 @@ MARKUP = re.compile(
 )
 TEX_SYMBOLS = {r"\times": "x", r"\ell": "l", r"\varepsilon": "epsilon", "&amp;": "&"}
 NOTICE_LABEL = re.compile(r"^\W*(?:retracted|withdrawn|removed)(?: article| chapter| paper)?\s*[:\]]\s*", re.I)
-SUBTITLE_BREAK = re.compile(r":\s|：|(?<=[?!])\s|(?<=\w{3})\.\s|\s[-–]+\s|—|\s\(")
+SUBTITLE_BREAK = re.compile(r":\s|：|(?<=[?!])\s|(?<=\w{3})\.\s|\s[-–]+\s|—|\s[(\[]")
 STOP_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "is", "of", "on", "or", "the", "to", "via", "with"}
 )
+FOREIGN_WORDS = frozenset(
+    {"bei", "dans", "das", "del", "della", "der", "des", "die", "eine", "einer", "fur", "les", "pour", "revista"}
+    | {"sobre", "sur", "uber", "und", "une", "zum", "zur"}
+)
+SHORT_FOREIGN_WORDS = frozenset({"di", "dos", "du", "ed", "el", "em", "en", "et", "la", "las", "los"})  # in lower case
+ENGLISH_WORDS = frozenset({"and", "for", "of", "on", "the", "to", "with"})
 BRITISH = [
     (re.compile(r"(?<=\w{3})([iy])s(?=(?:e[sdr]?|ers|ing|ations?|able)$)"), r"\1z"),
     (re.compile(r"(?<=\w{3})our(?=(?:s|al|ed|ing|hoods?|ful|able)?$)"), "or"),
@@ -25,6 +31,11 @@ BRITISH = [
     (re.compile(r"(?<=\w)ae(?=[mdts]\w)|(?<![a-eg-z])oe(?=[dst]\w)"), "e"),
     (re.compile(r"(?<=log)ue(?=s?$)"), ""),
     (re.compile(r"(?<=fen)c(?=es?$)"), "s"),
+    (re.compile(r"(?<=dg)e(?=ment)|(?<=^ag)e(?=ing$)|(?<=gram)me(?=s?$)|(?<=^mo)u(?=l[dt])"), ""),
+    (re.compile(r"(?<=sul)ph"), "f"),
+    (re.compile(r"(?<=^dis)c(?=s?$)|(?<=^s)c(?=eptic)"), "k"),
+    (re.compile(r"(?<=^art)e(?=fact)"), "i"),
+    (re.compile(r"(?<=^gr)e(?=y)"), "a"),
 ]
 
 
@@ -33,7 +44,7 @@ class _Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        if 0x300 <= code <= 0x36F or unicodedata.category(character) == "Cf" or character in "'’{}$^":
+        if 0x2B9 <= code <= 0x36F or unicodedata.category(character) == "Cf" or character in "'’{}$^":
             folded = ""
         elif character in "&+":
             folded = " and " if character == "&" else " plus "
@@ -109,6 +120,13 @@ def is_latin(text: str) -> bool:
     """Whether most of the letters are. Texts in different scripts may be translations of one another."""
     letters = [character for character in text if character.isalpha()]
     return 2 * sum(letter < "\u0250" or "\u1e00" <= letter <= "\u1eff" for letter in letters) >= len(letters)
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it seems to be in another language than English."""
+    said = set(words(text))
+    has_foreign_words = said & FOREIGN_WORDS or not SHORT_FOREIGN_WORDS.isdisjoint(text.split())
+    return not is_latin(text) or bool(has_foreign_words and not said & ENGLISH_WORDS)
 
 
 @lru_cache(maxsize=65536)

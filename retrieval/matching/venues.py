@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from retrieval.matching.agreement import Agreement
 from retrieval.matching.conferences import PRINTED_IN, VENUES, Venue
+from retrieval.matching.damage import is_damaged_copy
 from retrieval.matching.titles import is_latin, words
 
 PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|\bssrn\b|\bpre-?prints?\b|\be-?prints?\b|research square", re.I)
@@ -14,7 +15,10 @@ SERIES = re.compile(
     r"|jmlr\W+(?:workshop|w ?& ?cp|proc)|ceur|lipics|communications in computer and information|springer proc)",
     re.I,
 )
-WORKSHOP = re.compile(r"\bworkshops?\b|\bwkshps?\b|@|\b(?:spring|fall) symposi|\b(?:cvpr|iccv|eccv)w\b", re.I)
+WORKSHOP = re.compile(
+    r"\bworkshops?\b|\bwkshps?\b|@|\btiny papers\b|\bblog ?posts?\b|\b(?:spring|fall) symposi|\b(?:cvpr|iccv|eccv)w\b",
+    re.I,
+)
 BREAK = re.compile(r"[,;:(\[]|\s[-–—]+\s|[–—]|--|\sand the\s")
 NUMBER = re.compile(
     r"\d+(?:st|nd|rd|th|d)?|[xvi]{2,}|(?:twen|thir|for|fif|six)(?:ty|tieth)"
@@ -36,6 +40,7 @@ class VenueName(NamedTuple):
     core: tuple[str, ...]  # the words that tell it from other venues
     is_meeting: bool  # it says that it is a conference
     initials: frozenset[str]
+    is_dotted: bool  # it has a full stop, as an abbreviation may
 
 
 def is_preprint_server(venue: str) -> bool:
@@ -55,11 +60,16 @@ def is_workshop(venue: str) -> bool:
     return bool(WORKSHOP.search(venue)) and not is_series(venue)
 
 
+def is_bare_workshop(venue: str) -> bool:
+    """Named by its topic alone: with no host, number, year or acronym by which anyone could find it."""
+    return bool(re.fullmatch(r"(?:International )?Workshop on(?: [A-Za-z][a-z]*(?:-[A-Za-z][a-z]*)*| AI)+", venue))
+
+
 @lru_cache(maxsize=8192)
 def well_known(venue: str) -> frozenset[Venue]:
     """The listed venues that it names. A joint meeting names two."""
     spelled = {known for name in _parts(venue) for known, own in _listed_names() if _is_listed_name(name, own)}
-    said = set(words(re.sub(r"(?<=[A-Za-z]{3})(?=\d)|https?://\S+|www\.\S+", " ", venue)))
+    said = set(words(re.sub(r"(?<=[A-Za-z]{3})['’]?(?=\d)|https?://\S+|www\.\S+", " ", venue)))
     lettered = {known for known in VENUES if not said.isdisjoint(known.acronyms)}
     if not said.isdisjoint(PERIODICAL) and said.isdisjoint({*MEETING, "proc", "proceedings"}):
         lettered = {known for known in lettered if not known.month}  # the VLDB Journal is not the conference
@@ -69,7 +79,7 @@ def well_known(venue: str) -> frozenset[Venue]:
 
 @lru_cache(maxsize=65536)
 def compare_venues(cited: str, recorded: str) -> Agreement:
-    if words(cited) == words(recorded):
+    if words(cited) == words(recorded) or is_damaged_copy(recorded, cited):
         return Agreement.SAME
     if is_preprint_server(cited) or is_preprint_server(recorded):
         return Agreement.SAME if is_preprint_server(cited) and is_preprint_server(recorded) else Agreement.DIFFERENT
@@ -125,16 +135,28 @@ def _resemble(one: str, other: str) -> bool:
         return True
     if len(few) == 1:  # perhaps an acronym that is not made of initials alone
         return bool(_acronyms(short)) and len(many) > 1 and few[0] not in many
+    if _is_another_section(few, many) or _is_another_section(many, few):
+        return False
     shared = sum(any(_abbreviates(word, theirs) for theirs in many) for word in few)
-    sections_differ = _is_section(few) and _is_section(many) and few[-1] != many[-1]
-    return shared >= min(max(len(few), 3), 4) and shared >= 0.75 * len(few) and not sections_differ
+    return shared >= min(max(len(few), 3), 4) and shared >= 0.75 * len(few)
 
 
 def _is_section(core: tuple[str, ...]) -> bool:
     return len(core) >= 2 and core[-1] in "abcdefg" and len(core[-1]) == 1
 
 
+def _is_another_section(section: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether the other has another letter, or a word that only begins with this one."""
+    if not _is_section(section) or section[-1] in other:
+        return False
+    return _is_section(other) or any(word.startswith(section[-1]) for word in other[len(section) - 1 :])
+
+
 def _same(one: VenueName, other: VenueName) -> bool:
+    if len(one.core) == len(other.core) == 1:  # a name of one word is written out: Cell is not Cells
+        short, long = sorted((one, other), key=lambda name: len(name.core[0]))
+        is_cut = short.is_dotted and len(long.core[0]) > len(short.core[0]) + 1
+        return short.core == long.core or (is_cut and _aligned(one.core, other.core))
     return bool(one.core) and _aligned(one.core, other.core)
 
 
@@ -146,7 +168,13 @@ def _is_listed_name(name: VenueName, listed: VenueName) -> bool:
 
 
 def _aligned(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-    return len(first) == len(second) and all(map(_abbreviates, first, second))
+    if len(first) != len(second):
+        return False
+    is_spelled_out = any(len(word) > 1 for word in first) and any(len(word) > 1 for word in second)
+    if is_spelled_out and (_is_section(first) or _is_section(second)):
+        # The A of Physical Review A is not short for Applied.
+        return first[-1] == second[-1] and all(map(_abbreviates, first, second))
+    return all(map(_abbreviates, first, second))
 
 
 def _is_within(short: tuple[str, ...], long: tuple[str, ...], least: int) -> bool:
@@ -158,10 +186,12 @@ def _abbreviates(one: str, other: str) -> bool:
     if one[0] != other[0]:
         return False
     short, long = sorted((one, other), key=len)
+    if long.startswith(short):
+        is_whole_word = len(short) >= 5 and short[-1] in "ey"
+        return long in (short, f"{short}s") or not is_whole_word
     letters = iter(long)
-    return long.startswith(short) or (
-        3 <= len(short) <= 5 and short[-1] == long[-1] and all(c in letters for c in short)
-    )
+    is_contraction = 3 <= len(short) <= 5 and short[-1] == long[-1] and short[-2] not in "aeiou"
+    return is_contraction and all(letter in letters for letter in short)
 
 
 @lru_cache(maxsize=8192)
@@ -174,7 +204,7 @@ def _whole(venue: str) -> VenueName:
     unscoped = [word for word in bare if word not in SCOPE]
     initials = {"".join(word[0] for word in chosen) for chosen in (named, bare, unscoped, core)}
     initials.add("".join(word[0] for word in said if word not in FILLER_WORDS))
-    return VenueName(tuple(core), is_meeting, frozenset(initials))
+    return VenueName(tuple(core), is_meeting, frozenset(initials), "." in venue)
 
 
 def _starts(venue: str) -> list[VenueName]:

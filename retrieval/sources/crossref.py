@@ -1,17 +1,18 @@
 """Crossref: publishers' records by DOI or by citation, with their retractions and corrections."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from retrieval.http import Reply, Request, ask
 from retrieval.records import Json, Notice, NoticeKind, Record
-from retrieval.sources.text import distinct, person, plain, years
+from retrieval.sources.text import distinct, person, plain, printed, years
 
 NAME = "crossref"
 SELECT = (
     "DOI,title,subtitle,original-title,author,editor,issued,published-print,published-online,container-title,"
     "short-container-title,event,volume,page,article-number,type,publisher,abstract,relation,updated-by,update-to,"
-    "is-referenced-by-count"
+    "is-referenced-by-count,created"
 )
 KINDS = {
     "journal-article": "article",
@@ -24,6 +25,8 @@ KINDS = {
     "dissertation": "phdthesis",
     "report": "techreport",
     "proceedings": "proceedings",
+    "dataset": "dataset",
+    "software": "software",
 } | dict.fromkeys(("book", "monograph", "edited-book", "reference-book"), "book")
 ECHOES = ("component", "peer-review")  # figures and reviews, which repeat a paper's title
 NOTICES: dict[str, NoticeKind] = {
@@ -38,6 +41,8 @@ NOTICES: dict[str, NoticeKind] = {
     "erratum": "correction",
 }
 SEARCH_ROWS = 8
+LONGEST_DELAY = 3  # years from acceptance to print
+YEAR_IN_A_DOI = re.compile(r"(?<=[./(])(?:19|20)\d\d(?=[.)-])")
 
 
 def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
@@ -61,13 +66,19 @@ def by_citation(citation: str) -> list[Record]:
     return ask(request, lambda reply: parse_list(reply, without=ECHOES))
 
 
+def of_journal(issns: Sequence[str], year: int) -> list[Record]:
+    """One record without a title if the journal has registered anything of that year, or else none."""
+    wanted = [*(f"issn:{issn}" for issn in issns), f"from-pub-date:{year}", f"until-pub-date:{year}"]
+    return ask(Request(NAME, "/works", {"filter": ",".join(wanted), "rows": 1, "select": "DOI"}), parse_list)
+
+
 def parse_list(reply: Reply, without: Sequence[str] = ()) -> list[Record]:
     return [parse_work(item) for item in reply.json()["message"]["items"] if item.get("type") not in without]
 
 
 def parse_work(item: Json, source: str = NAME) -> Record:
     """Also reads CSL JSON, which is the same but for strings in place of lists."""
-    doi, titles = item["DOI"].lower(), _texts(item.get("title"))
+    doi, titles = item["DOI"].lower(), tuple(map(printed, _texts(item.get("title"))))
     subtitles = [subtitle for subtitle in _texts(item.get("subtitle"))[:1] if subtitle not in "".join(titles[:1])]
     dates = [_date(item.get(name)) for name in ("published-print", "issued", "published-online")]
     event = item["event"] if isinstance(item.get("event"), dict) else {"name": item.get("event")}
@@ -81,7 +92,8 @@ def parse_work(item: Json, source: str = NAME) -> Record:
         other_titles=titles[1:] + _texts(item.get("original-title")),
         kind=KINDS.get(item.get("type", ""), "misc"),
         authors=tuple(filter(None, map(_name, people))),
-        years=years([*dates, _date(event.get("start"))]),
+        years=years([*dates, _date(event.get("start")), *_early_access(item, dates)]),
+        volume_years=_volume_years(item),
         date=dates[1] or dates[0],
         venues=distinct([*venues, event.get("name"), event.get("acronym")]),
         volume=plain(str(item.get("volume") or "")),
@@ -93,6 +105,33 @@ def parse_work(item: Json, source: str = NAME) -> Record:
         citation_count=item.get("is-referenced-by-count"),
         notices=tuple(dict.fromkeys(_notices(item, source))),
     )
+
+
+def _early_access(item: Json, dates: Sequence[str]) -> list[int]:
+    """The year in which a DOI was made is often the only trace that the paper was online before its issue.
+
+    A later year tells only when the journal's back issues were scanned.
+    """
+    first = min(years(dates), default=0)
+    return [year for year in years([_date(item.get("created"))]) if first - LONGEST_DELAY <= year < first]
+
+
+def _volume_years(item: Json) -> tuple[int, ...]:
+    printed_on, issued_on = _date(item.get("published-print")), _date(item.get("issued"))
+    if not (dated := years([printed_on, issued_on])):
+        return ()
+    year, month = dated[0], int((printed_on or issued_on)[5:7] or 0)
+    if not month and (created_on := _date(item.get("created"))).startswith(str(year)):
+        month = int(created_on[5:7] or 0)
+    possible = [*range(min(dated), year)]  # from online to print
+    if not printed_on:  # the record was not brought up to date when the issue came out
+        possible += [year + 1, year + 2]
+    elif month >= 10:  # issues come out ahead of their date, and behind it
+        possible.append(year + 1)
+    elif 1 <= month <= 3 and printed_on[5:]:
+        possible.append(year - 1)
+    possible += [named for named in map(int, YEAR_IN_A_DOI.findall(item["DOI"])) if abs(named - year) <= LONGEST_DELAY]
+    return tuple(sorted(set(possible) - set(dated)))
 
 
 def _notices(item: Json, source: str) -> Iterator[Notice]:

@@ -10,7 +10,8 @@ from retrieval.sources.text import distinct, doi_and_arxiv, person, plain, print
 
 NAME = "datacite"
 FIELDS = "doi,titles,creators,publicationYear,publisher,container,dates,types,descriptions,version"
-KINDS = {"Preprint": "preprint", "Software": "software", "Dataset": "dataset"}
+KINDS = {"Preprint": "preprint"} | dict.fromkeys(("Software", "ComputationalNotebook", "Model", "Workflow"), "software")
+KINDS |= dict.fromkeys(("Dataset", "Collection", "Service", "InteractiveResource"), "dataset")
 
 
 def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:

@@ -15,6 +15,7 @@ NAME = "dblp"
 RECORDS = "https://dblp.org/rec/"
 PREFIX_LENGTH, SHORTEST_PREFIX = 40, 16
 MOST_IN_A_RANGE = 40
+TOO_MUCH_WORK = (429, 500)  # how its engine reports that a query ran out of time or of memory
 BRANCH = """{{ SELECT ?pub ?title WHERE {{
     ?pub dblp:title ?title . FILTER(?title >= "{}" && ?title < "{}") }} LIMIT {} }}"""
 QUERY = """PREFIX dblp: <https://dblp.org/rdf/schema#>
@@ -36,9 +37,12 @@ def by_titles(titles: Sequence[str]) -> dict[str, list[Record]]:
     wanted = sorted({start for own in starts.values() for start in own})
     if not wanted:
         return {title: [] for title in titles}
-    branches = (BRANCH.format(start, start[:-1] + chr(ord(start[-1]) + 1), MOST_IN_A_RANGE) for start in wanted)
+    literals = [start.replace('"', r"\"") for start in wanted]
+    branches = (BRANCH.format(start, start[:-1] + chr(ord(start[-1]) + 1), MOST_IN_A_RANGE) for start in literals)
     form = {"query": QUERY.format(branches="\n  UNION ".join(branches))}
-    records = ask(Request(NAME, "/sparql", form=form, accept="application/sparql-results+json"), parse, attempts=2)
+    overloaded = TOO_MUCH_WORK if len(titles) > 1 else ()
+    request = Request(NAME, "/sparql", form=form, accept="application/sparql-results+json", overloaded=overloaded)
+    records = ask(request, parse, attempts=2)
     keyed = [(title_key(record.title), record) for record in records]
     keys = {title: tuple(map(title_key, own)) for title, own in starts.items()}
     return {title: [record for key, record in keyed if key.startswith(keys[title])] for title in titles}
@@ -57,9 +61,9 @@ def without_homonym_number(name: str) -> str:
 
 
 def _starts(title: str) -> list[str]:
-    """What to look for. It stops where dblp may spell the title otherwise, and holds nothing that SPARQL reads."""
-    text = title.lower().replace("’", "'").replace("‐", "-").strip()
-    safe = "".join(takewhile(lambda character: character.isalnum() or character in " -:,.'?!()/+&*", text))
+    """What to look for. It stops where dblp may spell the title otherwise, and holds no backslash."""
+    text = title.lower().replace("’", "'").replace("‐", "-").replace("“", '"').replace("”", '"').strip()
+    safe = "".join(takewhile(lambda character: character.isalnum() or character in """ -:,.'"?!()/+&*""", text))
     start = safe[:PREFIX_LENGTH]
     if main := next((len(main) for main in main_titles(title) if len(main) >= SHORTEST_PREFIX), None):
         start = start[:main]

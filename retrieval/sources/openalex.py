@@ -35,9 +35,28 @@ def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
 
 def by_titles(titles: Sequence[str]) -> list[Record]:
     """Works whose titles hold every word of one of these. They share one page, so only a lone title's miss counts."""
-    wanted = "|".join(" ".join(search_words(title)) for title in titles)
+    wanted = "|".join(map(_searchable, titles))
     params: dict[str, str | int] = {"filter": f"title.search:{wanted}", "select": BRIEF}
     return ask(Request(NAME, "/works", params | {"per_page": PAGE if len(titles) > 1 else 50}), parse_list)
+
+
+def journals_named(name: str) -> list[Record]:
+    """For each journal with a name like this, a record with no title: its names are `venues`, its ISSNs `source_id`."""
+
+    def parse(reply: Reply) -> list[Record]:
+        return [_journal(source) for source in reply.json()["results"] if source.get("issn")]
+
+    return ask(Request(NAME, "/sources", {"search": _searchable(name), "per_page": 25}), parse)
+
+
+def _journal(source: Json) -> Record:
+    names = [source.get("display_name"), source.get("abbreviated_title"), *(source.get("alternate_titles") or [])]
+    return Record(NAME, "", source_id=" ".join(source["issn"]), venues=distinct(names))
+
+
+def _searchable(text: str) -> str:
+    """A comma would begin another filter, so a number that holds one is left out."""
+    return " ".join(word for word in search_words(text) if "," not in word)
 
 
 def parse_list(reply: Reply) -> list[Record]:

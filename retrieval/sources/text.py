@@ -13,7 +13,17 @@ BLOCK_TAG = re.compile(r"</?(?:jats:)?(?:p|br|sec|title|h\d|div|list-item)(?:\s+
 UNPRINTED = re.compile(
     r"<((?:mml:)?annotation)\b[^<]*</\1>|^\s*<((?:jats:)?title)>\s*(?:abstract|summary)\W?</\2>", re.I
 )
+# The markup of the 1990s: "H [CSC]i[/CSC]".
+BRACKET_TAG = re.compile(r"\[([A-Z]{1,8})\](.{0,200}?)\[/\1\]")
+# Some publishers wrap each formula in a whole LaTeX document.
+TEX_DOCUMENT = re.compile(r"\\documentclass.{0,3000}?\\begin\{document\}\s*(?:\\landscape)?|\\end\{document\}", re.S)
+# MathML gives an isotope's element first, and then what is printed before it.
+PRESCRIPTS = re.compile(
+    r"<(?:mml:)?mmultiscripts>(.{0,400}?)<(?:mml:)?mprescripts ?/>(.{0,400}?)</(?:mml:)?mmultiscripts>", re.S
+)
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_LETTERS = r"[^\s!-&(-/:-@\[-`{-~\u2010-\u2018\u201a-\u2027\x00-\x1f]+"
+SEARCH_WORD = re.compile(rf"{_LETTERS}(?:(?:(?<=\d)[.,](?=\d)|(?<=[a-z])\.(?=[a-z])){_LETTERS})*")
 
 
 def plain(text: str | None) -> str:
@@ -21,13 +31,18 @@ def plain(text: str | None) -> str:
     text = text or ""
     if "&" in text:
         text = re.sub(r"&(?:amp;)?(#?\w+;)", lambda found: html.unescape(f"&{found[1]}"), text)
+    if "\\documentclass" in text:
+        text = TEX_DOCUMENT.sub("", text)
+    while BRACKET_TAG.search(text):
+        text = BRACKET_TAG.sub(r"\2", text)
     if "<" in text:
+        text = PRESCRIPTS.sub(r"\2\1", text)
         text = INLINE_TAG.sub("", BLOCK_TAG.sub(" ", UNPRINTED.sub("", text)))
     return " ".join(CONTROL.sub("", text).split())
 
 
 def printed(text: str | None) -> str:
-    """A title from arXiv, or from those who copy it, which may be written in TeX."""
+    """A title, which may be written in TeX."""
     text = plain(text)
     if "\\" not in text and text.count("$") < 2:
         return text
@@ -58,5 +73,8 @@ def doi_and_arxiv(text: str | None) -> tuple[str, str]:
 
 
 def search_words(title: str) -> list[str]:
-    """A title's words with nothing left in them that any source reads as syntax."""
-    return re.findall(r"[^\s!-&(-/:-@\[-`{-~\u2010-\u2018\u201a-\u2027\x00-\x1f]+", title.lower().replace("’", "'"))
+    """A title's words, with nothing left in them that a source reads as syntax.
+
+    Search engines keep "PM2.5", "U.S" and "100,000" whole, and would not find their pieces.
+    """
+    return SEARCH_WORD.findall(title.lower().replace("’", "'"))

@@ -7,6 +7,7 @@ from retrieval.cache import Question
 from retrieval.dumps import table
 from retrieval.dumps.retractions import NAME as RETRACTION_WATCH
 from retrieval.matching.identifiers import identifiers_of
+from retrieval.matching.title_variants import is_variant
 from retrieval.models import Dump
 from retrieval.records import Notice, Record, Reference
 
@@ -64,8 +65,16 @@ class DumpRecords:
 
     def notices(self, record: Record) -> list[Notice]:
         """Retraction Watch's, on a record from any source that has been given to `look_up`."""
-        keys = table.identifier_keys(doi=record.doi, pmid=record.pmid)
-        return [notice for known in self._under(keys) if known.origin == RETRACTION_WATCH for notice in known.notices]
+        rows = self._under(table.identifier_keys(doi=record.doi, pmid=record.pmid))
+        about_it = [row for row in rows if row.origin == RETRACTION_WATCH and _is_about(row, record)]
+        return [notice for row in about_it for notice in row.notices]
+
+
+def _is_about(row: Record, record: Record) -> bool:
+    """Some rows have a wrong PMID, so that alone is not enough."""
+    if row.doi and row.doi == record.doi:
+        return True
+    return any(is_variant(record.title, title) or is_variant(title, record.title) for title in row.other_titles)
 
 
 def _keys(reference: Reference) -> set[str]:

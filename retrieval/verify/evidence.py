@@ -46,11 +46,13 @@ class AnswerReader:
         self.evidence = evidence
         self.open: list[Question] = []
         self.failed: list[SourceFailure] = []
+        self.answered: list[str] = []  # the names of the look-ups
 
     def __call__(self, name: str, about: str) -> list[Record] | None:
         """None when there is no answer. An empty list is an answer."""
         question = (name, about)
         if question in self.evidence.answers:
+            self.answered.append(name)
             return self.evidence.answers[question]
         if question in self.evidence.failures:
             self.failed.append(self.evidence.failures[question])

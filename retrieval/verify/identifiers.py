@@ -44,6 +44,9 @@ def resolve_identifiers(entry: CitedEntry) -> list[ResolvedIdentifier]:
         # Europe PMC only copies PubMed, so its miss does not show that the number was never issued.
         ask = AnswerReader(entry.evidence)
         identifiers.append(ResolvedIdentifier("pmid", ids.pmid, ask, ask("pmid", ids.pmid) or []))
+    if ids.pmcid:
+        ask = AnswerReader(entry.evidence)
+        identifiers.append(ResolvedIdentifier("pmcid", ids.pmcid, ask, ask("pmcid", ids.pmcid) or []))
     return identifiers
 
 
@@ -78,10 +81,9 @@ def follow_arxiv_copy(entry: CitedEntry, arxiv: str) -> ResolvedIdentifier:
 def _follow_arxiv(entry: CitedEntry) -> ResolvedIdentifier:
     arxiv, version, ask = entry.ids.arxiv, entry.ids.arxiv_version, AnswerReader(entry.evidence)
     identifier = ResolvedIdentifier("arxiv", arxiv, ask)
-    dumps = [
-        known for known in _vouched_by_a_dump(entry, "arxiv", arxiv) if (version or 0) <= (known.arxiv_version or 0)
-    ]
-    latest = dumps or (ask("arxiv", arxiv) if is_possible_arxiv(arxiv) else [])
+    vouched = _vouched_by_a_dump(entry, "arxiv", arxiv)
+    dumped = [record for record in vouched if (version or 0) <= (record.arxiv_version or 0)]
+    latest = dumped or (ask("arxiv", arxiv) if is_possible_arxiv(arxiv) else [])
     if ask.failed and (latest := ask("arxiv copy", arxiv) or None):
         ask.failed.clear()
     if not latest:

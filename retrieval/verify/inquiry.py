@@ -15,15 +15,15 @@ from retrieval.cache import Question
 from retrieval.failures import SourceFailure
 from retrieval.services import SERVICES, label, scaled
 from retrieval.time_limits import TimeLimit, current_time_limit, with_time_limit
+from retrieval.verify.batches import BatchSizes
 from retrieval.verify.evidence import CitedEntry, SourceAnswers
 from retrieval.verify.plan import ReferenceEvidence, examine, likely_questions
-from retrieval.verify.questions import LOOKUPS, Answers, Lookup
+from retrieval.verify.questions import LOOKUPS, Answers
 
 BULK_FROM = 20  # references
 OPTIONAL_WAIT = 6.0  # seconds
 REPORT_EVERY = 0.25
 FAILURES_IN_A_ROW = 2  # after which a source is left alone for the rest of the inquiry
-REFUSED_AS_A_BATCH = (400, 413, 414, 431)
 NEVER = float("inf")
 
 Outcome = tuple[str, list[str], Answers, Exception | None]  # the look-up, what it asked, and what came of it
@@ -39,9 +39,10 @@ class Inquiry:
         self.time_limit = TimeLimit(bulk=len(entries) >= BULK_FROM or current_time_limit().bulk)
         self.outcomes: SimpleQueue[Outcome] = SimpleQueue()
         self.threads: list[threading.Thread] = []
-        # For each of a source's places: when it is free again, and the look-up that used it last.
+        # For each of a source's slots: when it is free again, and the look-up that used it last.
         self.slots: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
         self.failures: Counter[str] = Counter()
+        self.sizes = BatchSizes()
         self.down: dict[str, SourceFailure] = {}
 
     def run(self, progress: Progress) -> dict[CitedEntry, ReferenceEvidence]:
@@ -56,6 +57,7 @@ class Inquiry:
             self.time_limit.abandoned.set()
             for thread in self.threads:
                 thread.join()
+        self.sizes.remember()
         return self.gathered
 
     def _advance(self, entries: list[CitedEntry]) -> None:
@@ -87,11 +89,11 @@ class Inquiry:
                 wanted[name][about] = None
         now = time.monotonic()
         for name, lookup in LOOKUPS.items():
-            slots = self.slots[lookup.source] = [place for place in self.slots[lookup.source] if place[0] > now]
+            slots = self.slots[lookup.source] = [slot for slot in self.slots[lookup.source] if slot[0] > now]
             queue = list(wanted[name])
             while queue and len(slots) < SERVICES[lookup.source].limit.at_once:
-                batch = _first_batch(queue, lookup)
-                is_full = len(batch) == lookup.size or len(batch) < len(queue)
+                batch = self.sizes.first_batch(name, queue)
+                is_full = len(batch) == self.sizes.of(name) or len(batch) < len(queue)
                 if not is_full and any(used_by == name for _, used_by in slots) and self.evidence.answers:
                     break  # more may come while the last batch is out
                 queue = queue[len(batch) :]
@@ -101,7 +103,7 @@ class Inquiry:
     def _topped_up(self, name: str, batch: list[str]) -> list[str]:
         likely = [question for entry in self.waiting for question in likely_questions(entry) if question[0] == name]
         unasked = [about for _, about in likely if (name, about) not in self.in_flight]
-        return _first_batch(list(dict.fromkeys([*batch, *unasked])), LOOKUPS[name])
+        return self.sizes.first_batch(name, list(dict.fromkeys([*batch, *unasked])))
 
     def _start(self, name: str, batch: list[str]) -> None:
         lookup = LOOKUPS[name]
@@ -111,7 +113,7 @@ class Inquiry:
             error = None
             try:
                 with with_time_limit(self.time_limit.within(OPTIONAL_WAIT) if lookup.optional else self.time_limit):
-                    _fetch(lookup, batch, answers)
+                    answers = lookup.fetch(batch)
             except Exception as caught:
                 error = caught
             finally:
@@ -149,41 +151,11 @@ class Inquiry:
         cache.keep_answers(found)
         if error is None:
             self.failures[source] = 0
-        elif isinstance(error, SourceFailure):
-            self.evidence.failures |= {(name, about): error for about in batch if about not in answers}
-            self.failures[source] += not _is_about_the_batch(error)
+            self.sizes.answered(name, len(batch))
+        elif not isinstance(error, SourceFailure):
+            raise error
+        elif not self.sizes.halve(name, len(batch), error):  # or else its questions are still open, and go out again
+            self.evidence.failures |= {(name, about): error for about in batch}
+            self.failures[source] += 1
             if error.kind == "timeout" or self.failures[source] >= FAILURES_IN_A_ROW:
                 self.down[source] = error
-        else:
-            raise error
-
-
-def _first_batch(queue: list[str], lookup: Lookup) -> list[str]:
-    room = lookup.room
-    for count, about in enumerate(queue[: lookup.size]):
-        room -= len(about.encode(errors="replace")) * (1 if about.isascii() else 3) + 4
-        if room < 0 and count:
-            return queue[:count]
-    return queue[: lookup.size]
-
-
-def _is_about_the_batch(failure: SourceFailure) -> bool:
-    return failure.kind == "too_large" or failure.http_status in REFUSED_AS_A_BATCH
-
-
-def _fetch(lookup: Lookup, batch: list[str], answers: Answers) -> None:
-    """A refused batch is halved, so that one question that a source cannot take does not cost the others."""
-    pending, refusals = [batch], list[SourceFailure]()
-    while pending:
-        part = pending.pop()
-        try:
-            answers |= lookup.fetch(part)
-        except SourceFailure as failure:
-            if not _is_about_the_batch(failure) or len(refusals) >= FAILURES_IN_A_ROW:
-                raise
-            if len(part) > 1:
-                pending += [part[len(part) // 2 :], part[: len(part) // 2]]
-            else:
-                refusals.append(failure)
-    if refusals:
-        raise refusals[0]

@@ -11,7 +11,8 @@ from retrieval.records import Record, Reference
 from retrieval.verify import coverage
 from retrieval.verify.evidence import AnswerReader, CitedEntry
 from retrieval.verify.identifiers import ResolvedIdentifier, follow_arxiv_copy, follow_doi, resolve_identifiers
-from retrieval.verify.versions import REGISTRIES, CandidateRanking, is_weak, rank_candidates
+from retrieval.verify.journals import VenueCoverage, journal_coverage, shows_the_venue
+from retrieval.verify.versions import REGISTRIES, CandidateRanking, rank_candidates
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 BATCHED_FROM = 3  # keywords; a shorter title would crowd the others off their shared page
@@ -26,13 +27,13 @@ class ReferenceEvidence:
     entry: CitedEntry
     identifiers: list[ResolvedIdentifier]
     found: list[Record] = field(default_factory=list)
-    confirmations: dict[str, ResolvedIdentifier] = field(
-        default_factory=dict
-    )  # of the identifiers that searches turned up
+    confirmations: dict[str, ResolvedIdentifier] = field(default_factory=dict)  # of identifiers that searches found
     ranking: CandidateRanking = field(default_factory=lambda: CandidateRanking([], []))
     open: list[Question] = field(default_factory=list)
     failed_searches: list[SourceFailure] = field(default_factory=list)
     published: list[Record] = field(default_factory=list)  # what a cited preprint has become
+    searched: list[str] = field(default_factory=list)  # the look-ups by title that were answered
+    venue_coverage: VenueCoverage = VenueCoverage.UNKNOWN
 
     @property
     def unconfirmed(self) -> list[Question]:
@@ -41,6 +42,14 @@ class ReferenceEvidence:
             for identifier in (*self.identifiers, *self.confirmations.values())
             for question in identifier.reader.open
         ]
+
+    @property
+    def failures(self) -> list[SourceFailure]:
+        followed = (*self.identifiers, *self.confirmations.values())
+        return [*(failure for identifier in followed for failure in identifier.failed), *self.failed_searches]
+
+    def is_named_by_the_entry(self, record: Record) -> bool:
+        return any(record in identifier.records for identifier in self.identifiers)
 
     def add(self, *answers: list[Record] | None) -> None:
         self.found += [record for answer in answers for record in answer or ()]
@@ -67,11 +76,9 @@ class ReferenceEvidence:
 
     def _identifier(self, record: Record) -> str:
         as_preprint = record.kind == "preprint" or coverage.may_be_a_preprint(self.entry.reference)
-        return (
-            (as_preprint and not self.ranking.agrees and record.arxiv)
-            or record.doi
-            or (record.kind == "preprint") * record.arxiv
-        )
+        if as_preprint and record.arxiv and not self.ranking.agrees:
+            return record.arxiv
+        return record.doi or (record.arxiv if record.kind == "preprint" else "")
 
     def _confirm(self, record: Record) -> ResolvedIdentifier:
         value = self._identifier(record)
@@ -83,7 +90,9 @@ class ReferenceEvidence:
 def examine(entry: CitedEntry) -> ReferenceEvidence:
     reference, gathered = entry.reference, ReferenceEvidence(entry, resolve_identifiers(entry))
     # An arXiv id says nothing of the conference that is cited beside it, so the search need not wait for it.
-    searched_anyway = not entry.ids.doi and not entry.ids.pmid and not coverage.may_be_a_preprint(reference)
+    searched_anyway = not (entry.ids.doi or entry.ids.pmid or entry.ids.pmcid) and not coverage.may_be_a_preprint(
+        reference
+    )
     if not gathered.unconfirmed or searched_anyway:
         isbn = AnswerReader(entry.evidence)
         is_book = entry.ids.isbn and reference.kind in ("book", "") and not gathered.identifiers
@@ -122,9 +131,12 @@ def _is_settled(gathered: ReferenceEvidence, *, dblp_heard: bool = False) -> boo
 def _search(gathered: ReferenceEvidence) -> None:
     entry, title = gathered.entry, gathered.entry.reference.title
     dblp, needed, optional = (AnswerReader(entry.evidence) for _ in range(3))
+    medline = AnswerReader(entry.evidence)
     if title:
         batched = len(keywords(title)) >= BATCHED_FROM
         shared = [needed("openalex titles", title), optional("s2 titles", title)] if batched else []
+        if batched and coverage.is_in_a_journal(entry.reference):
+            shared.append(medline("europepmc titles", title))
         gathered.add(None if gathered.ranking.is_located_in_a_dump else dblp("dblp titles", title), *shared)
     if _is_settled(gathered, dblp_heard=not dblp.open):
         return
@@ -134,18 +146,41 @@ def _search(gathered: ReferenceEvidence) -> None:
         _search_singly(gathered, needed, optional)
         if _is_settled(gathered, dblp_heard=not dblp.open):
             return
-    gathered.open += [*dblp.open, *needed.open, *(optional.open if waits or not _is_located(gathered) else ())]
+    gathered.open += [
+        *dblp.open,
+        *needed.open,
+        *medline.open,
+        *(optional.open if waits or not _is_located(gathered) else ()),
+    ]
     gathered.failed_searches += [*needed.failed, *(dblp.failed if coverage.dblp_should_hold(entry.reference) else ())]
+    gathered.searched = [name for reader in (dblp, needed, optional, medline) for name in reader.answered]
+    if not gathered.ranking.best:
+        gathered.failed_searches += medline.failed
+    if not waits:
+        _ask_about_the_venue(gathered)
+
+
+def _ask_about_the_venue(gathered: ReferenceEvidence) -> None:
+    """Only where a miss would otherwise count against the entry."""
+    entry = gathered.entry
+    if _is_located(gathered) or not entry.reference.venue or coverage.why_not_indexed(entry.reference, entry.today):
+        return
+    if shows_the_venue(entry, gathered.found):
+        gathered.venue_coverage = VenueCoverage.COVERED
+    elif coverage.is_in_a_journal(entry.reference):
+        ask = AnswerReader(entry.evidence)
+        gathered.venue_coverage = journal_coverage(entry, ask)
+        gathered.open += ask.open
+        if not gathered.ranking.best:
+            gathered.failed_searches += [failure for failure in ask.failed if BUDGET_SPENT not in failure.detail]
 
 
 def _is_located(gathered: ReferenceEvidence) -> bool:
     """Whether the very version that is cited is in hand, so that a further search could find nothing closer."""
     best, ranking = gathered.ranking.best, gathered.ranking
-    if best is None or is_weak(best.record):
+    if best is None or best.record.is_weak:
         return False
-    is_own = best.record.origin in REGISTRIES and any(
-        best.record in identifier.records for identifier in gathered.identifiers
-    )
+    is_own = best.record.origin in REGISTRIES and gathered.is_named_by_the_entry(best.record)
     if is_own and not ranking.of_other_works and best.record.kind != "preprint":
         return not coverage.may_be_a_preprint(gathered.entry.reference) or best.of("year") == SAME
     return best.of("title") == best.of("venue") == SAME and (is_own or "venue" in best.fields)
@@ -159,10 +194,12 @@ def _search_singly(gathered: ReferenceEvidence, needed: AnswerReader, optional: 
         may_be_accused = gathered.identifiers or not coverage.why_not_indexed(reference, gathered.entry.today)
         if may_be_accused or len(keywords(title)) < BATCHED_FROM:
             answers += [needed("openalex title", title)]
-        if may_be_accused and all(is_weak(match.record) for match in ranking.versions):
+        if may_be_accused and all(match.record.is_weak for match in ranking.versions):
             answers += [optional("near titles", title)]
         if coverage.may_be_a_preprint(reference) and not gathered.entry.ids.arxiv:
             answers += [(needed if reference.venue else optional)("preprint titles", title)]
+        if coverage.may_be_on_openreview_alone(reference, gathered.entry.today):
+            answers += [needed("accepted paper", title)]
         if reference.kind == "book":
             answers += [needed("book", f"{family_name(reference.authors[0]) if reference.authors else ''}\n{title}")]
     if coverage.crossref_should_hold(reference) and not (ranking.of_other_works and not ranking.versions):
@@ -170,9 +207,8 @@ def _search_singly(gathered: ReferenceEvidence, needed: AnswerReader, optional: 
     gathered.add(*answers)
     if title and any(failure.source == "openalex" for failure in needed.failed):
         gathered.add(instead := optional("s2 title", title))
-        if (
-            instead is not None
-        ):  # without a key OpenAlex's budget runs out every day, and the other full index stands in
+        # Without a key OpenAlex's budget runs out every day, and the other full index stands in.
+        if instead is not None:
             needed.failed = [failure for failure in needed.failed if BUDGET_SPENT not in failure.detail]
     best = gathered.ranking.best
     if best and best.record.origin == "openalex" and not gathered.ranking.agrees:

@@ -4,10 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from retrieval.matching.titles import is_main_title, keywords, main_titles, overlap
+from retrieval.matching.title_variants import is_variant
+from retrieval.matching.titles import keywords, main_titles, overlap
 from retrieval.records import Record
 from retrieval.services import SERVICES
-from retrieval.sources import arxiv, crossref, datacite, dblp, doi, europepmc, openalex, openlibrary, semanticscholar
+from retrieval.sources import (
+    arxiv,
+    crossref,
+    datacite,
+    dblp,
+    doi,
+    europepmc,
+    openalex,
+    openlibrary,
+    openreview,
+    semanticscholar,
+)
 from retrieval.sources.text import search_words
 
 Answers = dict[str, list[Record]]
@@ -48,7 +60,7 @@ def _by_title(
 def _is_related(title: str, record: Record) -> bool:
     if keywords(title).isdisjoint(keywords(record.title)):
         return not keywords(title)
-    return overlap(title, record.title) >= RELATED or is_main_title(title, record.title)
+    return overlap(title, record.title) >= RELATED or is_variant(title, record.title)
 
 
 def _opening(title: str) -> list[str]:
@@ -69,6 +81,11 @@ def _book(question: str) -> list[Record]:
     return openlibrary.by_title(title, family_name)
 
 
+def _journal_year(question: str) -> list[Record]:
+    year, *issns = question.split()
+    return crossref.of_journal(issns, int(year))
+
+
 # A source that is free takes the first of these that has questions waiting.
 LOOKUPS = {
     "doi": Lookup("crossref", crossref.by_dois, most=50),
@@ -79,6 +96,7 @@ LOOKUPS = {
     "arxiv": Lookup("arxiv", arxiv.by_ids, most=100),
     "arxiv copy": Lookup("datacite", datacite.by_arxiv_ids, most=50),
     "pmid": Lookup("europepmc", europepmc.by_pmids, most=50),
+    "pmcid": Lookup("europepmc", europepmc.by_pmcids, most=50),
     "isbn": Lookup("openlibrary", openlibrary.by_isbns, most=50),
     "publication": Lookup("semanticscholar", semanticscholar.by_arxiv_ids, most=500, room=10_000, optional=True),
     # Many titles in one request. A hit counts, and a miss proves nothing.
@@ -88,8 +106,12 @@ LOOKUPS = {
     "near titles": Lookup("openalex", _by_title(openalex.by_titles, _with_words_left_out), most=8, room=800),
     # A miss in these counts.
     "preprint titles": Lookup("datacite", _by_title(datacite.by_titles, _opening), most=10),
+    "europepmc titles": Lookup("europepmc", _by_title(europepmc.by_titles, _opening), most=10),
     "openalex title": Lookup("openalex", _by_title(openalex.by_titles, _opening)),
     "s2 title": Lookup("semanticscholar", _singly(semanticscholar.by_title)),
     "citation": Lookup("crossref", _singly(crossref.by_citation)),
     "book": Lookup("openlibrary", _singly(_book)),
+    "accepted paper": Lookup("openreview", _singly(openreview.by_title)),
+    "journal": Lookup("openalex", _singly(openalex.journals_named)),
+    "journal year": Lookup("crossref", _singly(_journal_year)),
 }

@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from retrieval.matching.agreement import Agreement
+from retrieval.matching.title_variants import DISTINCTIVE
 from retrieval.matching.titles import is_main_title, keywords, same_title
 from retrieval.matching.venues import compare_venues, is_preprint_server, is_series
-from retrieval.records import Record
+from retrieval.records import WEAK_SOURCES, Record
 from retrieval.verify.evidence import CitedEntry
 from retrieval.verify.fields import Match
 from retrieval.verify.identifiers import ResolvedIdentifier
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
 REGISTRIES = ("crossref", "arxiv", "datacite", "doi.org", "europepmc")
-# These gather records by machine or from the crowd. They can confirm a reference, but one alone cannot accuse it.
-WEAK = ("semanticscholar", "openalex", "openlibrary")
-RANK = {source: rank for rank, source in enumerate((*REGISTRIES, "dblp", *WEAK))}
+RANK = {source: rank for rank, source in enumerate((*REGISTRIES, "dblp", "openreview", *WEAK_SOURCES))}
 COPYCAT_PREFIXES = ("10.65215/",)  # copies of famous papers, with their true authors and a later year
 # These pick candidates. Whether a candidate agrees is decided field by field.
 SAME_TEAM, NEAR_TITLE, RELATED_TITLE = 0.5, 0.55, 0.3
-DISTINCTIVE = 4  # keywords, from which two works seldom share a title
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +44,6 @@ class CandidateRanking:
 
 def agrees(match: Match) -> bool:
     return all(agreement <= SILENT for agreement in match.fields.values())
-
-
-def is_weak(record: Record) -> bool:
-    return record.origin in WEAK
 
 
 def rank_candidates(
@@ -86,12 +80,13 @@ def _same_occasion(match: Match) -> bool:
 
 def _checked_against_each_other(records: Sequence[Record]) -> list[Record]:
     """Where a better source describes the same version, a weak record keeps only its names for people and venue."""
-    firm = [record for record in dict.fromkeys(records) if not is_weak(record)]
+    firm = [record for record in dict.fromkeys(records) if not record.is_weak]
     kept = []
-    for record in filter(is_weak, dict.fromkeys(records)):
+    for record in (record for record in dict.fromkeys(records) if record.is_weak):
         twin = next((other for other in firm if _same_version(record, other)), None)
         if twin and (same_title(record.title, twin.title) or is_main_title(twin.title, record.title)):
-            kept.append(replace(record, years=twin.years or record.years, notices=()))
+            dated_as_its_twin = replace(record, years=twin.years or record.years, volume_years=twin.volume_years)
+            kept.append(replace(dated_as_its_twin, notices=()))
         elif not twin and not (
             record.origin == "openalex" and (record.doi or (record.kind == "preprint" and record.arxiv))
         ):
@@ -110,11 +105,14 @@ def _same_version(weak: Record, firm: Record) -> bool:
 
 def _names_the_work(entry: CitedEntry, identifier: ResolvedIdentifier, titled: Sequence[Match]) -> bool:
     matches = [entry.match(record) for record in identifier.records]
-    if any(match.of("title") == SAME or (match.of("title") == UNSURE and not titled) for match in matches):
+    is_a_release = any(record.is_a_release for record in identifier.records)
+    if any(
+        match.of("title") == SAME or (match.of("title") == UNSURE and (is_a_release or not titled)) for match in matches
+    ):
         return True
     if not titled:
-        return any(match.author_overlap >= SAME_TEAM and _has_near_title(match) for match in matches)
-    if any(identifier.value in (match.record.doi, match.record.arxiv, match.record.pmid) for match in titled):
+        return any(_may_be_by_the_cited_authors(match) and has_near_title(match) for match in matches)
+    if any(identifier.value in _identifiers_of(match.record) for match in titled):
         return True
     # A preprint is often renamed when it is published.
     rivals = identifier.field == "arxiv" and any(match.record.arxiv for match in titled)
@@ -123,7 +121,15 @@ def _names_the_work(entry: CitedEntry, identifier: ResolvedIdentifier, titled: S
     return renamed and not rivals and len(kinds) == 2
 
 
-def _has_near_title(match: Match) -> bool:
+def _identifiers_of(record: Record) -> tuple[str, ...]:
+    return record.doi, record.arxiv, record.pmid, record.pmcid
+
+
+def _may_be_by_the_cited_authors(match: Match) -> bool:
+    return match.author_overlap >= SAME_TEAM or match.of("authors") != DIFFERENT
+
+
+def has_near_title(match: Match) -> bool:
     return match.title_overlap >= NEAR_TITLE or is_main_title(match.record.title, match.cited.title)
 
 
@@ -139,7 +145,7 @@ def _look_alikes(matches: Sequence[Match]) -> list[Match]:
     near = [
         match
         for match in matches
-        if "authors" in match.fields and match.author_overlap >= SAME_TEAM and _has_near_title(match)
+        if "authors" in match.fields and match.author_overlap >= SAME_TEAM and has_near_title(match)
     ]
     nearest = max(
         near, key=lambda match: (match.title_overlap + match.author_overlap, -RANK[match.record.origin]), default=None
@@ -157,6 +163,9 @@ def _beside_the_others(
     for name in {"title", "authors", *["year"] * as_preprint} & fields.keys():
         if any(other.fields.get(name) == SAME for other in versions):
             fields[name] = SAME
+    fuller = [other for other in versions if len(other.record.authors) > len(record.authors)]
+    if fields.get("authors") == UNSURE and any(other.of("authors") == DIFFERENT for other in fuller):
+        fields["authors"] = DIFFERENT  # a byline that may have been cut short is no excuse beside a whole one
     if fields.get("year") == DIFFERENT and _is_dated_by_its_preprint(record) and match.cited.year:
         fields["year"] = UNSURE if 0 < match.cited.year - record.years[0] <= 2 else DIFFERENT
     for name, agreement in fields.items():
@@ -181,6 +190,7 @@ def _silence(name: str, match: Match, versions: Sequence[Match], *, is_own: bool
     if name == "venue" and (is_series(record.venue) or is_series(match.cited.venue)) and record.venue:
         return SILENT
     stands_in = name == "authors" and bool(record.authors)  # a group, for its many members
+    is_own |= match.volume == match.pages == SAME
     return SILENT if is_own or stands_in or (record.kind == "book" and name == "venue") else UNSURE
 
 
@@ -201,7 +211,7 @@ def _distance(match: Match) -> tuple[object, ...]:
         "doi" in match.fields,
         venue > SILENT,
         (record.kind == "preprint") != wants_preprint and not agrees(match),
-        is_weak(record),
+        record.is_weak,
         sum(match.fields.values()) if not agrees(match) else 0,
         RANK[record.origin],
         -(record.arxiv_version or 0),

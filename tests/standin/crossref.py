@@ -91,13 +91,16 @@ def search(request: Request, store: Store) -> Reply:
     for part in request.listed("filter"):
         name, _, value = part.partition(":")
         filters.setdefault(name, []).append(value)
-    only(filters, ("doi", "from-pub-date", "until-pub-date", "type"), "filter")
+    only(filters, ("doi", "issn", "from-pub-date", "until-pub-date", "type"), "filter")
     first, last = filters.get("from-pub-date", ["0"])[0][:4], filters.get("until-pub-date", ["9999"])[0][:4]
     if not (first + last).isdecimal():
         raise Unsupported("date filter that does not start with a year")
 
     text = " ".join(request.params[name] for name in QUERIES if name in request.params)
-    if "doi" in filters and not text:
+    if "issn" in filters and not text:
+        works = [work for issn in filters["issn"] for work in store.where("body ->> 'issn' = ?", issn) if work.doi]
+        hits = [(0.0, work) for work in works if int(first) <= work.year <= int(last)]
+    elif "doi" in filters and not text:
         # Repeated filters are OR-ed. Unknown DOIs are left out, and the order is not the order asked for.
         found = {work.hash: work for doi in filters["doi"] if (work := lookup(store, doi))}
         hits = [(0.0, found[key]) for key in sorted(found) if int(first) <= found[key].year <= int(last)]

@@ -43,6 +43,8 @@ def limit_for(source: str, request: Request) -> Limit | None:
             return Limit("identified", 1000, 300) if polite else Limit("anonymous", 500, 300)
         case "europepmc":
             return Limit("all", 5)
+        case "openreview":
+            return Limit("search", 20, 60)
         case "exa":
             return Limit("key", 10)
         case "openlibrary":

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from . import archives, arxiv, crossref, datacite, doi, europepmc, exa, openalex, openlibrary, s2, sparql
+from . import archives, arxiv, crossref, datacite, doi, europepmc, exa, openalex, openlibrary, openreview, s2, sparql
 from .limits import Limiter, too_many
 from .store import Store
 from .wire import Json, Reply, Request, Unsupported, as_html, as_json
@@ -30,6 +30,7 @@ SOURCES: dict[str, Callable[[Request, Store], Reply]] = {
     "openlibrary": openlibrary.handle,
     "pmc": archives.pmc,
     "acl": archives.acl,
+    "openreview": openreview.handle,
     "exa": exa.handle,
 }
 

@@ -8,10 +8,10 @@ from retrieval.formats.bibtex.fields import PROCEEDINGS, venue_field
 from retrieval.formats.bibtex.syntax import NOT_ENTRIES, BibtexBlock, BibtexField, blocks, parse
 from retrieval.formats.edits import Correction, Edit, margin_before, take_correction
 
-IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "isbn", "url", "note", "howpublished"}
+IDENTIFYING_FIELDS = {"doi", "eprint", "arxiv", "arxivid", "pmid", "pmcid", "isbn", "url", "note", "howpublished"}
 IDENTIFYING_FIELDS |= {"journal", "journaltitle", "volume", "pages"}
 VENUE_NAMES = {"article": "journal", "inproceedings": "booktitle"}
-OWN_FIELDS = {"doi": "doi", "arxiv": "eprint", "pmid": "pmid", "isbn": "isbn"}
+OWN_FIELDS = {"doi": "doi", "arxiv": "eprint", "pmid": "pmid", "pmcid": "pmcid", "isbn": "isbn"}
 
 
 def correct_bibtex(text: str, corrections: Mapping[str, Correction], charset: str) -> Iterator[Edit]:
@@ -72,12 +72,16 @@ def _new_wording(typed: Mapping[str, str], kind: str, correction: Correction) ->
     if correction.title:
         values |= {"title": escaped_title(correction.title)} | ({"subtitle": ""} if "subtitle" in typed else {})
     if correction.authors:
-        values["author"] = " and ".join([*map(escaped_name, correction.authors), *["others"] * correction.et_al])
+        values["author"] = " and ".join(
+            [*map(escaped_name, correction.authors), *(["others"] if correction.et_al else [])]
+        )
     if correction.year:
         values |= dict.fromkeys([name for name in ("year", "date") if name in typed] or ["year"], correction.year)
     if correction.venue:
         name = venue_field(typed, kind) or ("booktitle" if kind in PROCEEDINGS else "journal")
         values[name] = escaped(correction.venue)
+    if correction.volume:
+        values |= {"volume": escaped(correction.volume), "pages": re.sub("-+", "--", escaped(correction.pages))}
     return values
 
 

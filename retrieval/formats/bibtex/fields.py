@@ -29,6 +29,8 @@ def to_reference(fields: Mapping[str, str], *, key: str, kind: str, file: str, l
     authors, et_al = split_names(fields.get("author") or ("" if kind in PROCEEDINGS else fields.get("editor", "")))
     archive, eprint = text("eprinttype", "archiveprefix").lower(), verbatim("eprint")
     is_arxiv = archive == "arxiv" or (not archive and re.match(r"(?i:arxiv:)?(\d{4}\.\d{4}|[a-zA-Z.-]+/\d{7})", eprint))
+    pmcid = verbatim("pmcid") or verbatim("pmc") or (eprint if archive in ("pmc", "pmcid") else "")
+    pmcid = f"PMC{pmcid}" if pmcid.isdecimal() else pmcid
     return Reference(
         key=key,
         kind=KINDS.get(kind, kind),
@@ -42,9 +44,9 @@ def to_reference(fields: Mapping[str, str], *, key: str, kind: str, file: str, l
         publisher=text("publisher", "school", "institution", "organization"),
         doi=verbatim("doi") or (eprint if archive == "doi" else ""),
         arxiv=eprint if is_arxiv else verbatim("arxiv") or verbatim("arxivid"),
-        pmid=verbatim("pmid") or (eprint if archive in ("pubmed", "pmid") else ""),
+        pmid=verbatim("pmid") or (eprint if archive in ("pubmed", "pmid") else "") or pmcid,
         isbn=verbatim("isbn"),
-        url=verbatim("url") or (eprint if eprint.startswith("http") else ""),
+        url=verbatim("url") or (eprint if eprint.startswith("http") else "") or verbatim("adsurl"),
         note=" ".join(filter(None, [text("howpublished"), text("note")])),
         file=file,
         line=line,

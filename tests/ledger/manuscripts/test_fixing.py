@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ledger.manuscripts.fixing import fixed_files
 from ledger.manuscripts.reading import read_submission
 from retrieval.findings import Comparison, Finding, Verdict
+from retrieval.matching.damage import is_damaged
 from retrieval.records import Record
 from tests.fixtures.reading import read, submission
 
@@ -63,12 +64,33 @@ def test_encoding_line_ends_and_layout_stay(name, encoding, line_end):
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize(
     ("field", "value"),
-    [("year", 2021), ("authors", RECORD.authors), ("venue", RECORD.venue), ("doi", RECORD.doi), ("title", "Other")],
+    [("year", 2021), ("venue", RECORD.venue), ("doi", RECORD.doi), ("title", "Lunar Pruning")],
 )
 def test_each_field_is_corrected_alone(name, field, value):
-    record = replace(RECORD, title="Other") if field == "title" else RECORD
+    record = replace(RECORD, title=value) if field == "title" else RECORD
     after = fixed(name, FILES[name], finding(field, record=record))
     assert read({name: after}).references == (replace(read({name: FILES[name]}).references[0], **{field: value}),)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_missing_author_is_added_and_the_others_keep_their_spelling(name):
+    before = read({name: FILES[name]}).references[0]
+    after = read({name: fixed(name, FILES[name], finding("authors"))}).references[0]
+    assert after == replace(before, authors=(*before.authors, "Li, Bo"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("refs.bib", "@article{a, title={T}, volume={9}, pages={90--99}}"),
+        ("refs.ris", "TY  - JOUR\nTI  - T\nVL  - 9\nSP  - 90\nEP  - 99\nER  - \n"),
+        ("refs.json", '[{"id": "a", "title": "T", "volume": "9", "page": "90-99"}]'),
+    ],
+)
+def test_the_volume_and_the_pages_are_corrected_together(name, text):
+    record = replace(RECORD, volume="4", pages="40-44")
+    assert fixed(name, text, finding("volume", "pages", record=record)).decode() == text.replace("9", "4")
+    assert fixed(name, text, finding("pages", record=record)).decode() == text
 
 
 def test_an_identifier_that_was_never_issued_is_removed():
@@ -114,5 +136,7 @@ def test_nothing_is_written_without_a_trusted_record(found):
 @given(st.lists(st.sampled_from([*"{}%&#_^~\\@,=ü ", "BERT", "a", "\\input{x}", "\n@misc{x,"]), max_size=12))
 def test_a_records_title_stays_text_in_bibtex(pieces):
     title = " ".join(f"On {''.join(pieces)} it".split())
-    reading = read({"refs.bib": fixed("refs.bib", BIB, finding("title", record=replace(RECORD, title=title)))})
-    assert ([reference.title for reference in reading.references], reading.problems) == ([title], ())
+    record = replace(RECORD, source="dblp", title=title)
+    reading = read({"refs.bib": fixed("refs.bib", BIB, finding("title", record=record))})
+    expected = RECORD.title if is_damaged(title) else title
+    assert ([reference.title for reference in reading.references], reading.problems) == ([expected], ())

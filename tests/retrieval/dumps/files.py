@@ -45,12 +45,12 @@ def write_arxiv(path, works, day=None):
 
 
 def write_retractions(path, notices):
-    """Each notice is a DOI, a nature and a day."""
+    """Each notice is a DOI, a nature and a day, and may end with other columns by name."""
     with path.open("w", newline="") as file:
         rows = csv.DictWriter(file, COLUMNS)
         rows.writeheader()
-        for doi, nature, day in notices:
+        for doi, nature, day, *more in notices:
             row = {"OriginalPaperDOI": doi, "RetractionNature": nature, "OriginalPaperPubMedID": 0}
             row |= {"RetractionDate": f"{day.month}/{day.day}/{day.year} 0:00", "RetractionDOI": "Unavailable"}
-            rows.writerow(row | {"Reason": "+Error in Data;", "Notes": "One line,\nand another"})
+            rows.writerow(row | dict(*more) | {"Reason": "+Error in Data;", "Notes": "One line,\nand another"})
     return path

@@ -101,6 +101,13 @@ def test_retraction_watch_gives_notices_in_the_order_of_their_dates(load):
     assert (judged().retracted_by, len(judged().notices)) == ((), 2)
 
 
+@pytest.mark.parametrize(("title", "is_retracted"), [(JOURNAL["title"].upper(), True), ("Another Paper", False)])
+def test_a_row_with_the_same_pmid_counts_only_if_its_title_agrees(sources, load, title, is_retracted):
+    sources.add(**JOURNAL, pmid="123")
+    load(notices=[("", "Retraction", date(2022, 11, 3), {"OriginalPaperPubMedID": 123, "Title": title})])
+    assert bool(judged(pmid="123").retracted_by) == is_retracted
+
+
 def test_the_ledger_hears_of_a_retraction_that_no_dump_has(sources, load):
     load(dblp=[ARTICLE])
     from_the_dump = judged(doi=DOI)

@@ -27,6 +27,12 @@ MANY = [f"Ann {letter}example" for letter in "ZYXWVUTSRQPON"]
         (["Example Collaboration"], THREE, False, UNSURE),
         (THREE, ["The Example Consortium"], False, UNSURE),
         (["Example Collaboration"], ["Sample Collaboration"], False, DIFFERENT),
+        (THREE, [*THREE, THREE[0]], False, SAME),
+        (THREE[:2], [*THREE[:2], "The Example Task Force", *SORTED], False, SAME),
+        (["Tides", *THREE], ["Tides Team", *THREE], False, SAME),
+        (THREE[:2], ["Wanda Example, Bo Sample"], False, SAME),
+        (["Wanda Example", "Di Extra"], ["Wanda Example, Bo Sample"], False, DIFFERENT),
+        (["García Márquez, G."], ["García Márquez, Gabriel José"], False, SAME),
         (THREE, [], False, SILENT),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from retrieval.matching.names import family_name, same_person
+from retrieval.matching.names import family_name, is_misspelling, same_person
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,15 @@ from retrieval.matching.names import family_name, same_person
         ("Колмогоров, А. Н.", "Andrey Kolmogorov"),
         ("Sergei Levine", "Sergey Levine"),
         ("J\ufffdrgen M\ufffdller", "Jürgen Müller"),
+        ("Jurgen Muller", "M\ufffdller, J\ufffdrgen"),
+        ("Šimić, Čedomir", "imi, edomir"),
+        ("Sandra Example", "Example, S ra"),
+        ("Example, Wanda E.", "E, Wanda"),
+        ("Example, Md", "Rafiq Example"),
+        ("Md. Rafiq Example", "Example, Rafiq"),
+        ("Example, Th.", "Thomas Example"),
+        ("Ben Example", "Benjamin Example"),
+        ("Sara Example", "Sarah Example"),
         ("The ENCODE Project Consortium", "ENCODE Project Consortium"),
     ],
 )
@@ -47,6 +56,11 @@ def test_one_person(one, other):
         ("Ming-Wei Chang", "Ming-Hsuan Chang"),
         ("Anna Miller", "Anna Müller"),
         ("Jan van Dijk", "Jan van Gemert"),
+        ("Yan Li", "Yang Li"),
+        ("Wei Zhang", "Weiming Zhang"),
+        ("Li Yan", "Li Yang"),
+        ("Paul Example", "Paula Example"),
+        ("Daniel Example", "Danielle Example"),
         ("", "Ada Example"),
     ],
 )
@@ -57,3 +71,18 @@ def test_two_people(one, other):
 
 def test_family_name():
     assert {family_name(name) for name in ("Müller, K.-R.", "Klaus Müller", "Müller KR", "K. Müller Jr.")} == {"muller"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Yura Example", "Yuri Example", True),
+        ("Wanda Exampel", "Example, W.", True),
+        ("Sample, W.", "Wanda, S.", True),
+        ("Miguel Example", "Corinna Example", False),
+        ("Wu, J.", "Hu, J.", False),
+        ("Bo Sample", "Cy Placeholder", False),
+    ],
+)
+def test_a_slip_of_the_pen_is_told_from_another_person(one, other, expected):
+    assert is_misspelling(one, other) == is_misspelling(other, one) == expected

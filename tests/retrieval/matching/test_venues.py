@@ -86,6 +86,7 @@ MMWR Morb Mortal Wkly Rep | MMWR. Morbidity and Mortality Weekly Report
 Cochrane Database Syst Rev | Cochrane Database of Systematic Reviews
 Biochim Biophys Acta | Biochimica et Biophysica Acta (BBA) - Molecular Cell Research
 PMLR | ICML
+Bioinform. | Bioinformatics
 CoRR | arXiv preprint arXiv:1412.6980
 """
 DIFFERENT = """
@@ -110,6 +111,14 @@ Journal of Applied Physics | Applied Physics Letters
 The Lancet | The Lancet Oncology
 JAMA | JAMA Internal Medicine
 Cell | Cell Reports
+Cell | Cells
+Genes | Genetics
+Nature Genes | Nature Genetics
+Science | Scienceology
+Science Advances | Scienceology Advances
+Physical Review A | Physical Review Applied
+Phys. Rev. A | Physical Review Accelerators and Beams
+Polymer | Polymers
 Journal of the Royal Statistical Society Series A | Journal of the Royal Statistical Society Series B
 PLOS ONE | PLOS Biology
 Neural Networks | Neural Computation
@@ -149,3 +158,10 @@ def test_two_venues_differ(one, other):
 )
 def test_what_may_be_another_name_is_neither(one, other):
     assert compare_venues(one, other) == Agreement.UNSURE
+
+
+@pytest.mark.parametrize(
+    "recorded", ["Zeitschrift f\ufffdr Physik", "Zeitschrift fr Physik", "Zeitschrift fÃ¼r Physik"]
+)
+def test_a_damaged_name_is_the_sound_one(recorded):
+    assert compare_venues("Zeitschrift für Physik", recorded) == Agreement.SAME

@@ -7,7 +7,9 @@ import pytest
 from retrieval import services
 from retrieval.records import Reference
 from retrieval.verify import verify
+from retrieval.verify.batches import BatchSizes
 from tests.retrieval.verify.works import ARXIV, CONFERENCE, DOI, JOURNAL, PREPRINT, entry, judged
+from tests.standin import server
 from tests.standin.wire import Reply
 
 SOURCES = ["arxiv", "crossref", "datacite", "dblp", "doi", "openalex", "s2"]
@@ -88,6 +90,38 @@ def test_a_refused_batch_is_split(sources):
     sources.reply("crossref", Reply("Request-URI Too Long", 414))
     assert [(f.verdict, f.record.source) for f in verify(cited)] == [("VERIFIED", "crossref")] * 4
     assert len(sources.requests()) == 3
+
+
+def test_one_question_that_a_source_refuses_does_not_cost_the_others(sources, monkeypatch):
+    cited = numbered(sources, 8, lambda n: JOURNAL | {"doi": f"10.5555/{n}"})
+    usual = server.SOURCES["crossref"]
+    monkeypatch.setitem(
+        server.SOURCES,
+        "crossref",
+        lambda request, store: Reply("", 400) if "5555/2" in str(request.params) else usual(request, store),
+    )
+    assert [n for n, finding in enumerate(verify(cited)) if finding.unasked] == [2]
+    assert BatchSizes().of("doi") == 50
+
+
+@pytest.mark.parametrize("status", [429, 504, None], ids=["engine's time-out", "gateway's time-out", "no reply"])
+def test_a_batch_that_is_too_slow_is_halved_and_the_size_that_worked_is_kept(sources, impatient, status):
+    cited = numbered(sources, 12, lambda n: CONFERENCE)
+    sources.fault("openalex", "outage")
+    sources.fault("s2", "outage")
+    usual, sizes = server.SOURCES["dblp"], []
+
+    def struggling(request, store):
+        sizes.append(request.body.count(b"FILTER"))
+        if sizes[-1] > 4 and status is None:
+            sources.standin.stopped.wait(1)
+        return Reply("Timed out", status or 504) if sizes[-1] > 4 else usual(request, store)
+
+    impatient.setitem(server.SOURCES, "dblp", struggling)
+    assert {finding.verdict for finding in verify(cited)} == {"VERIFIED"}
+    sizes.clear()
+    assert {finding.verdict for finding in verify(cited, fresh=True)} == {"VERIFIED"}
+    assert sizes == [3, 3, 3, 3]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
