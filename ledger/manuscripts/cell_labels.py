@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from ledger.manuscripts.grid import DECIMAL, Grid, PlacedCell
 from ledger.manuscripts.parts import Cell
 from ledger.manuscripts.passages import Passage
-from ledger.text.figures import Number, all_numbers_in
+from ledger.text.figures import Number, all_numbers_in, numbers_in
 
 MOST_LABEL_COLUMNS = 4
 NOTE_MARK = re.compile(r"[†‡§¶*∗⋆]|\^[a-z]\b")
+SIZE = re.compile(r"[\d.]+ ?[kKMB]")
 DATES = re.compile(r"(?i:year|date|period|since|released?|published|version)|年")
 
 
@@ -79,16 +79,30 @@ class _Labels:
         if len(self.worded) == self.grid.width:
             return 1
         width = 0
-        while width < self.grid.width - 1 and (width in self.worded or self._is_setting(width)):
+        while width < min(MOST_LABEL_COLUMNS, self.grid.width - 1) and (
+            width in self.worded or self._is_setting(width)
+        ):
             width += 1
         return width
 
     def _is_setting(self, column: int) -> bool:
-        """Whether a column of numbers names rows: it is the first and counts, or its cells span rows."""
+        """Whether a column of numbers names rows, as one of sizes or of counts may."""
         cells = [cell for cell in self._column(column) if not cell.is_empty]
         if any(cell.row_span > 1 for cell in cells):
             return True
-        return column == 0 and len(self.body) > 1 and not any(DECIMAL.search(cell.text) for cell in cells)
+        are_sizes = all(SIZE.fullmatch(cell.text) for cell in cells)
+        if column == 0:
+            return len(self.body) > 1 and (are_sizes or not any(DECIMAL.search(cell.text) for cell in cells))
+        repeats = 1 < len({cell.text for cell in cells}) <= len(cells) // 2
+        return (are_sizes or repeats) and not self._are_rows_told_apart(column)
+
+    def _are_rows_told_apart(self, width: int) -> bool:
+        """By their group and this many columns at the left."""
+        names = set()
+        for row in self.body:
+            cells = (self.grid.at.get((row, column)) for column in range(width))
+            names.add((self.groups[row], *(cell.text if cell else "" for cell in cells)))
+        return len(names) == len(self.body)
 
     def _name_rows(self) -> dict[tuple[int, int], PlacedCell]:
         """The cell that names each row in each label column. An empty one at the left repeats its neighbour."""
@@ -97,7 +111,7 @@ class _Labels:
             rows = list(block)
             for column in self.label_columns:
                 cells = {row: cell for row in rows if (cell := self.grid.at.get((row, column))) and not cell.is_empty}
-                repeats = column < max(1, self.stub_width - 1)
+                repeats = column < max(1, self.stub_width - 1) and len(self.worded) < self.grid.width
                 # A name may be typed beside the middle of its block, or only in the block above a partial rule.
                 last = next(iter(cells.values())) if len(set(cells.values())) == 1 else names.get((rows[0] - 1, column))
                 for row in rows:
@@ -168,6 +182,4 @@ class _Labels:
 def _numbers(passage: Passage, is_header: bool, labels: Sequence[PlacedCell]) -> tuple[Number, ...]:
     """1982 is a count in a table's body, unless its labels say that it is a year."""
     is_count = not is_header and passage.text.isdecimal() and not any(DATES.search(cell.text) for cell in labels)
-    if is_count:
-        return tuple(all_numbers_in(passage.text, passage.place.line))
-    return tuple(replace(number, line=passage.place.line) for number in passage.numbers())
+    return tuple(passage.numbers(all_numbers_in if is_count else numbers_in))

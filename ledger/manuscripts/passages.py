@@ -71,14 +71,14 @@ class Passage:
     def has_words(self) -> bool:
         return any(map(str.isalnum, self.text))
 
-    def numbers(self) -> Iterator[Number]:
+    def numbers(self, find: Callable[[str, int], list[Number]] = numbers_in) -> Iterator[Number]:
         text = self.text
         if code := self.spans.get("code"):  # what the code will print is not known
             characters = list(text)
             for start, end in code:
                 characters[start:end] = "?" * (end - start)
             text = "".join(characters)
-        for number in numbers_in(text, self.place.line):
+        for number in find(text, self.place.line):
             index = bisect_right(self.lines, number.start, key=lambda start: start[0])
             line = self.lines[index - 1][1] if index else number.line
             yield number if line == number.line else replace(number, line=line)
@@ -174,6 +174,8 @@ class _Printing:
     def write(self, text: str) -> None:
         if not self.pieces or self.pieces[-1].endswith(" "):
             text = text.lstrip(" ")
+        elif self.pieces[-1].endswith(" et al."):
+            text = text.removeprefix(".")
         if text:
             self.pieces.append(text)
             self.length += len(text)

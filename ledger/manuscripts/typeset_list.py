@@ -6,7 +6,6 @@ from dataclasses import astuple
 
 from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.text.tokens import letters
-from registry_common.errors import Refusal
 from registry_common.messages import message as _
 from retrieval.formats.bbl import scan_bbl
 from retrieval.matching.names import family_name
@@ -18,11 +17,10 @@ FEWEST_TITLE_WORDS = 3  # a style that prints no titles leaves only a journal's 
 def stale_entries(draft: ManuscriptBuilder, references: Sequence[Reference]) -> Iterator[Problem]:
     if not draft.typeset_list:
         return
-    try:
-        typeset = list(scan_bbl(draft.typeset_list, draft.text_of(draft.typeset_list)))
-    except Refusal as refusal:
-        yield Problem("not_read", refusal.message, refusal.hint, draft.typeset_list, None, "warning")
-        return
+    # BibTeX cuts names in the middle of a character, so the file need not be valid text.
+    text = draft.folder.data(draft.typeset_list).decode(errors="replace")
+    draft.budget.count_source(draft.typeset_list, len(text))
+    typeset = scan_bbl(draft.typeset_list, text.replace("\r", ""))
     cited = {reference.key: reference for reference in references}
     for entry in typeset:
         printed = entry.read()[0] if entry.key in cited else None
@@ -54,7 +52,7 @@ def _is_another_work(printed: Reference, listed: Reference) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return {letters(word) for word in re.findall(r"[^\W\d_]{4,}", text)}
+    return {letters(word) for word in re.findall(r"[^\W\d_]{4,}", re.sub(r"\S*/\S*", "", text))}
 
 
 def _mostly_among(words: set[str], others: set[str]) -> bool:

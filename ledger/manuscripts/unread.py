@@ -11,7 +11,7 @@ from retrieval.records import Problem, Reference
 NAME = r"(?!(?:Jan|Febr)uary|March|April|May|June|July|August|October|(?:Sept|Nov|Dec)ember)[A-ZÀ-Þ][a-zß-ž'’-]{1,30}+"
 YEAR = r"(?:19|20)\d\d[a-z]?"
 AUTHOR_AND_YEAR = re.compile(
-    rf"\b(?P<many>{NAME}) et al\.?,? \(?{YEAR}\b|[(;] ?(?P<two>{NAME}) (?:and|&) {NAME},? {YEAR}[),;]"
+    rf"\b(?P<many>{NAME}) et al\.?,? (?:\({YEAR}\)|{YEAR}\b)|[(;] ?(?P<two>{NAME}) (?:and|&) {NAME},? {YEAR}[),;]"
     rf"|[(;] ?(?P<one>{NAME}), {YEAR}(?:[);]|, pp?\.)|\{{(?P<unformatted>{NAME}), {YEAR} #\d+\}}"
 )
 NUMBERED = re.compile(r"(?<=[a-z.,] )\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*+\](?=[.,;]|$)")

@@ -20,7 +20,8 @@ RUN_IN_HEADINGS = commands("paragraph subparagraph")
 RUN_IN_LEVEL = 4
 FOOTNOTES = commands("footnote footnotetext endnote sidenote marginpar thanks tablefootnote")
 FRONT_MATTER = commands(
-    "author affil affiliation address institute email date authorrunning titlerunning shorttitle shortauthors "
+    "author affil affiliation address institute email date Author AuthorNames AuthorCitation TitleCitation "
+    "keyword corres authorrunning titlerunning shorttitle shortauthors "
     "keywords fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot"
 )
 EMPHASIS: dict[str, Emphasis] = {
@@ -28,7 +29,7 @@ EMPHASIS: dict[str, Emphasis] = {
     **dict.fromkeys(commands("underline uline ul underbar uuline"), "underline"),
     **dict.fromkeys(commands("textit emph it itshape em textsl"), "italic"),
 }
-TITLES = commands("title icmltitle")
+TITLES = commands("title icmltitle Title")
 INCLUDES = commands("input include subfile subfileinclude includestandalone expandableinput @@input")
 IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 BIBLIOGRAPHIES = commands("bibliography nobibliography addbibresource addglobalbib addsectionbib defaultbibliography")
@@ -107,6 +108,8 @@ _TEMPLATES = (
     ("smm", r"\ref{}", "crefrange Crefrange"),
     ("m", "", "string meaning"),
 )
+# The author may define these to print their text, as in a copy with the changes accepted.
+REDEFINABLE = commands("added deleted replaced hl epigraph")
 DOCUMENT_MACROS = {
     name: Macro(signature, tokenize(body)) for signature, body, names in _TEMPLATES for name in commands(names)
 }

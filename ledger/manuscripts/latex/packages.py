@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from ledger.manuscripts.builder import Place
-from ledger.manuscripts.latex.commands import cites
+from ledger.manuscripts.latex.commands import FRONT_MATTER, cites, commands
 from ledger.manuscripts.latex.typesetter import Typesetter
 from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.tex.macros import Macro
@@ -12,6 +12,7 @@ from retrieval.formats.tex.printer import Printer
 from retrieval.formats.tex.tokens import Token
 from retrieval.formats.tex.vocabulary import standard_macro
 
+PRIMITIVES = commands("catcode halign vrule hrule setbox csname futurelet afterassignment advance write")
 LONGEST_CHAIN = 5  # of a package's own commands, from the one that an author types to the one that cites
 
 
@@ -34,7 +35,8 @@ class Packages:
             bibliographies += package.bibliographies
             citing = _citing(package.macros)
             for defined, macro in package.macros.items():
-                is_plain = not macro.is_internal and "@" not in defined
+                is_plain = not macro.is_internal and "@" not in defined and defined not in FRONT_MATTER
+                is_plain = is_plain and not any(token.text in PRIMITIVES for token in macro.body)
                 if (is_plain or defined in citing) and not standard_macro(defined):
                     self.printer.define(defined, macro)
         return bibliographies

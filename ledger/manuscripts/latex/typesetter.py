@@ -132,7 +132,7 @@ class Typesetter(Printer):
         """A command that gives structure keeps its meaning, however the author has restyled it."""
         if name in self.handlers or name in known.STANDARD_CITING:
             return
-        if name in known.DOCUMENT_MACROS and (macro.is_internal or name == r"\abstract"):
+        if name in known.DOCUMENT_MACROS and (macro.is_internal or name not in known.REDEFINABLE):
             return
         calls_citing = any(known.cites(token.text) for token in macro.body if token.kind == "command")
         if known.cites(name) and macro.is_internal and not calls_citing:

@@ -34,6 +34,9 @@ def read_markdown(draft: ManuscriptBuilder) -> None:
         path = draft.locate("include", *reader.settings.lookup(name, place.file), CHAPTER_SUFFIXES, place)
         if path not in reader.files_read:
             draft.include(path, place, reader.read)
+    top = [block for block in draft.blocks if isinstance(block, Paragraph) and block.level == 1]
+    if not draft.title and len(top) == 1 and top[0] is draft.blocks[0] and len(draft.blocks) > 1:
+        draft.title = top[0].text  # a first heading with no peer
 
 
 class MarkdownReader:

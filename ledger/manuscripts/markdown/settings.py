@@ -69,7 +69,7 @@ class Settings:
         formats = [_mapping(each) for each in _mapping(settings.get("format")).values()]
         for scope in (settings, *formats):
             for name in _strings(scope.get("bibliography")) + _strings(scope.get("bibtex_bibfiles")):
-                draft.add_bibliography(*self.lookup(name, path), [""], place_of("bibliography"))
+                draft.add_bibliography(*self.lookup(name, path), ["", ".bib"], place_of("bibliography"))
         draft.entries += csl_entries(path, settings.get("references"))
         listed = " ".join(_strings(settings.get("nocite")))
         draft.list_only([*keys_in(listed), "*"] if "@*" in listed else keys_in(listed), place_of("nocite"))

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import ChainMap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ledger.manuscripts.builder import ManuscriptBuilder, PossibleCitation
@@ -20,6 +21,7 @@ EMPHASIS: dict[str, Emphasis] = {"strong": "bold", "underline": "underline", "em
 BLOCKS = {"block", "align", "pad", "rect", "place", "grid", "stack", "columns", "page", "par", "list", "enum", "terms"}
 PRINTING_STRINGS = {*EMPHASIS, "text", "smallcaps", "highlight", "raw", "num", "qty", "str", "table.cell", "upper"}
 BIBLIOGRAPHIES = {"bibliography", "bibliographyx", "load-bibliography", "bilingual-bibliography"}
+LENGTH = re.compile(r"[\d.]+[a-z]+")
 MAX_DEPTH = 120
 
 
@@ -46,9 +48,12 @@ class TypstReader:
         self.functions: dict[str, Function] = {}
         self.in_use: set[str] = set()  # variables and functions that are being evaluated
         self.depth = 0
+        self.is_silent = False
         self.handlers: dict[str, Callable[[Node], None]] = {
             **dict.fromkeys(BIBLIOGRAPHIES, self._bibliography),
-            **dict.fromkeys(["table", "tablex"], TableWriter(draft, self.evaluate, self._resolve).write),
+            **dict.fromkeys(
+                ["table", "tablex"], TableWriter(draft, self.evaluate, self._resolve, self._silently).write
+            ),
             **dict.fromkeys(["csv", "json", "yaml", "toml"], lambda call: draft.note_code_not_run(call.place)),
             "cite": self._cite,
             "figure": self._figure,
@@ -119,8 +124,11 @@ class TypstReader:
 
     def _statement(self, statement: Node) -> None:
         nodes = statement.children
-        if statement.text in ("include", "import"):
+        if statement.text == "include":
             self._include(nodes[:1], statement)
+        elif statement.text == "import":
+            with self._silence():
+                self._include(nodes[:1], statement)
         elif statement.text == "let" and len(nodes) > 2 and nodes[0].kind == "call":
             self.functions[nodes[0].text] = Function(nodes[0], nodes[2:])
         elif statement.text == "let" and len(nodes) > 2 and nodes[0].kind == "name":
@@ -136,9 +144,16 @@ class TypstReader:
 
     def _silently(self, expression: Expression) -> None:
         """Keeps what it cites and names, and none of its text."""
+        with self._silence():
+            self.evaluate(expression)
+
+    @contextmanager
+    def _silence(self) -> Iterator[None]:
+        was_silent, self.is_silent, section = self.is_silent, True, self.draft.section
         self.draft.interrupt()
-        self.evaluate(expression)
+        yield
         self.draft.resume()
+        self.is_silent, self.draft.section = was_silent, section
 
     def _search(self, name: str) -> None:
         """A template's body is not followed, but it may cite or name the bibliography."""
@@ -174,32 +189,42 @@ class TypstReader:
         elif name.startswith("alexandria") and call.named("prefix"):
             self.markup.key_prefixes.add(self._string(call.named("prefix")))
         for argument in call.arguments:
-            value = self._resolve(argument.value)
-            if argument.name:
+            value, resolved = argument.value, self._resolve(argument.value)
+            if len(resolved) == 1 and resolved[0].kind == "label":
+                draft.possible_citations.setdefault(resolved[0].text, PossibleCitation(f"#{name}", call.place))
+                if argument.name == "label" or call.named("caption"):  # as subfigures are labelled
+                    self.markup.labels.add(resolved[0].text)
+            elif argument.name:
                 self._named_argument(argument.name, value, call)
-            elif len(value) == 1 and value[0].kind == "label":
-                draft.possible_citations.setdefault(value[0].text, PossibleCitation(f"#{name}", call.place))
             elif name in BLOCKS or name == "abstract":
                 self._apart(value, "abstract" if name == "abstract" else draft.section)
-            elif name in PRINTING_STRINGS or any(node.kind not in ("string", "number", "other") for node in value):
+            elif len(resolved) == 1 and LENGTH.fullmatch(resolved[0].text) and resolved[0].kind == "number":
+                continue
+            elif name in PRINTING_STRINGS or any(node.kind not in ("string", "number", "other") for node in resolved):
                 self.evaluate(value)
 
     def _named_argument(self, name: str, value: Expression, call: Node) -> None:
-        if name == "title" and call.kind == "call" and not self.draft.title:
+        resolved = self._resolve(value)
+        if name.startswith("bibliography") and resolved and resolved[0].kind == "array" and resolved[0].named("full"):
+            self._bibliography(resolved[0])  # a template's options for it
+        elif name == "title" and call.kind == "call" and not (self.draft.title or self.is_silent):
             self.draft.end_paragraph()
             self.evaluate(value)
             self.draft.end_title()
         elif name == "abstract":
             self._apart(value, "abstract")
+        elif name == "caption":
+            with self.draft.aside("caption"):
+                self.evaluate(value)
         elif name.startswith("bibliography") and self._strings(value):
             self._add_bibliographies(value, call)
         elif name == "key" and self._string(value):  # of a glossary, whose terms are referred to as labels are
             self.markup.labels.add(self._string(value))
         elif name in ("authors", "author", "affiliations") or call.text == "text":
             self._silently(value)
-        elif any(node.kind in ("content", "statement") or node.text == "include" for node in value):
+        elif any(node.kind in ("content", "statement") or node.text == "include" for node in resolved):
             self._apart(value, self.draft.section)
-        elif any(node.kind in ("call", "array") for node in value):
+        elif any(node.kind in ("call", "array") for node in resolved):
             self._silently(value)
 
     def _apart(self, value: Expression, section: str) -> None:

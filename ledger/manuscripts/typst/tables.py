@@ -1,5 +1,6 @@
 """Typst's tables, whose cells come as one run that wraps at the last column."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from ledger.manuscripts.builder import ManuscriptBuilder
@@ -7,6 +8,7 @@ from ledger.manuscripts.grid import MAX_COLUMNS
 from ledger.manuscripts.table_builder import TableBuilder
 from ledger.manuscripts.typst.syntax import Node
 
+RULE = re.compile(r"[hv]linex?|(?:top|c?mid|bot|bottom)rule")
 Expression = Sequence[Node]
 
 
@@ -16,8 +18,10 @@ class TableWriter:
         draft: ManuscriptBuilder,
         evaluate: Callable[[Expression], None],
         resolve: Callable[[Expression], Expression],
+        search: Callable[[Expression], None],
     ) -> None:
         self.draft, self.evaluate, self.resolve = draft, evaluate, resolve
+        self.search = search  # keeps what an expression cites, and none of its text
 
     def write(self, call: Node) -> None:
         self.draft.end_paragraph()
@@ -25,9 +29,9 @@ class TableWriter:
         table = TableBuilder(self.draft, call.place)
         covered = [0] * width  # in each column, the rows that are taken from this one down
         for value, is_header in self._cells(call, is_header=False, depth=0):
-            first = value[0]
-            name = first.text.rpartition(".")[2] if first.kind == "call" else ""
-            if name in ("hline", "hlinex", "toprule", "midrule", "bottomrule", "cmidrule", "vline", "vlinex"):
+            first = (self.resolve(value) or value)[0]
+            name = first.text.rpartition(".")[2] if first.kind in ("call", "name") else ""
+            if RULE.fullmatch(name):
                 if not name.startswith("v"):
                     table.row.rule_above = "partial" if first.named("start") or first.named("end") else "full"
                 continue
@@ -38,7 +42,7 @@ class TableWriter:
             for spanned in range(column, min(width, column + table.cell.column_span)):
                 covered[spanned] = table.cell.row_span
             table.row.is_header = is_header
-            table.row.place = table.row.place or first.place
+            table.row.place = table.row.place or value[0].place
             self.evaluate(value)
             table.end_cell(first.place)
             if all(covered):
@@ -59,7 +63,7 @@ class TableWriter:
                 yield from self._cells(spread[0], is_header=is_header, depth=depth + 1)
             else:
                 self.draft.note_code_not_run(first.place)
-                yield value[1:] or value, is_header
+                self.search(value[1:])
 
     def _count(self, expression: Expression) -> int:
         """Of `3`, `(auto, 1fr)` or `(1fr,) * 3`. Sums of these are added up."""

@@ -24,7 +24,8 @@ SYMBOLS = _pairs(
     "textendash=– textemdash=— textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” "
     "textregistered=® texttrademark=™ textcopyright=© times=× pm=± cdot=· approx=≈ leq=≤ geq=≥ "
     "textbraceleft={ textbraceright=} dag=† ddag=‡ textdagger=† textdaggerdbl=‡ checkmark=✓ cmark=✓ xmark=✗ "
-    "textminus=− leqslant=≤ geqslant=≥ lesssim=≲ gtrsim=≳"
+    "textminus=− leqslant=≤ geqslant=≥ lesssim=≲ gtrsim=≳ "
+    "sin=sin cos=cos tan=tan log=log ln=ln exp=exp max=max min=min"
 )
 SPACES = {"\\" + name for name in (*" \n\t,;:>", "quad", "qquad", "space", "enspace", "thinspace", "newblock", "hfill")}
 UNITS = _pairs(
