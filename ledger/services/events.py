@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from ledger.compiled_queries import compiled
 from ledger.models import Attachment, Event, Manuscript, Project
 from ledger.rules.chain import GENESIS, canonical, event_hash, sha256
 from ledger.services.actors import Actor
@@ -27,12 +29,23 @@ def locked(project: Project) -> Iterator[None]:
     Every service writes inside one, so whoever holds it sees one consistent state. They may be nested.
     """
     with transaction.atomic():
-        project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+        [fresh] = _lock_row(project.pk)
+        vars(project).update(vars(fresh))
         yield
 
 
+@compiled
+def _lock_row(project_id: int) -> QuerySet[Project]:
+    return Project.objects.select_for_update(no_key=True).filter(pk=project_id)
+
+
 def chain_head(project: Project) -> tuple[int, str]:
-    return project.events.order_by("-seq").values_list("seq", "hash").first() or (0, GENESIS)
+    return next(iter(_last_event(project.pk)), (0, GENESIS))
+
+
+@compiled
+def _last_event(project_id: int) -> QuerySet[Event, tuple[int, str]]:
+    return Event.objects.filter(project=project_id).order_by("-seq").values_list("seq", "hash")[:1]
 
 
 def attach(project: Project, content: object) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 from pydantic import BaseModel, create_model
 
-from ledger.models import Claim, Event, Project
+from ledger.compiled_queries import compiled
+from ledger.models import Claim, Event, Gate, Paper, Project, Run
 from ledger.models.claims import is_live
 from ledger.services.gates import with_signatures
 from ledger.services.units import standing_units
@@ -42,42 +43,61 @@ class EventRow(BaseModel):
     hash: str
 
 
-def _claims(project: Project) -> QuerySet[Claim]:
-    covering = Q(covers__in=list(standing_units(project)))
-    return project.claims.select_related("run").annotate(live=is_live(), covering=covering).order_by("pk")
-
-
-def _claim(claim: Any) -> ListedClaim:
-    return ListedClaim.of(claim, covers_a_sentence=claim.covering).model_copy(update={"live": claim.live})
-
-
-def _event(event: Event) -> EventRow:
-    return EventRow(**event.as_json())
+def _claims(project: Project, claims: list[Any]) -> list[BaseModel]:
+    units = standing_units(project)
+    rows = [ListedClaim.of(claim, covers_a_sentence=claim.covers in units) for claim in claims]
+    return [row.model_copy(update={"live": claim.live}) for row, claim in zip(rows, claims, strict=True)]
 
 
 @dataclass(frozen=True)
 class Listing:
-    name: str  # in the address, and of the project's relation
+    name: str  # in the address
     item: type[BaseModel]
-    rows: Callable[[Project], QuerySet[Any]]
-    show: Callable[[Any], BaseModel]
+    rows: Callable[[], QuerySet[Any]]  # of all projects
+    show: Callable[[Project, list[Any]], list[BaseModel]]
 
 
 LISTINGS = (
-    Listing("papers", PaperRow, lambda project: project.papers.order_by("pk"), PaperRow.of),
-    Listing("claims", ListedClaim, _claims, _claim),
-    Listing("runs", RunRow, lambda project: project.runs.order_by("pk"), RunRow.of),
-    Listing("gates", GateResult, lambda project: with_signatures(project.gates).order_by("pk"), GateResult.of),
-    Listing("events", EventRow, lambda project: project.events.order_by("seq"), _event),
+    Listing("papers", PaperRow, lambda: Paper.objects.order_by("pk"), lambda _, rows: list(map(PaperRow.of, rows))),
+    Listing(
+        "claims",
+        ListedClaim,
+        lambda: Claim.objects.select_related("run").annotate(live=is_live()).order_by("pk"),
+        _claims,
+    ),
+    Listing("runs", RunRow, lambda: Run.objects.order_by("pk"), lambda _, rows: list(map(RunRow.of, rows))),
+    Listing(
+        "gates",
+        GateResult,
+        lambda: with_signatures(Gate.objects).order_by("pk"),
+        lambda _, rows: list(map(GateResult.of, rows)),
+    ),
+    Listing(
+        "events",
+        EventRow,
+        lambda: Event.objects.order_by("seq"),
+        lambda _, rows: [EventRow(**row.as_json()) for row in rows],
+    ),
 )
+
+
+@compiled
+def _page(listing: Listing, project_id: int, offset: int, limit: int) -> QuerySet[Any]:
+    return listing.rows().filter(project=project_id)[offset : offset + limit]
+
+
+@compiled
+def _count(listing: Listing, project_id: int) -> QuerySet[Any, int]:
+    rows = listing.rows().model.objects.filter(project=project_id)
+    return rows.values("project").annotate(count=Count("*")).values_list("count", flat=True)  # type: ignore[no-any-return]
 
 
 def add_listing(router: Router, listing: Listing) -> None:
     def page(request: HttpRequest, slug: str, paging: Query[Paging]) -> HttpResponse:
         project = actor_in(request, slug).project
-        rows = listing.rows(project)
-        items = [listing.show(row).model_dump(mode="json") for row in rows[paging.offset :][: paging.limit]]
-        return json_reply({"items": items, "count": getattr(project, listing.name).count()})
+        items = listing.show(project, _page(listing, project.pk, paging.offset, paging.limit))
+        count = sum(_count(listing, project.pk))
+        return json_reply({"items": [item.model_dump(mode="json") for item in items], "count": count})
 
     schema = create_model(f"{listing.name.title()}Page", items=(list[listing.item], ...), count=(int, ...))  # type: ignore[name-defined]
     router.add_api_operation(
