@@ -1,24 +1,152 @@
-"""One status for each number."""
+"""One status for each number, from what the results and the paper itself say of it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
 
-from ledger.manuscripts.parts import Cell
-from ledger.numbers.findings import NumberFinding, Tracing
-from ledger.numbers.mentions import ManuscriptText, Mention, mentions_in
+from ledger.manuscripts.parts import Cell, Sentence
+from ledger.numbers import arithmetic, formulas, inference, repeats
+from ledger.numbers.bold import bold_marks
+from ledger.numbers.explanations import in_style_of, where
+from ledger.numbers.findings import NumberEvidence, NumberFinding, NumberStatus, Trace, Tracing
+from ledger.numbers.judgements import Judgement
+from ledger.numbers.labels import wordings_of
+from ledger.numbers.mentions import ManuscriptText, Mention, by_sentence, by_table, mentions_in
+from ledger.numbers.sources import agrees
+from ledger.readings.attribution import cited_figures
+from registry_common.messages import message as _
+
+TEXT_RULES = (
+    arithmetic.shares,
+    arithmetic.shares_of_the_whole,
+    arithmetic.changes,
+    arithmetic.breakdowns,
+    arithmetic.equations,
+)
+TABLE_RULES = (
+    formulas.totals_and_averages,
+    formulas.comparisons,
+    formulas.counts_with_shares,
+    formulas.interval_columns,
+)
+ARITHMETIC = frozenset({"share", "change", "total", "equation", "p_value", "interval", "formula", "bold"})
+# These infer what a number was meant to be, so they give way to anything that accounts for it as it stands.
+INFERRED = frozenset({"placed", "transposed", "table_change", "formula", "change", "misnamed"})
 
 
 def audit_numbers(manuscript: ManuscriptText, tracings: Sequence[Tracing] = ()) -> list[NumberFinding]:
-    return [_finding(mention) for mention in mentions_in(manuscript)]
+    """A tracing may be of an earlier version of the manuscript."""
+    mentions = mentions_in(manuscript)
+    opinions: dict[Mention, list[NumberFinding]] = {mention: [] for mention in mentions}
+    for mention, trace in _traces(mentions, tracings):
+        opinions[mention].append(_finding(mention, trace.status, trace.rule, trace.message, trace.evidence))
+    grounds: dict[NumberFinding, tuple[Mention, ...]] = {}
+    for found in _judgements(manuscript, mentions):
+        evidence = tuple(other.evidence for other in found.others)
+        finding = _finding(found.mention, found.status, found.rule, found.message, evidence)
+        opinions[found.mention].append(finding)
+        grounds[finding] = found.others
+    cited = _cited(manuscript, mentions)
+    chosen = {mention: _weigh(mention, opinions[mention], cited.get(mention)) for mention in mentions}
+    for mention in reversed(mentions):
+        others = grounds.get(chosen[mention], ())
+        if chosen[mention].status == "conflict" and any(chosen[other].status == "conflict" for other in others):
+            agreeing = [opinion for opinion in opinions[mention] if opinion.status != "conflict"]
+            chosen[mention] = _weigh(mention, agreeing, cited.get(mention))  # one fault is reported once
+    return list(chosen.values())
 
 
-def _finding(mention: Mention) -> NumberFinding:
+def _weigh(mention: Mention, opinions: list[NumberFinding], keys: Sequence[str] | None) -> NumberFinding:
+    """No result and no table vouches for a figure that is taken from a cited work. Its own sums must still be right."""
+    if keys:
+        slips = [opinion for opinion in opinions if opinion.status == "conflict" and opinion.rule in ARITHMETIC]
+        message = _("It is attributed to {keys}.", keys=", ".join(keys))
+        return slips[0] if slips else _finding(mention, "cited", "citation", message)
+    return min(opinions, key=_rank, default=_finding(mention, "untraced"))
+
+
+def _rank(opinion: NumberFinding) -> int:
+    if opinion.status == "conflict" and opinion.rule not in INFERRED:
+        return 0
+    return 1 + ("traced", "derived", "repeated", "conflict", "untraced").index(opinion.status)
+
+
+def _traces(mentions: Sequence[Mention], tracings: Sequence[Tracing]) -> Iterator[tuple[Mention, Trace]]:
+    for tracing in tracings:
+        by_id = {trace.number_id: trace for trace in tracing.traces}
+        by_slot = {trace.slot_id: trace for trace in tracing.traces}
+        for mention in mentions:
+            if trace := by_id.get(mention.id) or _after_an_edit(mention, by_slot.get(mention.slot_id)):
+                yield mention, trace
+
+
+def _after_an_edit(mention: Mention, earlier: Trace | None) -> Trace | None:
+    """A number that was changed where it stood is held against the value that was found for it before."""
+    if not earlier or earlier.expected is None or not earlier.evidence:
+        return None
+    source = where(earlier.evidence[0])
+    if agrees(mention, earlier.expected):
+        message = _("{source} has {value}.", source=source, value=earlier.evidence[0].value)
+        return replace(earlier, status="traced", message=message)
+    message = _(
+        "This is {number}, but {source} had {expected} when the results were last read.",
+        number=mention.number.text,
+        source=source,
+        expected=in_style_of(mention.number, earlier.expected),
+    )
+    return replace(earlier, status="conflict", message=message, rule="edited")
+
+
+def _judgements(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Iterator[Judgement]:
+    one_sided = any(inference.ONE_SIDED.search(sentence.text) for sentence in manuscript.sentences)
+    for _place, group in groupby(mentions, key=lambda mention: id(mention.within)):
+        together = list(group)
+        within = together[0].within
+        for rule in TEXT_RULES:
+            yield from rule(together)
+        yield from inference.p_values(together, one_sided=one_sided)
+        yield from inference.intervals(
+            together, heading=" ".join(within.column_labels) if isinstance(within, Cell) else ""
+        )
+    for cells in by_table(mentions):
+        table = manuscript.tables[cells[0].index]
+        for rule in TABLE_RULES:
+            yield from rule(cells)
+        notes = [sentence.text for sentence in manuscript.sentences if sentence.paragraph == table.paragraph]
+        yield from bold_marks(cells, " ".join([table.caption, *notes]))
+    wordings = wordings_of(manuscript, mentions)
+    store = repeats.CellStore(mentions, manuscript.tables, wordings)
+    printed = Counter(mention.value for mention in mentions)
+    for sentence in by_sentence(mentions):
+        yield from repeats.against_tables(sentence, wordings, store, printed)
+        yield from repeats.changes_between_cells(sentence, wordings, store)
+    yield from repeats.against_prose(mentions, wordings)
+
+
+def _cited(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Mapping[Mention, Sequence[str]]:
+    cited: dict[Mention, Sequence[str]] = {}
+    for sentence in by_sentence(mentions):
+        within = sentence[0].within
+        assert isinstance(within, Sentence)
+        keys = {figure.number: figure.keys for figure in cited_figures(within)}
+        cited |= {mention: keys[mention.number] for mention in sentence if mention.number in keys}
+    return cited
+
+
+def _finding(
+    mention: Mention, status: NumberStatus, rule: str = "", message: str = "", evidence: tuple[NumberEvidence, ...] = ()
+) -> NumberFinding:
     within, number = mention.within, mention.number
     cell = within if isinstance(within, Cell) else None
     return NumberFinding(
         file=within.file,
         line=mention.line,
         text=number.text,
-        status="untraced",
+        status=status,
+        message=message,
+        evidence=evidence,
+        rule=rule,
         number_id=mention.id,
         sentence=None if cell else mention.index,
         table=mention.index if cell else None,

@@ -62,10 +62,12 @@ class Trace:
     """What the results say about one number."""
 
     number_id: str
-    status: Literal["traced", "conflict"]
+    status: Literal["traced", "conflict", "untraced"]  # the last for a near miss, which its message tells of
     message: str = ""
     evidence: tuple[NumberEvidence, ...] = ()
     rule: str = ""
+    slot_id: str = ""  # like `number_id`, but the same when only the number is changed
+    expected: float | None = None  # the source's value, in the number's unit
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:

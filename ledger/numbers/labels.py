@@ -7,7 +7,17 @@ from itertools import groupby
 
 from ledger.manuscripts.parts import Cell, Sentence, Table
 from ledger.numbers.mentions import ManuscriptText, Mention
-from ledger.numbers.words import FAMILIES, SPLITS, STATISTICS, Words, clash, label_words, spellings, words_in_order
+from ledger.numbers.words import (
+    FAMILIES,
+    SPLITS,
+    STATISTICS,
+    Words,
+    clash,
+    heading_spellings,
+    label_words,
+    spellings,
+    words_in_order,
+)
 from ledger.text.figures import Number, numbers_in
 
 CLAUSE_END = re.compile(r"[;:，；]|,\s|\s[—–]\s|\b(?:and|but|while|whereas|versus|vs|than|compared|against|or)\b")
@@ -21,7 +31,7 @@ SPREAD = frozenset({"spread", "sd", "se"})
 NOT_A_SPLIT = re.compile(r"\b(?:[tzUFχ]²?|rank|exact|statistical|permutation|Wilcoxon|squared?|we)[- ]test", re.I)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Wording:
     """Rings of words around a number, each with those within it."""
 
@@ -29,7 +39,8 @@ class Wording:
     own: Words  # those beside it, or its column's
     near: Words  # its sentence's, or its row's and its column's
     far: Words  # its paragraph's and its section's, or its caption's
-    role: Words = frozenset()  # if it is a spread, or an end of an interval
+    role: Words  # if it is a spread, or an end of an interval
+    phrase: str  # the text that `own` is from
 
 
 def labels_fit(name: str, text: str, number: Number) -> bool:
@@ -65,12 +76,14 @@ def _sentence_wordings(sentence: Sentence, earlier: Sequence[Sentence]) -> Itera
     own_texts = _own_texts(text, numbers)
     for position, kind in enumerate(_kinds(text, numbers, own_texts)):
         role = role_of(text, numbers, position)
-        yield _wording(kind, spellings(own_texts[position]), near, far, role)
+        itself = spellings(numbers[position].text) - {"%"}  # a value is no label of its own
+        own = spellings(own_texts[position]) | ({"%"} if numbers[position].percent else set())
+        yield _wording(kind, own, near - itself, far - itself, role, own_texts[position])
 
 
 def _cell_wordings(cell: Cell, table: Table) -> Iterator[Wording]:
-    column = frozenset().union(*map(spellings, cell.column_labels))
-    row = frozenset().union(*map(spellings, row_names(cell, table)))
+    column = frozenset().union(*map(heading_spellings, cell.column_labels))
+    row = frozenset().union(*map(heading_spellings, row_names(cell, table)))
     caption = spellings(table.caption) | spellings(table.section)
     split = label_words(NOT_A_SPLIT.sub("", table.caption)).intersection(SPLITS)
     for position, own_text in enumerate(_own_texts(cell.text, cell.numbers)):
@@ -79,10 +92,10 @@ def _cell_wordings(cell: Cell, table: Table) -> Iterator[Wording]:
         role = role_of(cell.text, cell.numbers, position)
         if position and not role and not inner and cell.text[: cell.numbers[position].start].endswith("("):
             role = frozenset() if cell.numbers[position].percent else SPREAD
-        yield _wording(kind, inner | column, row, caption, role)
+        yield _wording(kind, inner | column, row, caption, role, own_text)
 
 
-def _wording(kind: Words, own: Words, near: Words, far: Words, role: Words) -> Wording:
+def _wording(kind: Words, own: Words, near: Words, far: Words, role: Words, phrase: str) -> Wording:
     return Wording(
         _as_spread(kind) if role == SPREAD else kind, own | role, own | role | near, own | role | near | far, role
     )

@@ -64,6 +64,8 @@ SYNONYMS = {
     for word, spellings in (SPLITS | METRICS | STATISTICS | OTHERS).items()
     for spelling in spellings.split(", ")
 }
+KNOWN = frozenset(SYNONYMS.values())  # "testosterone" is not cut short to "test"
+FIRST_WORDS = frozenset(spelling[0] for spelling in SYNONYMS)
 LONGEST_SYNONYM = max(map(len, SYNONYMS))
 # They say nothing of what a value is.
 EMPTY = re.compile(r"(?:value|result|score|metric|table|figure)s?|vs|per|all|each")
@@ -71,6 +73,7 @@ GREEK = re.compile("[α-ωΑ-Ω]")
 PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[%±]")
 HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+UNNAMED_COLUMN = re.compile(r"#\d+$")
 PERCENTAGE = re.compile(r"(\d+(?:\.\d+)?) ?%")
 
 
@@ -86,7 +89,8 @@ def label_words(text: str) -> Words:
 def words_in_order(text: str) -> list[str]:
     pieces, words, position = _pieces(text), [], 0
     while position < len(pieces):
-        for length in range(min(LONGEST_SYNONYM, len(pieces) - position), 0, -1):
+        longest = min(LONGEST_SYNONYM, len(pieces) - position) if pieces[position] in FIRST_WORDS else 1
+        for length in range(longest, 0, -1):
             if word := SYNONYMS.get(tuple(pieces[position : position + length])):
                 words.append(word)
                 break
@@ -99,7 +103,7 @@ def words_in_order(text: str) -> list[str]:
 def _pieces(text: str) -> list[str]:
     if not text.isascii():
         text = GREEK.sub(_letter_name, unicodedata.normalize("NFKC", text.replace("∆", "Δ")))
-    return PIECE.findall(THOUSANDS.sub("", text).lower())
+    return PIECE.findall(THOUSANDS.sub("", UNNAMED_COLUMN.sub("", text)).lower())
 
 
 def _letter_name(letter: re.Match[str]) -> str:
@@ -123,22 +127,22 @@ def is_numeral(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def spellings(text: str) -> Words:
-    """The words of a paper, and the ways in which a program may have run them together or cut them short."""
-    found = set(label_words(text))
+    """The words of a paper, and the ways in which a program may have cut them short or run them together."""
     pieces = [piece for piece in _pieces(text) if piece.isalpha()]
-    for piece in pieces:
-        found.update(piece[:length] for length in range(4, len(piece) - 1))
-    for first, second in pairwise(pieces):
-        found.update(_stems(first + second))
-        if len(first) > 3 and len(second) > 3:
-            found.add(first[:3] + second[:3])
-    if len(pieces) <= 6:  # in a whole sentence, some initials would spell anything
-        found.update(_initials(pieces, 2), _initials(pieces, 3))
+    found = {piece[:length] for piece in pieces for length in range(4, len(piece) - 1)}
+    found.update(first + second for first, second in pairwise(pieces))
     found.update(number_word(float(digits) / 100) for digits in PERCENTAGE.findall(text))
-    return frozenset(found - (_KNOWN - label_words(text)))
+    return label_words(text) | found.difference(KNOWN)
 
 
-_KNOWN = frozenset(SYNONYMS.values())  # "testosterone" is not cut short to "test"
+@lru_cache(maxsize=1 << 12)
+def heading_spellings(text: str) -> Words:
+    """With initials too. In a whole sentence, some would spell anything."""
+    pieces = [piece for piece in _pieces(text) if piece.isalpha()][:8]
+    found = {*_initials(pieces, 2), *_initials(pieces, 3)}
+    for first, second in pairwise(pieces):
+        found.update(_stems(first + second), [first[:3] + second[:3]])
+    return spellings(text) | found.difference(KNOWN)
 
 
 def _initials(pieces: Sequence[str], count: int) -> Iterable[str]:

@@ -14,7 +14,7 @@ MISSING = frozenset(["", "na", "n/a", "nan", "null", "none", "-", "--", "–", "
 
 def stored_numbers(text: str, *, decimal_comma: bool = False) -> dict[str, float]:
     """The text's numbers, each by what it adds to its column's name. Empty if the text is not a number."""
-    text = text.strip().removeprefix("=").strip('"').replace("−", "-")  # Stata writes ="0.45" to keep Excel off it
+    text = text.strip().replace("−", "-")
     if text.lower() in TRUTH:
         return {"": TRUTH[text.lower()]}
     if decimal_comma and "," in text:

@@ -20,13 +20,14 @@ from retrieval.formats.decoding import read_text
 Line = tuple[int, Sequence[str]]  # its number, and its cells
 DELIMITERS = "\t;,|"
 DECIMAL_COMMA = re.compile(r"[-−+]?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,}))(?:[eE][-+]?\d+)? ?%?")
+FORCED_TEXT = re.compile(r'(?<![^,;\t\n])=(?=")')  # Stata writes ="0.45", to keep Excel from changing it
 MOST_HEADER_ROWS = 3
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_SHEET_CELLS = 2_000_000
 
 
 def read_delimited(name: str, data: bytes) -> list[Frame]:
-    text = read_text(name, data)
+    text = FORCED_TEXT.sub("", read_text(name, data))
     reader = csv.reader(io.StringIO(text), delimiter=_delimiter(text), skipinitialspace=True)
     try:
         return grid_frames(name, ((reader.line_num, cells) for cells in reader))
@@ -131,7 +132,7 @@ def _split(block: list[Line]) -> tuple[list[str], list[str], list[Line]]:
             break
         titles.append(cells[0])
     rows = block[len(titles) :]
-    if not rows or all(stored_numbers(cell) for cell in rows[0][1]):
+    if not rows or _is_no_header(rows[0][1]):
         return titles, [], rows
     depth = 1
     while depth < min(MOST_HEADER_ROWS, len(rows)) and _continues_header(rows[depth][1]):
@@ -141,6 +142,11 @@ def _split(block: list[Line]) -> tuple[list[str], list[str], list[Line]]:
     spread = [list(accumulate(cells, lambda left, cell: cell or left)) for cells in groups]
     header = [" ".join(filter(None, parts)).strip("# ") for parts in zip_longest(*spread, names, fillvalue="")]
     return titles, header, rows[depth:]
+
+
+def _is_no_header(cells: Sequence[str]) -> bool:
+    """Numbers alone, or a name and its value."""
+    return all(stored_numbers(cell, decimal_comma=True) for cell in (cells[1:] if len(cells) == 2 else cells))
 
 
 def _continues_header(cells: Sequence[str]) -> bool:

@@ -12,6 +12,9 @@ from registry_common.messages import message as _
 from retrieval.formats.decoding import read_text
 
 SETTINGS_KEY = re.compile(r"_?(?:meta(?:data)?|config|cfg|args|h?params|hyperparameters|settings|setup)")
+STATISTIC_KEY = re.compile(
+    r"mean|avg|median|std|sd|sem?|stderr|min|max|n|count|values?|ci\w*|lo(?:w|wer)?|hi(?:gh)?|upper"
+)
 MOST_LABELS = 24
 DEEPEST = 30
 
@@ -99,6 +102,10 @@ def _rows(node: Any, keys: tuple[str, ...], place: str, above: Mapping[str, str]
         for key, item in node.items():
             if type(item) is float:
                 values[key] = item
+            elif isinstance(item, dict) and item and all(map(STATISTIC_KEY.fullmatch, item)):
+                for statistic, value in item.items():  # "f1": {"mean": 0.9} is named by both keys
+                    values |= _numbers(f"{key}.{statistic}", value)
+                children += [(f"{key}.{name}", value) for name, value in item.items() if isinstance(value, list)]
             elif isinstance(item, dict | list):
                 children.append((key, item))
             elif numbers := _numbers(key, item):

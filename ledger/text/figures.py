@@ -65,7 +65,7 @@ RELATIONS = {
 }
 RELATION_BEFORE = {sign: re.compile(rf"(?:{words})\s?\Z", re.IGNORECASE) for sign, words in RELATIONS.items()}
 PREPOSITION_BEFORE = re.compile(r"\b(?:over|under|within|some)\s\Z", re.IGNORECASE)
-NAMES_A_PERCENTAGE = re.compile(r"%|(?<![a-z])(?:pct|perc|percent|percentage)(?![a-z])", re.IGNORECASE)
+NAMES_A_PERCENTAGE = re.compile(r"(?<!\d)%|(?<![a-z\d])(?:pct|perc|percent|percentage)(?![a-z])", re.IGNORECASE)
 SPACED_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 NUMERALS = {word: str(number) for number, word in enumerate(COUNTING.split())}

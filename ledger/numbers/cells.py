@@ -1,0 +1,188 @@
+"""A table's numbers against the results."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from heapq import nsmallest
+from math import log10
+from statistics import median
+from typing import NamedTuple
+
+from ledger.numbers.index import ValueIndex
+from ledger.numbers.labels import Wording
+from ledger.numbers.matching import Link, Wordings, choose, matches_of, nearest_match
+from ledger.numbers.mentions import Mention
+from ledger.numbers.sources import Match, Source, agrees, essential, fit_of, names_column, names_row
+
+NEIGHBOURS = 6
+Spot = tuple[int, tuple[int, int]]  # a row, and a column with a position in its cell
+
+
+def spot_of(mention: Mention) -> Spot:
+    return mention.cell.row, (mention.cell.column, mention.position)
+
+
+class Vote(NamedTuple):
+    link: Link
+    besides: list[Mention]  # the cells of its row that point to the source
+    aboves: list[Mention]  # and those of its column
+
+    @property
+    def weight(self) -> float:
+        return len(self.besides) * len(self.aboves) * (2.1 if self.link.agrees else 1)
+
+
+class TableTracer:
+    def __init__(self, mentions: Sequence[Mention], wordings: Wordings, index: ValueIndex) -> None:
+        self.mentions, self.wordings, self.index = mentions, wordings, index
+        self.at = {spot_of(mention): mention for mention in mentions}
+        self.rows = defaultdict[int, list[Mention]](list)
+        self.columns = defaultdict[tuple[int, int], list[Mention]](list)
+        for (row, column), mention in self.at.items():
+            self.rows[row].append(mention)
+            self.columns[column].append(mention)
+        self.options = {mention: matches_of(mention, wordings[mention], index) for mention in mentions}
+        for mention in (one for one in mentions if wordings[one].role):  # a spread or an end is not the value itself
+            first = self.options[self.at[mention.cell.row, (mention.cell.column, 0)]] if mention.position else []
+            itself = {match.source.position for match in first}
+            self.options[mention] = [match for match in self.options[mention] if match.source.position not in itself]
+        self.matched = choose(self.options, lambda mention: self._row_mates(mention) + self._column_mates(mention))
+
+    def links(self) -> list[Link]:
+        """Cells that the first pass places help to place others in the second."""
+        votes = {mention: self._by_neighbours(mention) for mention in self.mentions}
+        self.matched |= {mention: vote.link.match for mention, vote in votes.items() if vote and vote.link.agrees}
+        doubts: dict[Mention, Link] = {}
+        for mention, vote in votes.items():
+            if vote and vote.link.agrees:
+                continue
+            vote = self._by_neighbours(mention)
+            link = vote.link if vote and (vote.link.agrees or self._is_sound(vote)) else self._by_labels(mention)
+            if link and link.agrees:
+                self.matched.setdefault(mention, link.match)
+            elif link and self._is_displaced(mention, link) and self._resembles(link, vote):
+                doubts[mention] = link
+        links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
+        return list(
+            (links | {mention: link for mention, link in doubts.items() if self._stands_out(link, doubts)}).values()
+        )
+
+    def _by_neighbours(self, mention: Mention) -> Vote | None:
+        """The value that most rectangles of traced cells point to."""
+        rectangles = defaultdict[tuple[int, float], list[tuple[Mention, Mention]]](list)
+        aboves = self._column_mates(mention, self.matched)
+        for beside in self._row_mates(mention, self.matched):
+            for above in aboves:
+                corner = self.at.get((above.cell.row, spot_of(beside)[1]))
+                if corner in self.matched and _are_telling(beside, above, corner):
+                    first, second, third = (self.matched[one] for one in (beside, above, corner))
+                    if third.source.address not in (first.source.address, second.source.address):
+                        address = first.source.address + second.source.address - third.source.address
+                        rectangles[address, first.scale * second.scale / third.scale].append((beside, above))
+        votes = []
+        for (address, scale), sides in rectangles.items():
+            source = self.index.at(address)
+            if source and not (fit := fit_of(source, self.wordings[mention])).is_misnamed:
+                besides, aboves = (list(dict.fromkeys(side)) for side in zip(*sides, strict=True))
+                votes.append(Vote(Link(mention, Match(source, scale, fit), "neighbours"), besides, aboves))
+        return max(votes, key=lambda vote: vote.weight, default=None)
+
+    def _is_sound(self, vote: Vote) -> bool:
+        """Whether the cells beside it fix its row beyond chance, and the source is labelled as well as those above."""
+        labels = [self.matched[above].fit.score for above in vote.aboves]
+        is_labelled = vote.link.match.fit.score >= median(labels) - 0.5
+        digits = sum({beside.value: beside.digits for beside in vote.besides if beside.digits >= 2}.values())
+        return digits >= 6 or (is_labelled and (digits >= 3 or vote.link.match.fit.row > 0))
+
+    def _by_labels(self, mention: Mention) -> Link | None:
+        """The one value that the cell's labels name in full, in a column or a row where other cells were found."""
+        wording = self.wordings[mention]
+        sources: list[Source] = []
+        above = self._shared(self._column_mates(mention), lambda source: source.column)
+        if above and names_row(self.matched[above].source, self.wordings[above]):
+            in_column = self.index.column_of(self.matched[above].source, wording)
+            sources += [source for source in in_column if names_row(source, wording)]
+        if beside := self._shared(self._row_mates(mention), lambda source: source.row):
+            in_row = self.index.row_of(self.matched[beside].source)
+            sources += [source for source in in_row if _is_the_column(source, wording)]
+        named = [nearest_match(mention, wording, source) for source in dict.fromkeys(sources)]
+        named = sorted((match for match in named if not match.fit.is_misnamed), key=lambda match: -match.fit.score)
+        best = [match for match in named if match.fit.score > named[0].fit.score - 0.3]
+        return Link(mention, best[0], "named") if len({match.expected for match in best}) == 1 else None
+
+    def _shared(self, mates: list[Mention], line_of: Callable[[Source], Hashable]) -> Mention | None:
+        """One of the mates, if half of them or more are in one line of one source."""
+        lines = defaultdict[Hashable, list[Mention]](list)
+        for mate in mates:
+            if mate in self.matched:
+                lines[line_of(self.matched[mate].source)].append(mate)
+        most = max(lines.values(), key=len, default=[])
+        return most[0] if 2 * len(most) >= len(mates) and any(mate.digits >= 2 for mate in most) else None
+
+    def _is_displaced(self, mention: Mention, link: Link) -> bool:
+        """Whether the number should have been this source's value. A rerun that has it under the same names has it."""
+        expected, own = link.match, self.matched.get(mention)
+        is_beside = [match for match in self.options[mention] if _are_in_line(match.source, expected.source)]
+        if own:
+            is_as_good = own.fit.name >= expected.fit.name and own.fit.score >= expected.fit.score - 1
+            if own.source.name == expected.source.name and own.source.keys == expected.source.keys:
+                return own.fit.score < expected.fit.score - 0.5
+            if own.fit.score > expected.fit.score or (is_as_good and own not in is_beside):
+                return False
+        taken_by = [other for other, match in self.matched.items() if match.source.position == expected.source.position]
+        if any(other.cell.row != mention.cell.row and other.cell.column != mention.cell.column for other in taken_by):
+            return False
+        return not taken_by or (mention.digits >= 2 and bool(is_beside))
+
+    def _resembles(self, link: Link, vote: Vote | None) -> bool:
+        """A number far from its source's size may be another quantity, unless all else says that it is not."""
+        mention, fit = link.mention, link.match.fit
+        if mention.digits < 2 and mention.number.precision <= 0 and fit.name < 0.5:
+            return False
+        if any(_are_in_line(match.source, link.match.source) for match in self.options[mention] if mention.digits >= 2):
+            return True
+        if vote and link is vote.link and fit.name >= 0.5 and len(vote.besides) > 1 and len(vote.aboves) > 1:
+            return True
+        return link.is_within(3 if link.rule == "neighbours" else 1.5) or _is_off_by_tens(link)
+
+    def _stands_out(self, link: Link, doubts: Mapping[Mention, Link]) -> bool:
+        """Where much of a column or a row disagrees, its source is more likely another run than this one."""
+        mention = link.mention
+        for line, allowance in ((self.columns[spot_of(mention)[1]], 0), (self.rows[mention.cell.row], 2)):
+            agreeing = sum(other in self.matched and other not in doubts for other in line)
+            differing = sum(other in doubts and other is not mention for other in line)
+            if differing > agreeing + allowance:
+                return False
+        return link.units_off > 1.5 or len(doubts) == 1 or link.is_cut_short
+
+    def _row_mates(self, mention: Mention, among: Mapping[Mention, object] | None = None) -> list[Mention]:
+        return _nearest(self.rows[mention.cell.row], mention, among)
+
+    def _column_mates(self, mention: Mention, among: Mapping[Mention, object] | None = None) -> list[Mention]:
+        return _nearest(self.columns[spot_of(mention)[1]], mention, among)
+
+
+def _are_telling(*corners: Mention) -> bool:
+    return sum(corner.digits for corner in corners) >= 5
+
+
+def _are_in_line(first: Source, second: Source) -> bool:
+    return first.row == second.row or first.column == second.column
+
+
+def _is_the_column(source: Source, wording: Wording) -> bool:
+    return names_column(source, wording) and essential(source.name) <= wording.own and not source.statistic
+
+
+def _is_off_by_tens(link: Link) -> bool:
+    """The digits are right, and the point or the exponent is not."""
+    if not link.match.expected or not link.mention.value or link.mention.digits < 2:
+        return False
+    shift = round(log10(abs(link.mention.value / link.match.expected)))
+    return agrees(link.mention, link.match.expected * 10.0**shift)
+
+
+def _nearest(line: list[Mention], mention: Mention, among: Mapping[Mention, object] | None) -> list[Mention]:
+    position = line.index(mention)
+    window = range(max(0, position - 3 * NEIGHBOURS), min(len(line), position + 3 * NEIGHBOURS + 1))
+    others = (other for other in window if other != position and (among is None or line[other] in among))
+    return [line[other] for other in nsmallest(NEIGHBOURS, others, key=lambda other: abs(other - position))]

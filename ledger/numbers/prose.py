@@ -1,0 +1,217 @@
+"""A sentence's numbers against a store of values: the results, or the paper's own tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import permutations
+from math import ceil, log10
+
+from ledger.numbers.labels import Wording
+from ledger.numbers.matching import CHANGES, Link, Wordings, choose, matches_of, nearest_match
+from ledger.numbers.mentions import Mention
+from ledger.numbers.sources import Match, Source, Store, agrees, essential, names_column, names_row
+from ledger.numbers.words import FAMILIES, Words, clash, is_numeral
+from ledger.text.figures import Number
+
+KINDS = frozenset().union(*FAMILIES)
+A_CHANGE_BEFORE = re.compile(r"\b(?:by|another|further|additional|extra)\s+(?:\w+\s+)?[+−-]?\Z")
+A_CHANGE_AFTER = re.compile(
+    r"\s*(?:\w+\s+)?(?:higher|lower|more|less|fewer|better|worse|faster|slower|above|below|improvement|gain|drop"
+    r"|increase|decrease|reduction|points?|relative|absolute|CI|confidence|credible|level)\b"
+)
+SUPPOSED = re.compile(r"\b(?:if|would|could|expect\w*|assum\w+|threshold|target|chance|previous\w*|prior|reported)\b")
+
+
+class SentenceTracer:
+    def __init__(self, mentions: Sequence[Mention], wordings: Wordings, store: Store, printed: Counter[float]) -> None:
+        """`printed` counts how often the manuscript has each value."""
+        self.mentions, self.wordings, self.store, self.printed = mentions, wordings, store, printed
+        self.options = {mention: matches_of(mention, wordings[mention], store) for mention in mentions}
+        self.matched = choose(self.options, lambda mention: mentions[max(0, mention.position - 8) :][:17])
+        self.mates = {
+            mention: match.source
+            for mention, match in self.matched.items()
+            if mention.digits >= 1.5 and not (mention.is_count and mention.digits < 2) and not mention.number.relation
+        }
+
+    def links(self) -> list[Link]:
+        links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
+        links |= {link.mention: link for link in self.exchanged()}
+        for mention in self.mentions:
+            if mention not in links:
+                found = self.misnamed(mention) or self.transposed(mention) or self.placed(mention)
+                links |= {mention: found} if found else {}
+        return list(links.values())
+
+    def exchanged(self) -> Iterator[Link]:
+        """Two numbers, each under the name of the other's source."""
+        telling = [mention for mention in self.mentions if mention.digits >= 2 and not mention.is_count][:12]
+        for first, second in permutations(telling, 2):
+            for own in self.options[first]:
+                for other in self.options[second]:
+                    if self._is_called(first, other.source, own.source) and self._is_called(
+                        second, own.source, other.source
+                    ):
+                        yield Link(first, nearest_match(first, self.wordings[first], other.source), "exchanged")
+
+    def _is_called(self, mention: Mention, right: Source, wrong: Source) -> bool:
+        wording, matched = self.wordings[mention], self.matched.get(mention)
+        if right.row == wrong.row:
+            is_called = clash(wording.kind, wrong.name) and not clash(wording.kind, right.name)
+            return is_called and bool(wording.kind & right.name) and not matched
+        if right.column != wrong.column or (matched and matched.source.position != wrong.position):
+            return False
+        right_words, wrong_words = _row_words(right), _row_words(wrong)
+        telling = {word for word in right_words - wrong_words if not is_numeral(word)}
+        return bool(telling) and telling <= wording.own and wording.own.isdisjoint(wrong_words - right_words)
+
+    def misnamed(self, mention: Mention) -> Link | None:
+        """The number is a row's precision, and the sentence calls it the recall and speaks of no precision."""
+        wording = self.wordings[mention]
+        for match in self.options[mention] if mention.digits >= 3 else ():
+            wrong = match.source
+            if wrong.statistic or not clash(wording.kind, wrong.name) or match.fit.rivals > 0.5:
+                continue
+            for source in self.store.row_of(wrong):
+                is_twin = source.name - KINDS == wrong.name - KINDS and names_column(source, wording)
+                if is_twin and wording.near.isdisjoint(wrong.name - source.name) and source.name & wording.kind:
+                    return Link(mention, nearest_match(mention, wording, source), "misnamed")
+        return None
+
+    def transposed(self, mention: Mention) -> Link | None:
+        """No value rounds to the number, and one that its words or its neighbours lead to has two digits exchanged."""
+        wording = self.wordings[mention]
+        if mention.digits < 2.5 or _is_supposed(mention):
+            return None
+        variants = transpositions(mention.number)
+        matches = [match for value in variants for match in matches_of(mention, wording, self.store, value)]
+        against = 2 * self._lacks_a_source(mention) + (self.printed[mention.value] > 1)
+        for match in sorted(matches, key=lambda match: -match.fit.score):
+            source, fit = match.source, match.fit
+            if fit.is_misnamed or source.statistic or not _has_unit_of(mention, match):
+                continue
+            is_called = fit.name >= 0.6 and any(not is_numeral(word) for word in essential(source.name) & wording.own)
+            leads = self._mates_in_row(source) + self._mates_in_column(source, mention) + is_called
+            if leads and not self._is_stated(match, mention):
+                rarity = 1 + 2 * (ceil(mention.digits) - 3 - self._close_rivals(match, wording))
+                if leads + names_row(source, wording) + rarity - against >= 2:
+                    return Link(mention, match, "transposed")
+        return None
+
+    def _close_rivals(self, match: Match, wording: Wording) -> float:
+        """As a power of ten. Values that are far from this one could not be mistaken for it."""
+        column = list(self.store.column_of(match.source, wording)) or [match.source]
+        close = sum(abs(other.value - match.source.value) <= 0.3 * abs(match.source.value) for other in column)
+        return max(0.0, match.fit.rivals - log10(len(column) / max(1, close)))
+
+    def placed(self, mention: Mention) -> Link | None:
+        """The sentence's words and its other numbers lead to one row and one column."""
+        wording, is_bound = self.wordings[mention], mention.number.is_bound
+        if mention.digits < (2 if mention.number.precision <= 0 else 0 if is_bound else 1.5):
+            return None
+        sources = [*self.store.named_by(wording)] if self.printed[mention.value] == 1 else []
+        for mate in list(self.mates.values())[:6]:
+            sources += [*self.store.row_of(mate), *self.store.column_of(mate, wording)]
+        placed = [source for source in dict.fromkeys(sources) if self._is_placed(mention, source)]
+        matches = [nearest_match(mention, wording, source) for source in placed]
+        matches = [match for match in matches if not match.fit.is_misnamed and not self._is_stated(match, mention)]
+        links = [Link(mention, match, "placed") for match in sorted(matches, key=lambda match: -match.fit.score)]
+        best = [link for link in links if link.match.fit.score > links[0].match.fit.score - 0.5]
+        if is_bound:
+            return best[0] if best and all(link.agrees and link.match.fit.is_called for link in best) else None
+        if agreeing := [link for link in links if link.agrees]:
+            return agreeing[0]
+        is_clear = best and all(_is_same(link.match.expected, best[0].match.expected) for link in best)
+        if not is_clear or _is_supposed(mention):
+            return None
+        has_source = self._mates_in_column(best[0].match.source, mention) or not self._lacks_a_source(mention)
+        return best[0] if has_source and self._resembles(best[0]) else None
+
+    def _is_placed(self, mention: Mention, source: Source) -> bool:
+        wording = self.wordings[mention]
+        in_row, in_column = self._mates_in_row(source), self._mates_in_column(source, mention)
+        is_called = names_column(source, wording) and bool(essential(source.name) & wording.own)
+        is_the_share = in_row and mention.number.percent and "%" in source.name
+        if not (is_called or in_column or is_the_share) or bool(wording.role) != bool(wording.role & source.name):
+            return False
+        if _is_a_change(mention) and not CHANGES & source.name:
+            return False
+        if in_row:
+            return True
+        if in_column:
+            return names_row(source, wording)
+        # With no neighbour to go by, a name such as p or n may be that of any test in the paper.
+        is_telling = any(len(word) > 1 and not is_numeral(word) for word in essential(source.name))
+        is_the_only_run = source.column_length == 1 and not any(source.keys) and "ours" in wording.near
+        return is_telling and (is_the_only_run or names_row(source, wording))
+
+    def _resembles(self, link: Link) -> bool:
+        mention, source = link.mention, link.match.source
+        if not _has_unit_of(mention, link.match) or link.units_off <= 1.5:
+            return False
+        if "p" in source.name and self._mates_in_row(source):
+            return 0 < mention.value < 1
+        is_fraction = mention.within.text[mention.number.end : mention.number.end + 1] == "/"
+        if mention.is_count and not (is_fraction or (mention.digits >= 3 and self._mates_in_row(source))):
+            return False  # a bare whole number is more often a setting
+        return link.is_within(1.4) and (mention.value < 0) == (link.match.expected < 0)
+
+    def _lacks_a_source(self, mention: Mention) -> bool:
+        """Where a sentence's other figures are not found either, it is their source that is missing."""
+        others = [other for other in self.mentions if other.digits >= 3 and not other.is_count and other is not mention]
+        return 2 * sum(other not in self.matched for other in others) > len(others)
+
+    def _mates_in_row(self, source: Source) -> bool:
+        return sum(other.digits for other, mate in self.mates.items() if mate.row == source.row) >= 2.5
+
+    def _mates_in_column(self, source: Source, mention: Mention) -> bool:
+        return any(
+            mate.column == source.column and _is_alike(other.number, mention.number)
+            for other, mate in self.mates.items()
+        )
+
+    def _is_stated(self, match: Match, mention: Mention) -> bool:
+        """By another number of the sentence, which is no rougher."""
+        others = (other for other in self.mates if other.digits >= mention.digits - 1)
+        return any(agrees(other, match.expected, match.source.margin) for other in others)
+
+
+def _is_supposed(mention: Mention) -> bool:
+    return bool(mention.number.relation or SUPPOSED.search(mention.within.text[: mention.number.start]))
+
+
+def _has_unit_of(mention: Mention, match: Match) -> bool:
+    """Only a unit that both sides show is ground for doubt. A table must print the value as finely, too."""
+    source, number = match.source, mention.number
+    if source.margin:
+        return abs(match.scale) * source.margin <= mention.margin * 1.01 and (
+            abs(match.scale) == 100 or number.percent == ("%" in source.name) or not number.percent
+        )
+    if number.percent:
+        return "%" in source.name or abs(match.scale) == 100 or match.fit.is_called
+    return abs(match.scale) in (1, 10.0**-number.scale) or (abs(match.scale) == 100 and match.fit.is_called)
+
+
+def _row_words(source: Source) -> Words:
+    return source.file_words | source.key_words
+
+
+def transpositions(number: Number) -> list[float]:
+    sign, digits, exponent = Decimal(number.value).as_tuple()
+    assert isinstance(exponent, int)
+    swapped = ((*digits[:n], digits[n + 1], digits[n], *digits[n + 2 :]) for n in range(len(digits) - 1))
+    return [float(Decimal((sign, other, exponent))) for other in swapped if other != digits and other[0]]
+
+
+def _is_a_change(mention: Mention) -> bool:
+    text, number = mention.within.text, mention.number
+    return bool(A_CHANGE_BEFORE.search(text[: number.start][-30:]) or A_CHANGE_AFTER.match(text, number.end))
+
+
+def _is_same(first: float, second: float) -> bool:
+    return abs(first - second) <= 0.002 * abs(first)
+
+
+def _is_alike(first: Number, second: Number) -> bool:
+    return (first.unit, first.precision) == (second.unit, second.precision)

@@ -1,0 +1,116 @@
+"""Means, medians and the like over seeds or rows, which a paper prints and no file stores."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice
+
+import numpy as np
+
+from ledger.numbers.stacks import Floats, Integers, LabelColumn, Stack, grouped
+from ledger.numbers.words import Words, label_words
+from ledger.results.frames import PATH
+
+REPEAT = r"(?:seeds?|runs?|folds?|reps?|repeat|replicate|repetition|trial|version|rs|s)"
+# What tells one repeat of an experiment from the next: a seed, a tracker's id, a folder that is only a number.
+REPEAT_MARK = re.compile(
+    rf"run-\d{{8}}_\d{{6}}-\w+|events\.out\.tfevents.*|[0-9a-f]{{32}}|[0-9a-f-]{{36}}"
+    rf"|(?<![a-z]){REPEAT}[ _=-]?\d+|(?<![^/])\d+(?![^/.])",
+    re.IGNORECASE,
+)
+REPEAT_NAME = re.compile(rf"(?:.*[_ ])?{REPEAT}(?:[_ ]?(?:id|idx|index|name))?", re.IGNORECASE)
+MOST_GROUPS = 2_000
+MOST_FACTORS = 8
+MOST_GROUPINGS = 48
+MOST_VALUES_SUMMED_UP = 12_000_000  # over all groupings of all stacks
+
+
+def summaries_of(stacks: Sequence[Stack], vocabulary: Words) -> Iterator[Stack]:
+    """Only of what the manuscript's `vocabulary` could name, and of the smaller stacks first."""
+    allowance = MOST_VALUES_SUMMED_UP + 3 * sum(stack.values.size for stack in stacks)
+    for stack in sorted(stacks, key=lambda stack: stack.values.size):
+        is_few = len(stack.names) <= 3
+        chosen = [n for n, name in enumerate(stack.names) if is_few or label_words(name) & vocabulary]
+        if stack.length < 2 or not chosen:
+            continue
+        for labels, groups, count in _groupings(stack, vocabulary):
+            allowance -= stack.length * len(chosen)
+            if allowance < 0:
+                return
+            measured = [n for n in chosen if all(label.name != stack.names[n] for label in labels)]
+            yield _summary(stack, measured, labels, groups, count, vocabulary)
+
+
+def _groupings(stack: Stack, vocabulary: Words) -> Iterator[tuple[list[LabelColumn], Integers, int]]:
+    files, *others = map(_without_repeats, stack.labels)
+    factors = [label for label in others if _is_factor(label, vocabulary)]
+    factors = sorted(factors, key=lambda label: (label.name != PATH, not label.is_balanced))[:MOST_FACTORS]
+    choices = (chosen for size in (0, 1, 2, 3) for chosen in combinations(factors, size))
+    all_but_repeats = [label for label in others if label in factors and label.is_balanced]
+    seen = set()
+    for chosen in [*islice(choices, MOST_GROUPINGS), all_but_repeats]:
+        groups, count = grouped([files, *chosen])
+        partition = np.unique(groups, return_index=True)[1][groups].tobytes()
+        if count < stack.length and count <= MOST_GROUPS and partition not in seen:
+            seen.add(partition)
+            yield [files, *chosen], groups, count
+
+
+def _without_repeats(label: LabelColumn) -> LabelColumn:
+    if label.is_setting or len(label.texts) > MOST_GROUPS * 10 or all(text.isdigit() for text in label.texts):
+        return label
+    merged = LabelColumn.of(label.name, (REPEAT_MARK.sub("*", text) for text in label.texts))
+    return replace(merged, codes=merged.codes[label.codes])
+
+
+def _is_factor(label: LabelColumn, vocabulary: Words) -> bool:
+    if not 1 < len(label.texts) <= MOST_GROUPS or REPEAT_NAME.fullmatch(label.name):
+        return False
+    if label.is_setting and (label_words(label.name).isdisjoint(vocabulary) or not label.is_balanced):
+        return False
+    return sum(not label_words(text).isdisjoint(vocabulary) for text in label.texts) > 1
+
+
+def _summary(
+    stack: Stack, chosen: list[int], labels: list[LabelColumn], groups: Integers, count: int, vocabulary: Words
+) -> Stack:
+    order = np.argsort(groups, kind="stable")
+    starts = np.searchsorted(groups[order], np.arange(count))
+    values = stack.values[chosen][:, order]
+    sizes = np.diff([*starts, stack.length])
+    names, statistics, lines = [""], ["n"], [sizes[np.newaxis].astype(np.float64)]
+    for statistic, found in _statistics(values, starts, sizes, vocabulary):
+        names += [stack.names[position] for position in chosen]
+        statistics += [statistic] * len(chosen)
+        lines.append(found)
+    summed_up = np.concatenate(lines)
+    summed_up[:, sizes < 2] = np.nan
+    group_labels = [replace(label, codes=label.codes[order[starts]]) for label in labels]
+    return Stack(stack.frames, group_labels, names, summed_up, statistics, np.split(order, starts[1:]))
+
+
+def _statistics(values: Floats, starts: Integers, sizes: Integers, vocabulary: Words) -> list[tuple[str, Floats]]:
+    """NumPy's deviation divides by n, and pandas' and R's by n - 1. A paper may have either."""
+    with np.errstate(all="ignore"):
+        counts = np.add.reduceat(~np.isnan(values), starts, axis=1, dtype=np.int64)
+        totals = np.add.reduceat(np.nan_to_num(values), starts, axis=1)
+        means = totals / counts
+        squares = np.add.reduceat(np.nan_to_num(values - np.repeat(means, sizes, axis=1)) ** 2, starts, axis=1)
+        deviations = np.sqrt(squares / (counts - 1))
+        found = [("mean", means), ("sd", deviations), ("population sd", np.sqrt(squares / counts))]
+        if_mentioned = {
+            "se": lambda: deviations / np.sqrt(counts),
+            "total": lambda: totals,
+            "max": lambda: np.fmax.reduceat(values, starts, axis=1),
+            "min": lambda: np.fmin.reduceat(values, starts, axis=1),
+            "median": lambda: _medians(values, starts, sizes, counts),
+        }
+        words = vocabulary | {"max", "min"} if "best" in vocabulary else vocabulary
+        return found + [(statistic, compute()) for statistic, compute in if_mentioned.items() if statistic in words]
+
+
+def _medians(values: Floats, starts: Integers, sizes: Integers, counts: Integers) -> Floats:
+    ordered = np.concatenate([np.sort(group, axis=1) for group in np.split(values, starts[1:], axis=1)], axis=1)
+    lower = np.take_along_axis(ordered, starts + np.maximum(counts - 1, 0) // 2, axis=1)  # what is missing sorts last
+    upper = np.take_along_axis(ordered, starts + np.minimum(counts // 2, sizes - 1), axis=1)
+    return (lower + upper) / 2
