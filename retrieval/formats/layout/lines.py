@@ -29,7 +29,8 @@ class Line:
 
 
 def lines_of(runs: list[Run]) -> list[Line]:
-    return [_line(row) for row in _by_column(_without_line_numbers(_rows(runs)))]
+    lines = (_line(row) for row in _by_column(_without_line_numbers(_rows(runs))))
+    return [line for line in lines if line.text]  # a row may be nothing but spaces of no width
 
 
 def _rows(runs: list[Run]) -> list[list[Run]]:
@@ -111,7 +112,8 @@ def _parted(rows: list[list[Run]], gutter: float) -> Iterator[list[Run]]:
         if spans or cut == len(row) or not (cut or waiting):
             yield row
         else:
-            yield from [row[:cut]] * bool(cut)
+            if cut:
+                yield row[:cut]
             waiting.append(row[cut:])
     yield from waiting
 
