@@ -8,8 +8,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from registry_common.errors import Missing, Refusal, TooLarge
+from registry_common.messages import message as _
+from retrieval.formats.layout import PrintedLine
 from retrieval.formats.marking import letters
-from retrieval.formats.pdf import PdfText, check_pdf, damaged, draw_page, read_pdf
+from retrieval.formats.pdf import PdfText, check_pdf, damaged, draw_page, read_lines, read_pdf
 
 TEXT_SECONDS, PICTURE_SECONDS = 120, 20
 MEMORY_BYTES = 1500 * 10**6
@@ -20,19 +22,23 @@ INHERITED = ("PATH", "PYTHONHOME", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT"
 
 
 def extract_text(data: bytes) -> PdfText:
-    return PdfText(**json.loads(_in_child(data, TEXT_SECONDS)))
+    return PdfText(**json.loads(_in_child(data, TEXT_SECONDS, "text")))
+
+
+def extract_lines(data: bytes) -> list[PrintedLine]:
+    return [PrintedLine(*line) for line in json.loads(_in_child(data, TEXT_SECONDS, "lines"))]
 
 
 def render_page(data: bytes, page: int, marked: str = "") -> bytes:
     """A page, counted from 1, as a PNG, with a passage marked if it stands there."""
-    return _in_child(data, PICTURE_SECONDS, page, letters(marked)[:10_000])
+    return _in_child(data, PICTURE_SECONDS, "picture", str(page), letters(marked)[:10_000])
 
 
-def _in_child(data: bytes, seconds: int, *page: int | str) -> bytes:
+def _in_child(data: bytes, seconds: int, *task: str) -> bytes:
     check_pdf(data)
     try:
         child = subprocess.run(
-            [sys.executable, "-m", __name__, *map(str, (seconds, MEMORY_BYTES, *page))],
+            [sys.executable, "-m", __name__, str(seconds), str(MEMORY_BYTES), *task],
             input=data,
             capture_output=True,
             timeout=seconds,
@@ -40,7 +46,8 @@ def _in_child(data: bytes, seconds: int, *page: int | str) -> bytes:
             env={name: os.environ[name] for name in INHERITED if name in os.environ},
         )
     except subprocess.TimeoutExpired:
-        raise TooLarge("pdf_too_slow", f"The PDF could not be read within the limit of {seconds} s.") from None
+        message = _("The PDF could not be read within the limit of {seconds} s.", seconds=seconds)
+        raise TooLarge("pdf_too_slow", message) from None
     if child.returncode == REFUSED:
         status, refusal = json.loads(child.stdout)
         raise REFUSALS[status](**refusal)
@@ -53,10 +60,21 @@ def _in_child(data: bytes, seconds: int, *page: int | str) -> bytes:
 
 def _overwhelmed() -> Refusal:
     """PDFium aborts when it is refused memory, so that cannot be told from a crash."""
-    return damaged(f"it crashed the reader, or needs over {MEMORY_BYTES // 10**6:,} MB of memory")
+    most = f"{MEMORY_BYTES // 10**6:,}"
+    return damaged(_("The PDF is damaged: it crashed the reader, or needs over {most} MB of memory.", most=most))
 
 
-def _child(seconds: int, memory: int, page: int | None = None, *, marked: str) -> int:
+def _perform(data: bytes, task: list[str]) -> bytes:
+    match task:
+        case ["picture", page, marked]:
+            return draw_page(data, int(page), marked)
+        case ["lines"]:
+            return json.dumps(read_lines(data)).encode()
+        case _:
+            return json.dumps(asdict(read_pdf(data))).encode()
+
+
+def _child(seconds: int, memory: int, task: list[str]) -> int:
     import pypdfium2  # noqa: F401  Loaded first, so that a limit can only be the file's doing.
 
     if sys.platform == "linux":
@@ -68,8 +86,7 @@ def _child(seconds: int, memory: int, page: int | None = None, *, marked: str) -
             if not 0 <= resource.getrlimit(kind)[1] < most:
                 resource.setrlimit(kind, (most, most))
     try:
-        data = sys.stdin.buffer.read()
-        output = json.dumps(asdict(read_pdf(data))).encode() if page is None else draw_page(data, page, marked)
+        output = _perform(sys.stdin.buffer.read(), task)
     except (Refusal, MemoryError) as problem:
         refusal = problem if isinstance(problem, Refusal) else _overwhelmed()
         print(json.dumps([refusal.status, refusal.as_json()]))
@@ -79,4 +96,4 @@ def _child(seconds: int, memory: int, page: int | None = None, *, marked: str) -
 
 
 if __name__ == "__main__":
-    sys.exit(_child(*map(int, sys.argv[1:4]), marked="".join(sys.argv[4:])))
+    sys.exit(_child(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]))

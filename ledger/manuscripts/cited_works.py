@@ -23,8 +23,6 @@ def open_bibliography(draft: ManuscriptBuilder) -> Bibliography:
         try:
             if written := draft.folder.written.get(path):
                 bibliography.add_bibtex(*written)
-            elif suffix_of(path) == ".pdf":
-                bibliography.add(_pdf_entries(path, draft.folder.data(path)))
             else:
                 bibliography.add_file(path, draft.folder.data(path))
         except Refusal as refusal:
@@ -32,15 +30,6 @@ def open_bibliography(draft: ManuscriptBuilder) -> Bibliography:
                 raise
             draft.problems.append(Problem("unreadable_bibliography", refusal.message, refusal.hint, path))
     return bibliography
-
-
-def _pdf_entries(name: str, data: bytes) -> list[Entry]:
-    from retrieval.extraction import extract_text  # kept off the start-up of every other check
-    from retrieval.formats.free_text.printed import printed_entries
-
-    if entries := printed_entries(name, extract_text(data).pages):
-        return entries
-    raise Refusal("no_references", f"No reference section is found in {name}.", "Paste the list into a .txt file.")
 
 
 def resolve_keys(draft: ManuscriptBuilder, bibliography: Bibliography) -> dict[str, tuple[str, ...]]:

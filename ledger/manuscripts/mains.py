@@ -52,6 +52,10 @@ def make_draft(files: Mapping[str, bytes], main: str, budget: Budget) -> Manuscr
     if read := MANUSCRIPT_READERS.get(suffix_of(main)):
         read(draft)
         read_typed_references(draft)
+    elif suffix_of(main) == ".pdf":  # never a candidate among other files, where it is a figure or the typeset paper
+        from ledger.manuscripts.pdf.reader import read_pdf_manuscript  # kept off the start-up of every other check
+
+        read_pdf_manuscript(draft)
     else:
         draft.bibliographies.append(main)
         draft.list_only("*", Place(main, 1))

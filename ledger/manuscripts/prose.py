@@ -1,33 +1,28 @@
-"""Running text whose references are typed out: finds the list, and ties "[3]" and "(Smith, 2020)" to its entries."""
+"""Running text whose references are typed out: finds the list, and writes the text with its citations tied to it."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
+from ledger.manuscripts.markers import Markers
 from retrieval.formats.entries import Entry
-from retrieval.formats.free_text.appearance import YEAR
-from retrieval.formats.free_text.guessing import opens_with_names
+from retrieval.formats.free_text import recognition
+from retrieval.formats.free_text.guessing import guess_reference
 from retrieval.formats.free_text.splitting import (
     HEADING,
     LATER_HEADING,
+    NUMBERED,
     Line,
+    is_closed,
     looks_like_references,
     typed_entries,
 )
-from retrieval.matching.names import family_name
 
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-NAME = r"[^\W\da-z_][\w'’-]{0,40}+"
-AUTHORS = rf"(?P<first>{NAME})(?:,? et\s+al\.?|(?:,\s{NAME}){{0,4}}?,?\s(?:and|&)\s{NAME}|等)?"
-TYPED_CITATION = re.compile(
-    r"[\[［](?P<numbers>\d{1,3}(?:\s?[-–,，;]\s?\d{1,3}){0,50})(?:, pp?\. ?[\d–-]+)?[\]］]"
-    rf"|(?:(?<=[a-z]{{3}})|(?<=[.,;:”)一-鿿]))(?P<raised>[{RAISED}]{{1,3}}(?:[,⁻–][{RAISED}]{{1,3}}){{0,50}})"
-    rf"|\b{AUTHORS}(?:['’]s)?(?P<date>(?:\s?(?P<bracket>[(（])|,?\s)(?P<year>{YEAR})(?P<letter>[a-z]?)\b"
-    r"(?:[,:] ?(?:pp?\. ?)?\d{1,3}(?:[–-]\d+)?\b)?(?(bracket)[)）]))"
-)
+CAPTION = re.compile(r"(?:Table|Figure|Fig\.) S?\d")
+LABEL = re.compile(r"^\W*\d*\W*")
+MOSTLY = 0.7
 
 
 class Block(NamedTuple):
@@ -38,73 +33,92 @@ class Block(NamedTuple):
 
 def separate_references(file: str, blocks: Sequence[Block], key_uses: Counter[str]) -> tuple[list[Block], list[Entry]]:
     """The blocks of the text proper, and the entries under any heading such as "References"."""
-    body: list[Block] = []
-    listed: list[Block] = []
-    inside = False
-    for block in blocks:
-        if len(block.text) < 60 and HEADING.fullmatch(block.text):
-            inside = True
-            continue
-        inside = inside and block.kind != "heading" and not LATER_HEADING.fullmatch(block.text)
-        inside = inside and not re.match(r"(?:Table|Figure|Fig\.) S?\d", block.text)
-        (listed if inside else body).append(block)
-    if not listed and sum(is_reference(block.text) for block in body) > 0.7 * len(
-        body
-    ):  # the document is nothing but a list
-        body, listed = [], [block for block in body if block.kind != "heading"]
+    sections = list(_sections(blocks))
+    if not sections and sum(is_reference(block.text) for block in blocks) > MOSTLY * len(blocks):
+        sections = [[at for at, block in enumerate(blocks) if block.kind != "heading"]]  # it is nothing but a list
+    listed = {at for section in sections for at in _entries_among(blocks, section)}
     lines = [
-        Line(block.line + offset, text) for block in listed for offset, text in enumerate([*block.text.split("\n"), ""])
+        Line(blocks[at].line + offset, text)
+        for at in sorted(listed)
+        for offset, text in enumerate([*blocks[at].text.split("\n"), ""])
     ]
-    return (body, typed_entries(file, lines, key_uses)) if looks_like_references(lines) else (list(blocks), [])
+    if not looks_like_references(lines):
+        return list(blocks), []
+    body = [block for at, block in enumerate(blocks) if at not in listed and not _heads_a_list(block)]
+    return body, typed_entries(file, lines, key_uses)
 
 
 def is_reference(text: str) -> bool:
-    text = re.sub(r"^\W*\d*\W*", "", text)
-    return opens_with_names(text) and looks_like_references([Line(None, text)])
+    """Whether a note or a paragraph surely is a reference, and so may be looked up."""
+    return recognition.is_reference(" ".join(LABEL.sub("", text).split()))
+
+
+def _heads_a_list(block: Block) -> bool:
+    return len(block.text) < 60 and bool(HEADING.fullmatch(block.text))
+
+
+def _sections(blocks: Sequence[Block]) -> Iterator[list[int]]:
+    """The places of the blocks under each heading of a list."""
+    section: list[int] | None = None
+    for at, block in enumerate([*blocks, Block("heading", "", 0)]):
+        is_heading = block.kind == "heading" or _heads_a_list(block) or LATER_HEADING.fullmatch(block.text)
+        if is_heading or CAPTION.match(block.text):
+            if section:
+                yield section
+            section = [] if _heads_a_list(block) else None
+        elif section is not None:
+            section.append(at)
+
+
+def _entries_among(blocks: Sequence[Block], section: Sequence[int]) -> list[int]:
+    """Leaves out what is text: sentences among the entries, and whatever follows the last one."""
+    kept: list[int] = []
+    doubtful: list[int] = []  # these are entries only if the list goes on after them
+    for at in section:
+        text = " ".join(blocks[at].text.split())
+        before = blocks[kept[-1]].text if kept and kept[-1] == at - 1 else ""
+        continues = before and (not is_closed([before]) or (NUMBERED.match(before) and NUMBERED.match(text)))
+        if _cites_a_work(text) or (continues and not recognition.is_prose(text)):
+            kept += [*doubtful, at]
+            doubtful = []
+        elif not recognition.is_prose(text) and (kept or NUMBERED.match(text)):
+            doubtful.append(at)
+    return kept
+
+
+def _cites_a_work(text: str) -> bool:
+    text = text[label.end() :] if (label := NUMBERED.match(text)) else text.lstrip("-*•– ")
+    guess = guess_reference(re.sub(r"^\[[^\]]*\] ", "", text), key="", file="", line=None)
+    is_identified = guess.doi or guess.arxiv or guess.pmid or guess.url
+    may_be_one = is_identified or (guess.year and recognition.opens_with_names(text))
+    return bool(guess.title or guess.venue or (may_be_one and not recognition.is_prose(text)))
 
 
 class Prose:
     """Writes text into a draft, line by line, with its typed citations taken as citations."""
 
     def __init__(self, draft: ManuscriptBuilder) -> None:
-        self.draft = draft
-        self.numbers: set[str] = set()
-        self.works: dict[tuple[str, str], list[str]] = {}
+        self.draft, self.markers = draft, Markers()
 
     def add_list(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            self.draft.add_printed_entries([entry])
-            reference = entry.read()[0]
-            if entry.key.isdigit():
-                self.numbers.add(entry.key)
-            if reference and reference.authors:
-                work = family_name(reference.authors[0]), str(reference.year)
-                self.works.setdefault(work, []).append(entry.key)
+        listed = list(entries)
+        self.draft.add_printed_entries(listed)
+        self.markers.add(listed)
 
     def write(self, text: str, place: Place) -> Place:
         """Returns the place at which the text ends."""
         written = 0
-        for found in TYPED_CITATION.finditer(text) if self.numbers or self.works else ():
-            if keys := self._keys(found):
-                start = found.start("date") if found["bracket"] else found.start()
-                place = self._write_lines(text[written:start], place)
-                self.draft.cite(keys, place)
-                place, written = Place(place.file, place.line + text.count("\n", start, found.end())), found.end()
+        for marker in self.markers.find(text.replace("\n", " ")):
+            # A number in square brackets that the list lacks is cited all the same, and reported as undefined.
+            is_surely_cited = text[marker.start] in "[［" and (marker.keys or len(marker.unlisted) == 1)
+            undefined = [label for label in marker.unlisted if label.isdecimal() and is_surely_cited]
+            if marker.keys or undefined:
+                place = self._write_lines(text[written : marker.start], place)
+                self.draft.cite([*marker.keys, *undefined], place)
+                place, written = Place(place.file, place.line + text.count("\n", marker.start, marker.end)), marker.end
         return self._write_lines(text[written:], place)
 
     def _write_lines(self, text: str, place: Place) -> Place:
         for offset, line in enumerate(text.split("\n")):
-            self.draft.write(" " * bool(offset) + line, Place(place.file, place.line + offset))
+            self.draft.write(f" {line}" if offset else line, Place(place.file, place.line + offset))
         return Place(place.file, place.line + text.count("\n"))
-
-    def _keys(self, found: re.Match[str]) -> list[str]:
-        if found["first"]:
-            keys = self.works.get((family_name(re.sub("['’]s$", "", found["first"])), found["year"]), [])
-            position = ord(found["letter"] or "a") - ord("a")
-            return keys[position : position + 1] if found["letter"] and position < len(keys) else keys[:20]
-        typed = unicodedata.normalize("NFKC", found["numbers"] or found["raised"])
-        ranges = re.findall(r"(\d+)(?:\s?[-–−]\s?(\d+))?", typed)
-        keys = [str(number) for low, high in ranges for number in range(int(low), int(high or low) + 1)]
-        # "[0, 1]" is an interval, while a lone "[41]" beside a list of 40 is a citation with no entry.
-        dangling = self.numbers and found["numbers"] and len(keys) == 1 and keys != ["0"]
-        return keys if dangling or self.numbers.issuperset(keys) else []

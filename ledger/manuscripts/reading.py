@@ -70,7 +70,8 @@ def _parsed(draft: ManuscriptBuilder) -> ParsedManuscript:
     structure = Structure(draft, works, references)
     problems = [*draft.problems, *key_problems(draft, bibliography, works, references), *faults]
     problems += stale_entries(draft, references)
-    if references or not draft.cited:  # otherwise each cited key has been reported
+    # Otherwise each cited key has been reported. A PDF's reader counts its citations against its list by itself.
+    if (references or not draft.cited) and suffix_of(draft.main) != ".pdf":
         problems += untied_citations(structure.sentences, structure.tables, references)
     if not draft.cited and not any(problem.severity == "error" for problem in problems):
         message = _("No citation is found in {file}.", file=draft.main)

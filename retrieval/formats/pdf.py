@@ -5,17 +5,21 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from registry_common.errors import Missing, Refusal, TooLarge
+from registry_common.messages import message as _
+from retrieval.formats.layout import PrintedLine
 from retrieval.formats.marking import mark
+
+if TYPE_CHECKING:
+    from retrieval.formats.layout.lines import Line
 
 MAX_PDF_BYTES = 50_000_000
 MAX_PAGES = 2000
 MAX_CHARACTERS = 20_000_000
 STAMP_LENGTH = 250  # a library's stamp or a running head on a scanned page is no longer than this
 PICTURE_SIDE = 1600  # pixels
-READ_IT = "A member can also read the page and judge the claim in the admin."
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,16 +31,17 @@ class PdfText:
 def check_pdf(data: bytes) -> None:
     """What can be refused without opening the file."""
     if len(data) > MAX_PDF_BYTES:
-        raise TooLarge("pdf_too_large", f"The PDF is over the limit of {MAX_PDF_BYTES // 10**6} MB.")
+        raise TooLarge("pdf_too_large", _("The PDF is over the limit of {most} MB.", most=MAX_PDF_BYTES // 10**6))
     if b"%PDF-" not in data[:1024]:
-        raise Refusal("not_a_pdf", "The file is not a PDF.", "A publisher's sign-in page is often saved in its place.")
+        hint = _("A publisher's sign-in page is often saved in its place.")
+        raise Refusal("not_a_pdf", _("The file is not a PDF."), hint)
     # PDFium would read what is left of a file that was cut short, and the rest would then seem not to exist.
     if data.rfind(b"%%EOF") <= data.rfind(b"endobj"):
-        raise damaged("it ends too early")
+        raise damaged(_("The PDF is damaged: it ends too early."))
 
 
-def damaged(how: str) -> Refusal:
-    return Refusal("pdf_damaged", f"The PDF is damaged: {how}.", "Download it again.")
+def damaged(message: str) -> Refusal:
+    return Refusal("pdf_damaged", message, _("Download it again."))
 
 
 @contextmanager
@@ -47,37 +52,54 @@ def _opened(data: bytes) -> Iterator[Any]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MAX_PAGES:
-                raise TooLarge("pdf_too_long", f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}.")
+                pages, most = f"{len(document):,}", f"{MAX_PAGES:,}"
+                raise TooLarge(
+                    "pdf_too_long", _("The PDF has {pages} pages; the limit is {most}.", pages=pages, most=most)
+                )
             yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise Refusal("pdf_encrypted", "The PDF is encrypted.", "Save a copy that needs no password.") from None
-        raise damaged("its pages cannot be read") from None
+            hint = _("Save a copy that needs no password.")
+            raise Refusal("pdf_encrypted", _("The PDF is encrypted."), hint) from None
+        raise damaged(_("The PDF is damaged: its pages cannot be read.")) from None
 
 
 def read_pdf(data: bytes) -> PdfText:
     from retrieval.formats.layout.blocks import paginated
+
+    with _opened(data) as document:
+        pages, printed = paginated(_lines_by_page(document))
+        declared = [document.get_page_label(index)[:40] for index in range(len(pages))]
+    return PdfText(pages, printed or (declared if any(declared) else []))
+
+
+def read_lines(data: bytes) -> list[PrintedLine]:
+    from retrieval.formats.layout.blocks import printed_lines
+
+    with _opened(data) as document:
+        return printed_lines(_lines_by_page(document))
+
+
+def _lines_by_page(document: Any) -> list[list["Line"]]:
     from retrieval.formats.layout.glyphs import runs_of
     from retrieval.formats.layout.lines import lines_of
 
-    lines, scans, size = [], 0, 0
-    with _opened(data) as document:
-        for page in document:
-            with closing(page):
-                textpage = page.get_textpage()
-                if (size := size + textpage.count_chars()) > MAX_CHARACTERS:
-                    raise TooLarge("pdf_too_long", f"The PDF has over {MAX_CHARACTERS:,} characters, the limit.")
-                lines.append(lines_of(runs_of(textpage.raw)))
-                scans += sum(len(line.text) for line in lines[-1]) < STAMP_LENGTH and _is_a_picture(page)
-        declared = [document.get_page_label(index)[:40] for index in range(len(lines))]
-    pages, printed = paginated(lines)
+    pages, scans, size = [], 0, 0
+    for page in document:
+        with closing(page):
+            textpage = page.get_textpage()
+            if (size := size + textpage.count_chars()) > MAX_CHARACTERS:
+                message = _("The PDF has over {most} characters, the limit.", most=f"{MAX_CHARACTERS:,}")
+                raise TooLarge("pdf_too_long", message)
+            pages.append(lines_of(runs_of(textpage.raw)))
+            scans += sum(len(line.text) for line in pages[-1]) < STAMP_LENGTH and _is_a_picture(page)
+    hint = _("Run it through OCR and use the result. For a claim, a member can also read the page and judge it.")
     if scans and scans >= 0.75 * len(pages):  # the rest is a cover sheet
-        message = "The PDF is scanned: its pages are pictures, with no text to quote."
-        raise Refusal("pdf_scanned", message, f"Run it through OCR and upload the result. {READ_IT}")
-    if not any(character.isalpha() for page in pages for character in page):
-        message = "The PDF has no text: it is blank or scanned, or its letters are drawn as shapes."
-        raise Refusal("pdf_no_text", message, f"Run it through OCR and upload the result. {READ_IT}")
-    return PdfText(pages, printed or (declared if any(declared) else []))
+        raise Refusal("pdf_scanned", _("The PDF is scanned: its pages are pictures, with no text to read."), hint)
+    if not any(character.isalpha() for lines in pages for line in lines for character in line.text):
+        message = _("The PDF has no text: it is blank or scanned, or its letters are drawn as shapes.")
+        raise Refusal("pdf_no_text", message, hint)
+    return pages
 
 
 def _is_a_picture(page: Any) -> bool:
@@ -92,7 +114,8 @@ def draw_page(data: bytes, number: int, marked: str = "") -> bytes:
     """A page, counted from 1, as a PNG, with a passage marked if it stands there."""
     with _opened(data) as document:
         if not 1 <= number <= len(document):
-            raise Missing("page_not_found", f"The PDF has no page {number}: its last is {len(document)}.")
+            message = _("The PDF has no page {number}: its last is {last}.", number=number, last=len(document))
+            raise Missing("page_not_found", message)
         page = document[number - 1]
         if marked:
             mark(page, marked)

@@ -14,6 +14,7 @@ from retrieval.formats.entries import check_references
 from retrieval.records import Reference
 from retrieval.verify.dumps import DumpRecords
 from retrieval.verify.evidence import CitedEntry, SourceAnswers
+from retrieval.verify.free_text import with_whole_doi
 from retrieval.verify.inquiry import Inquiry
 from retrieval.verify.verdict import conclude
 
@@ -39,4 +40,18 @@ def verify(
     entries = [CitedEntry(reference, evidence, today) for reference in references]
     by_entry = Inquiry(entries, evidence, offline=offline, fresh=fresh).run(progress)
     evidence.dumps.look_up(best.record for gathered in by_entry.values() if (best := gathered.ranking.best))
-    return [conclude(by_entry[entry]) for entry in entries]
+    findings = [conclude(by_entry[entry]) for entry in entries]
+    if mended := _with_whole_dois(references, findings):
+        again = verify(list(mended.values()), offline=offline, fresh=fresh, for_ledger=for_ledger, progress=progress)
+        for place, finding in zip(mended, again, strict=True):
+            findings[place] = finding
+    return findings
+
+
+def _with_whole_dois(references: Sequence[Reference], findings: Sequence[Finding]) -> dict[int, Reference]:
+    """By their places, the typed entries whose DOIs a line break spoiled, as their records now show."""
+    wholes = (
+        with_whole_doi(reference, finding.record) if finding.record and finding.severity else reference
+        for reference, finding in zip(references, findings, strict=True)
+    )
+    return {place: whole for place, whole in enumerate(wholes) if whole is not references[place]}

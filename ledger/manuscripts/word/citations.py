@@ -9,7 +9,7 @@ from ledger.manuscripts.word.fields import cited_items, source_item
 from ledger.manuscripts.word.package import Package
 from registry_common.messages import message as _
 from retrieval.formats.csl import csl_entry
-from retrieval.formats.free_text.splitting import unique_key
+from retrieval.formats.free_text.items import unique_key
 from retrieval.records import Json, Problem, Reference
 
 CITATION = re.compile(r"\s*(?:ADDIN +(?:ZOTERO_(?:ITEM|TEMP)|\w*CSL_CITATION|EN\.CITE)|MENDELEY_CITATION)")

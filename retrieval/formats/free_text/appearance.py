@@ -17,19 +17,24 @@ EDITORS = re.compile(
     r"^(?:[^()\d]{1,300}?[ ,]\(?(?:[Ee]ds?\.?|[Ee]ditors?|Hrsg\.)\)?[,.:]+ "
     r"|[^()\d]{1,300}?\([Ee]ds?\.?\) )"
 )
+YEAR = r"(?:1[6-9]|20)\d\d"
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]{0,4}(?:ary|ber)|ch|il|e|y|ust|t)?\b\.?"
+IN_BRACKETS = (
+    rf"\((?=[^()]*(?:{PUBLISHER}|: [A-Z]|[a-zA-Z.], {YEAR}\)))[^()]+\)(?:[.,]?$|, (?:pp?\. ?)?\d|\. )"  # an imprint
+)
 VENUE_END = re.compile(
-    r"[,;，(\[]|(?<!\bthe)(?<!\bof)(?<!\bProc\.) \d+(?=[,:.;–]| ?\(| \d|$| no\.)"
+    rf"[.,]? {MONTH}(?= ?\d)| {YEAR} {MONTH}|"
+    r"[,;，(\[]|(?<!\bthe)(?<!\bof)(?<!\bProc\.) \d+(?=[,:.;–]| ?\(| [a-zA-Z]?\d|$| no\.)"
     r"|\.? (?:pp?\.? ?\d|pages \d|[Vv]ol(?:ume|\.)? ?\d|doi|DOI|URL|ISBN)"
     r"|\.? (?:Published|Available|Retrieved|Epub|[Ee]dited by)"
     rf"|(?<!\bProc)\. (?:\d|{PUBLISHER})"
 )
 NO_VENUE = re.compile(r"Available|Retrieved|Accessed|Online|URL|ISBN|Version|\W*\d*\W*$", re.I)
-YEAR = r"(?:1[6-9]|20)\d\d"
 PAGE = r"[A-Za-z]{0,2}\d+"
 PLACES = (  # of an article in its journal
     re.compile(rf"[Vv]ol(?:ume|\.)? ?(?P<volume>\d+).{{0,25}}?\b(?:pp?\.?|pages) ?(?P<page>{PAGE})"),
     re.compile(
-        rf"(?<![\w.–-])(?!{YEAR}\b)(?P<volume>\d+)(?: ?\([^()]{{1,12}}\)|, no\. \d+(?: \([^()]*\))?)?"
+        rf"(?<![\w.–-])(?!{YEAR}\b)(?P<volume>\d+)(?:,? ?\([^()]{{1,12}}\)|, no\. \d+(?: \([^()]*\))?)?"
         rf"(?:: ?|,? (?!{YEAR}\b(?![–-]| \({YEAR})))(?:pp?\. ?)?(?P<page>{PAGE})"
     ),
     re.compile(rf"(?P<volume>)\b(?:pp\.?|pages) ?(?P<page>{PAGE})"),
@@ -72,7 +77,9 @@ def read_appearance(rest: str, *, has_address: bool = False) -> Appearance:
 
 def from_venue(rest: str) -> str:
     """The text from the first word of the venue on."""
-    text = re.sub(r"^[\s.,/”’\"]*", "", TYPE_MARK.sub("", rest, count=1))
+    text = re.sub(
+        r"^[\s.,/”’\"]*(?:\[(?:Internet|[Oo]nline|[Ii]n [A-Z]\w+)\][.,]? )?", "", TYPE_MARK.sub("", rest, count=1)
+    )
     within = re.match(r"[Ii]n:? |(?:[Pp]aper )?[Pp]resented at (?:the )?", text)
     return EDITORS.sub("", text[within.end() :]) if within else text
 
@@ -81,6 +88,8 @@ def _kind(rest: str, venue: str, *, is_paged: bool, has_address: bool) -> str:
     """No index need hold a book, a thesis or a page, and one that is taken for a paper would be called invented."""
     if kind := next((kind for kind, sign in KINDS if sign.search(rest)), ""):
         return kind
+    if re.match(rf"\s*{IN_BRACKETS}", rest):
+        return "book"
     is_within = re.match(r"[\s.,”’\"]*[Ii]n:? ", rest)
     is_imprint = IMPRINT.match(venue) and not (is_within or re.search(r"Association for|\d|Conf|Proc", venue))
     if PERIODICAL.search(venue) or (MEETING.search(venue) and not is_imprint):

@@ -1,13 +1,14 @@
 """Lines as paragraphs, with whatever cuts a paragraph in two set aside."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from statistics import median_low, mode, multimode
 
-from retrieval.formats.layout import ASIDE
+from retrieval.formats.layout import ASIDE, SEAM, PrintedLine, Role, same_size
 from retrieval.formats.layout.lines import Line
 from retrieval.formats.layout.margins import running_lines
 from retrieval.matching.terms import COMMON_WORDS
@@ -17,6 +18,8 @@ CAPTION = re.compile(
     r"(?:\s*(?P<mark>[:.|：–—])|\s+[^\sa-z]|\s*$)"
 )
 ENDED = re.compile(r"[.!?:。！？：][\"'”’)\]」』）]*(?:[⁰-⁹¹²³][⁰-⁹¹²³⁻,]*)?$")
+LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+AS_TYPED = LIGATURES | {ord(SEAM): "", ord("‐"): "-", ord("‑"): "-"}
 DOUBLE_SPACED = 2.55  # times the size of the type, at most
 FURTHEST_PAGES = 3  # whole pages of floats may come between the halves of a sentence
 FURTHEST_BLOCKS = 400
@@ -45,6 +48,14 @@ class Block:
         return not (is_table or self.is_caption) and 2 * sum(map(str.isalpha, text)) > len(text)
 
     @property
+    def role(self) -> Role:
+        if self.is_caption:
+            return "caption"
+        if not self.is_prose:
+            return "other"
+        return "aside" if self.aside else "text"
+
+    @property
     def may_go_on(self) -> bool:
         """It is prose whose last line fills the column."""
         unfilled = max(line.right for line in self.lines) - self.lines[-1].right
@@ -63,23 +74,35 @@ class Block:
 def paginated(pages: Sequence[Sequence[Line]]) -> tuple[list[str], list[str]]:
     """The text of each page, and the pages' printed numbers if they have any."""
     running, printed = running_lines(pages)
-    bodies = [[line for line in lines if line not in margin] for lines, margin in zip(pages, running, strict=True)]
-    by_page = [list(_blocks(page, lines)) for page, lines in enumerate(bodies)]
-    _join([block for blocks in by_page for block in blocks])
     texts = []
-    for blocks, lines, margin in zip(by_page, pages, running, strict=True):
+    for blocks, lines, margin in zip(_blocks_by_page(pages, running), pages, running, strict=True):
         body = "".join(_text(block) + ("\n" if block.runs_on else "\n\n") for block in blocks if not block.aside)
         asides = [_text(block) for block in blocks if block.aside] + [line.text for line in lines if line in margin]
         texts.append(body.removesuffix("\n") + ("\n\n".join([ASIDE, *asides]) if asides else ""))
     return texts, printed
 
 
+def printed_lines(pages: Sequence[Sequence[Line]]) -> list[PrintedLine]:
+    """Every line in reading order, but for running heads and feet."""
+    blocks = (block for blocks in _blocks_by_page(pages, running_lines(pages)[0]) for block in blocks)
+    return [
+        PrintedLine(text, block.page + 1, line.left, line.right, line.baseline, line.size, block.role, n, block.runs_on)
+        for n, block in enumerate(blocks)
+        for line in block.lines
+        if (text := line.text.translate(AS_TYPED).strip())
+    ]
+
+
+def _blocks_by_page(pages: Sequence[Sequence[Line]], running: Sequence[set[Line]]) -> list[list[Block]]:
+    """The blocks of each page, without its running heads and feet."""
+    bodies = [[line for line in lines if line not in margin] for lines, margin in zip(pages, running, strict=True)]
+    by_page = [list(_blocks(page, lines)) for page, lines in enumerate(bodies)]
+    _join([block for blocks in by_page for block in blocks])
+    return by_page
+
+
 def _text(block: Block) -> str:
     return "\n".join(line.text for line in block.lines)
-
-
-def _same_size(one: float, other: float) -> bool:
-    return abs(one - other) < 0.05 * max(one, other)
 
 
 def _heads(line: Line, below: Line) -> bool:
@@ -100,7 +123,7 @@ def _blocks(page: int, lines: Sequence[Line]) -> Iterator[Block]:
     for n, (above, below) in enumerate(pairwise(lines), 1):
         beneath = 0 < drops[n - 1] < max(1.25 * leading, 1.45) and below.left < above.right and above.left < below.right
         opens = n - 1 == start or ENDED.search(lines[n - 2].text)
-        if not (beneath and _same_size(above.size, below.size)) or (opens and _heads(above, below)):
+        if not (beneath and same_size(above.size, below.size)) or (opens and _heads(above, below)):
             yield Block(page, list(lines[start:n]))
             start = n
     if lines:
@@ -112,7 +135,7 @@ def _mark_captions(blocks: list[Block], main_size: float) -> None:
     styled = [(block, (found["mark"], block.size)) for block in blocks if (found := CAPTION.match(block.lines[0].text))]
     usual = multimode(style for _, style in styled)
     for block, style in styled:
-        block.is_caption = style in usual or style[0] != "." or not _same_size(block.size, main_size)
+        block.is_caption = style in usual or style[0] != "." or not same_size(block.size, main_size)
 
 
 def _join(blocks: list[Block]) -> None:
@@ -155,7 +178,7 @@ def _interruption(block: Block, following: list[Block], main_size: float) -> lis
 
 
 def _could_continue(block: Block, other: Block) -> bool:
-    if not (_same_size(block.size, other.size) and other.is_prose):
+    if not (same_size(block.size, other.size) and other.is_prose):
         return False
     ends_it = len(other.lines) <= 2 and not other.is_unfinished and other.width < 1.15 * block.width
     return ends_it or 0.8 < other.width / block.width < 1.25

@@ -14,6 +14,7 @@ from retrieval.formats.layout import UNKNOWN
 ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
+ACCENTS["€"] = "\u0308"  # what one common typeface calls its diaeresis
 ACCENT_REACH = 100  # PDFium may give an accent as late as the end of its line
 SPACE = 0.17  # the narrowest, as a share of the size of the type
 LINE_END_HYPHEN = "\x02"
@@ -99,9 +100,11 @@ class _Glyphs:
         pair = self.characters[last] + self.characters[index]
         if advance > 1.5 * size:
             return False
-        if advance > 0.55 * size and pair.islower() and pair.isalpha():  # PDFium misses a narrow space
-            return self._box(index)[0] - self._box(last)[2] < SPACE * size
-        return not pair.isupper() or abs(self._setting(index)[2] - size) < size / 10  # small capitals
+        if pair.isupper() and pair.isalpha():
+            return abs(self._setting(index)[2] - size) < size / 10  # small capitals
+        # PDFium misses a narrow space, most often where the typeface changes.
+        is_wide = advance > (0.33 if pair[0] in ".,;:" else 0.55) * size and not pair.isdigit()
+        return not is_wide or self._box(index)[0] - self._box(last)[2] < SPACE * size
 
     def _setting(self, index: int) -> tuple[float, float, float]:
         """The cosine and sine of the direction of writing, and the size of the type as drawn."""

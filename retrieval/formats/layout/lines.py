@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
+from statistics import median
 
 from retrieval.formats.layout import SEAM
 from retrieval.formats.layout.glyphs import SPACE, Run
@@ -12,8 +14,10 @@ from retrieval.formats.layout.glyphs import SPACE, Run
 RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NUMERALS = re.compile(r"[-−–+]?[\d,–-]*\d,?|[-−–]")
+ACCENT_OR_LIGATURE = re.compile("(?:[À-žﬀ-ﬄ]|f[il]) | [À-ž]")
 FEWEST_LINE_NUMBERS = 3
-FEWEST_COLUMN_ROWS = 2
+WIDE_GAP = 1.4  # times the size of the type
+GUTTERS = ((WIDE_GAP, 2), (0.9, 6))  # a width, and the rows that must show it: a narrow one may be a stretched space
 PROSE_LETTERS = 20  # a line of a column has more, and a cell of a table seldom does
 
 
@@ -37,7 +41,9 @@ def _rows(runs: list[Run]) -> list[list[Run]]:
     rows: list[list[Run]] = []
     largest = None
     for run in runs:
-        if largest is None or abs(run.baseline - largest.baseline) > 0.6 * max(run.size, largest.size):
+        # A PDF that draws down the page may go from the right column back to the left, at nearly the same height.
+        goes_back = largest is not None and run.right < rows[-1][0].left - 5 * run.size
+        if largest is None or goes_back or abs(run.baseline - largest.baseline) > 0.6 * max(run.size, largest.size):
             rows.append([])
             largest = run
         elif run.size > largest.size:
@@ -69,9 +75,13 @@ def _standing_apart(row: list[Run]) -> Iterator[Run]:
 
 
 def _counts_lines(strip: list[Run], rows: list[list[Run]]) -> bool:
-    values = [int(run.text) for run in sorted(strip, key=lambda run: -run.baseline)]
+    downward = sorted(strip, key=lambda run: -run.baseline)
+    values = [int(run.text) for run in downward]
     steps = Counter(after - before for before, after in pairwise(values))
     if len(values) < FEWEST_LINE_NUMBERS or max(steps[1], steps[5]) < 0.8 * (len(values) - 1):
+        return False
+    # The entries of a list are numbered evenly too, but several lines apart.
+    if steps[1] > steps[5] and _usual_drop(downward) > 1.7 * _usual_drop([row[-1] for row in rows]):
         return False
     left, right, own = min(run.left for run in strip), max(run.right for run in strip), set(map(id, strip))
     crossing = sum(any(run.left < right and left < run.right and id(run) not in own for run in row) for row in rows)
@@ -80,32 +90,41 @@ def _counts_lines(strip: list[Run], rows: list[list[Run]]) -> bool:
     return crossing <= len(values) // 8 and 2 * sum(_letters(rest) > PROSE_LETTERS for rest in rests) >= len(rests) > 0
 
 
+def _usual_drop(runs: list[Run]) -> float:
+    drops = (above.baseline - below.baseline for above, below in pairwise(runs))
+    return median([drop for drop in drops if drop > 0] or [inf])
+
+
 def _letters(runs: list[Run]) -> int:
     """A character of Chinese or Japanese is as wide as two."""
     return sum(2 if character > "\u2e7f" else 1 for run in runs for character in run.text if character.isalpha())
 
 
-def _gaps(row: list[Run]) -> list[int]:
-    return [n for n in range(1, len(row)) if row[n].left - row[n - 1].right > 1.4 * max(row[n].size, row[n - 1].size)]
+def _gaps(row: list[Run], least: float = WIDE_GAP) -> list[int]:
+    return [n for n in range(1, len(row)) if row[n].left - row[n - 1].right > least * max(row[n].size, row[n - 1].size)]
 
 
 def _by_column(rows: list[list[Run]]) -> list[list[Run]]:
     """Most PDFs draw one column and then the next. This parts the columns of those that draw across the page."""
-    starts: defaultdict[int, int] = defaultdict(int)
-    for row in rows:
-        for start, cut, end in zip([0, *(gaps := _gaps(row))], gaps, [*gaps[1:], len(row)], strict=False):
-            if min(_letters(row[start:cut]), _letters(row[cut:end])) > PROSE_LETTERS:
-                starts[round(row[cut].left)] += 1
-    for gutter in sorted((x - 2 for x, count in starts.items() if count >= FEWEST_COLUMN_ROWS), reverse=True):
-        rows = list(_parted(rows, gutter))
+    for least, fewest_rows in GUTTERS:
+        starts = Counter(x for row in rows for x in _column_starts(row, least))
+        for gutter in sorted((x - 2 for x, count in starts.items() if count >= fewest_rows), reverse=True):
+            rows = list(_parted(rows, gutter, least))
     return rows
 
 
-def _parted(rows: list[list[Run]], gutter: float) -> Iterator[list[Run]]:
+def _column_starts(row: list[Run], least: float) -> Iterator[int]:
+    gaps = _gaps(row, least)
+    for start, cut, end in zip([0, *gaps], gaps, [*gaps[1:], len(row)], strict=False):
+        if min(_letters(row[start:cut]), _letters(row[cut:end])) > PROSE_LETTERS:
+            yield round(row[cut].left)
+
+
+def _parted(rows: list[list[Run]], gutter: float, least: float) -> Iterator[list[Run]]:
     waiting: list[list[Run]] = []
     for row in rows:
         cut = sum(run.left < gutter for run in row)
-        spans = cut > 0 and (row[cut - 1].right > gutter or (cut < len(row) and cut not in _gaps(row)))
+        spans = cut > 0 and (row[cut - 1].right > gutter or (cut < len(row) and cut not in _gaps(row, least)))
         if spans:
             yield from waiting
             waiting = []
@@ -116,6 +135,14 @@ def _parted(rows: list[list[Run]], gutter: float) -> Iterator[list[Run]]:
                 yield row[:cut]
             waiting.append(row[cut:])
     yield from waiting
+
+
+def _is_spaced(before: Run, run: Run, size: float) -> bool:
+    """PDFium also puts spaces of no width where the size changes, and beside an accent or a ligature."""
+    gap = max(run.left - before.right, before.left - run.right) / size
+    resized = abs(run.size - before.size) > size / 10
+    is_false = gap < 0.1 and (resized or ACCENT_OR_LIGATURE.search(f"{before.text[-2:]} {run.text[0]}"))
+    return gap > SPACE or (run.spaced and not is_false)
 
 
 def _line(row: list[Run]) -> Line:
@@ -132,9 +159,7 @@ def _line(row: list[Run]) -> Line:
             lift = (run.baseline - baseline) / size
             text = text.translate(RAISED) if lift > 0.15 else text.translate(LOWERED) if lift < -0.08 else text
         if before:
-            gap = max(run.left - before.right, before.left - run.right) / size
-            resized = abs(run.size - before.size) > size / 10
-            parts.append(" " if gap > SPACE or (run.spaced and not (resized and gap < 0.1)) else SEAM)
+            parts.append(" " if _is_spaced(before, run, size) else SEAM)
         parts.append(text)
     text = re.sub(rf"(?<![^\W\d⁰-⁹¹²³₀-₉]){SEAM}|{SEAM}(?![^\W\d⁰-⁹¹²³₀-₉])", "", "".join(parts))
     left, right = min(run.left for run in row), max(run.right for run in row)

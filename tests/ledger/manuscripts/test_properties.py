@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from registry_common.errors import Refusal
-from retrieval.formats.free_text.printed import printed_entries
 from tests.fixtures.reading import BIB, document, keys, read, zipped
 from tests.fixtures.styles import STYLES
 from tests.ledger.manuscripts.test_word import FIELDS, NAMESPACE, paragraph, run
@@ -83,13 +82,6 @@ def assert_read_or_refused(name, data):
 @given(st.data())
 def test_any_text_is_read_or_refused(name, data):
     assert_read_or_refused(name, data.draw(texts(PIECES[name])))
-
-
-@settings(max_examples=EXAMPLES)
-@given(st.lists(texts([*TYPED, "\f", "Table 1: "]), max_size=3))
-def test_any_pages_give_entries_on_those_pages(pages):
-    entries = printed_entries("paper.pdf", ["References\n", *pages])
-    assert all(2 <= entry.line <= len(pages) + 1 for entry in entries)
 
 
 @settings(max_examples=EXAMPLES)

@@ -85,5 +85,5 @@ def test_a_paper_saved_on_windows_reads_the_same(shared, encoding):
 )
 def test_a_pdfs_list_is_read_to_its_end(shared, name, count, last):
     reading = read_submission(gather(shared / f"samples/pdfs/{name}.pdf"))
-    assert (len(reading.references), reading.problems) == (count, ())
+    assert len(reading.references) == count and {problem.code for problem in reading.problems} <= {"table_not_read"}
     assert reading.references[-1].title.startswith(last) if last else reading.references[-1].key == str(count)
