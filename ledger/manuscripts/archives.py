@@ -6,6 +6,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+from typing import BinaryIO
 
 from ledger.manuscripts.folder import leaves_folder
 from registry_common.errors import Refusal, TooLarge
@@ -23,14 +24,14 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Value
 class Archive(Mapping[str, bytes]):
     """The files of a zip by path. A member is never inflated past the size that it declares."""
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes | BinaryIO, *, most_bytes: int = MAX_UNPACKED_BYTES) -> None:
         self.name = name
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
+            self._zip = zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data)
         except DAMAGE as error:
             raise self._damaged(error) from error
         members = [member for member in self._zip.infolist() if not member.filename.endswith("/")]
-        _check_size(name, len(members), sum(member.file_size for member in members))
+        _check_size(name, len(members), sum(member.file_size for member in members), most_bytes)
         self._members = dict(zip(self._paths(members), members, strict=True))
 
     def _paths(self, members: list[zipfile.ZipInfo]) -> Iterator[str]:
@@ -111,13 +112,11 @@ def unpack_among(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     return Unpacked(sources) if zips else files
 
 
-def _check_size(name: str, count: int, unpacked_bytes: int) -> None:
+def _check_size(name: str, count: int, unpacked_bytes: int, most_bytes: int = MAX_UNPACKED_BYTES) -> None:
     hint = _("Leave out data and figures, which are not read.")
     if count > MAX_FILES:
         message = _("{file} is over the limit of {limit} files.", file=name, limit=f"{MAX_FILES:,}")
         raise TooLarge("archive_too_large", message, hint)
-    if unpacked_bytes > MAX_UNPACKED_BYTES:
-        message = _(
-            "{file} unpacks to more than the limit of {limit} MB.", file=name, limit=MAX_UNPACKED_BYTES // 10**6
-        )
+    if unpacked_bytes > most_bytes:
+        message = _("{file} unpacks to more than the limit of {limit} MB.", file=name, limit=most_bytes // 10**6)
         raise TooLarge("archive_too_large", message, hint)

@@ -1,33 +1,46 @@
-"""The result of a check as one page that loads nothing, to be kept or sent on."""
+"""A check or a screening as one page that loads nothing, to be kept or sent on."""
 
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from django.template import Context, Engine
+from django.utils.safestring import SafeString
 
-from registry.reports.text import SEVERITY
-from registry_common.version import VERSION
+from registry.reports import rendering
+from registry.reports.screening import CAUTION, PaperLoader, Score, problems_of, rows_of, summary
+from registry.reports.template_tags import reference_state
 from retrieval.records import Json
 
-# An engine of its own needs no settings, so a client of a team server does not have to start Django.
-TEMPLATE_FOLDERS = [str(folder / "templates") for folder in Path(__file__).parents[1:3]]  # in a wheel; in a checkout
+PAPERS_GO_HERE = SafeString("<!-- papers -->")
 
 
 def render(result: Json) -> str:
-    rows = sorted(result["references"], key=lambda row: 0 if row["retracted_by"] else SEVERITY[row["verdict"]])
-    noted = [row["verdict"] != "VERIFIED" or bool(row["notices"] or row["retracted_by"]) for row in rows]
-    counts = {"RETRACTED": sum(bool(row["retracted_by"]) for row in rows)} | result["counts"]
-    context = {
-        "main": result["main"],
-        "total": len(rows),
-        "counts": [(name, count) for name, count in counts.items() if count],
-        "problems": sorted(result["problems"], key=lambda problem: problem["severity"] != "error"),
-        "groups": [
-            (heading, [row for row, is_noted in zip(rows, noted, strict=True) if is_noted == shown], shown)
-            for heading, shown in (("Findings", True), ("Verified", False))
-        ],
-        "unasked": sorted({source for row in rows for source in row["unasked"]}),
-        "index": result["index"],
-        "version": VERSION,
-    }
-    template = Engine(dirs=[*TEMPLATE_FOLDERS]).get_template("reports/check.html")
-    return template.render(Context(context, use_l10n=False, use_tz=False))
+    rows = result["references"]
+    return rendering.render_file(
+        "check",
+        main=result["main"],
+        counts=Counter(map(reference_state, rows)),
+        index=result["index"],
+        groups=_groups(result),
+        verified=[row for row in rows if not row["severity"]],
+        for_the_author=True,
+    )
+
+
+def screening_pieces(scores: Sequence[Score], load: PaperLoader) -> Iterator[str]:
+    page = rendering.render_file(
+        "screening", scores=scores, summary=summary(scores), caution=CAUTION, papers=PAPERS_GO_HERE
+    )
+    before, _, after = page.partition(PAPERS_GO_HERE)
+    yield before
+    for number, score in enumerate(scores, 1):
+        if score.errors or score.warnings:
+            yield rendering.render("check/paper", number=number, score=score, groups=_groups(load(score.path)))
+    yield after
+
+
+def _groups(result: Json) -> list[Json]:
+    groups = (
+        {"severity": severity, "problems": problems_of(result, severity), "rows": rows_of(result, severity)}
+        for severity in ("error", "warning")
+    )
+    return [group | {"count": count} for group in groups if (count := len(group["problems"]) + len(group["rows"]))]

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from registry.cli import reporting
 from registry.cli.audit_arguments import add_audit_options, audit_arguments
 from registry.cli.clients import connect
-from registry.cli.commands import check
 from registry.cli.console import Exit, progress_line, say, say_json
 from registry.reports.audit import audit_blocks, audit_summary, conflicting_numbers, doubted_citations
 from retrieval.records import Json
@@ -24,7 +24,7 @@ def exit_code(result: Json) -> Exit:
     """An untraced number is no finding, since nothing says that it is wrong."""
     if conflicting_numbers(result) or doubted_citations(result):
         return Exit.FINDINGS
-    code = check.exit_code(result)
+    code = reporting.exit_code(result)
     if code == Exit.CLEAN and any(row["reason"] == "no_model" for row in result["citations"]):
         return Exit.COULD_NOT_ASK
     return code

@@ -1,14 +1,17 @@
-"""Verify the references of a bibliography, a manuscript, its folder or its zip. Nothing is stored in the project."""
+"""Verify the references of a manuscript or a bibliography, or screen many. Nothing is stored in the project."""
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
 
 from ledger.manuscripts.parts import Submission
 from registry.cli.clients import connect, files_argument
-from registry.cli.console import Exit, progress_line, say, say_json
+from registry.cli.console import progress_line, say, say_json
 from registry.cli.files import gather, replace_files
+from registry.cli.reporting import about_references, exit_code, folder_of, in_ascii, path_prefix
+from registry.cli.screening.piles import Paper, is_folder_or_zip, papers_in, pile_or_manuscript, shown_path
 from registry.reports import sarif
 from registry.reports.patch import unified_diff
 from registry.reports.text import check_blocks, counted
@@ -22,8 +25,8 @@ NOTHING_TO_CORRECT = "Nothing to correct. Only BibTeX, RIS and CSL-JSON entries 
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="PATH")
-    parser.add_argument("--format", choices=["text", "json", "sarif", "html"], default="text")
+    parser.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="a file, a folder or a zip")
+    parser.add_argument("--format", choices=["text", "json", "sarif", "html", "csv"], default="text")
     parser.add_argument("--main", default="", metavar="FILE", help="the main file inside a folder or a zip")
     parser.add_argument("--offline", action="store_true", help="ask no source: use the cache and the local index")
     parser.add_argument("--fix", action="store_true", help="print a patch that corrects entries from their records")
@@ -31,22 +34,36 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--change-work", action="store_true", help="with --fix: follow a record of another work too")
 
 
-def exit_code(result: Json) -> Exit:
-    rows = result["references"]
-    wrong = any(row["verdict"] in ("MISMATCH", "NOT_FOUND") or row["retracted_by"] for row in rows)
-    if wrong or any(problem["severity"] == "error" for problem in result["problems"]):
-        return Exit.FINDINGS
-    return Exit.COULD_NOT_ASK if any(row["unasked"] for row in rows) else Exit.CLEAN
-
-
 def run(options: Namespace) -> int:
     _refuse_wrong_use(options)
-    submission = gather(options.path, options.main)
-    result = _check(submission, options)
+    with ExitStack() as open_files:
+        found = _papers_or_manuscript(options, open_files)
+        if isinstance(found, list):
+            return _screen(found, options)
+    if options.format == "csv":
+        return _screen([Paper(shown_path(options.paths[0]), lambda: found)], options)
+    result = _check(found, options)
     if options.fix:
-        return exit_code(_fix(submission, result, options))
+        return exit_code(_fix(found, result, options))
     _show(result, options)
     return exit_code(result)
+
+
+def _papers_or_manuscript(options: Namespace, open_files: ExitStack) -> list[Paper] | Submission:
+    path, *others = options.paths
+    if others:
+        return papers_in(options.paths, open_files)
+    if is_folder_or_zip(path) and not options.main:
+        return pile_or_manuscript(path, open_files)
+    return gather(path, options.main)
+
+
+def _screen(papers: list[Paper], options: Namespace) -> int:
+    from registry.cli.screening.output import screen_and_print
+
+    if options.fix or options.main or options.format == "sarif":
+        raise Refusal("wrong_use", "--fix, --main and SARIF are for one manuscript.", "Name the one that you mean.")
+    return screen_and_print(papers, options.format, offline=options.offline)
 
 
 def _refuse_wrong_use(options: Namespace) -> None:
@@ -54,25 +71,26 @@ def _refuse_wrong_use(options: Namespace) -> None:
         raise Refusal("wrong_use", "--write and --change-work go with --fix.")
     if options.fix and not options.write and options.format in ("sarif", "html"):
         raise Refusal("wrong_use", f"--fix prints a patch, and cannot also print {options.format}.", "Add --write.")
-    if options.write and suffix_of(options.path.name) == ".zip":
+    if options.write and suffix_of(options.paths[0].name) == ".zip":
         raise Refusal("wrong_use", "A fix cannot be written into a zip.", "Unpack it, or leave out --write.")
 
 
 def _check(submission: Submission, options: Namespace) -> Json:
     arguments = files_argument(submission) | {"record": False, "offline": options.offline}
     with progress_line() as progress:
-        return connect().call("manuscript_check", arguments, progress)
+        result = connect().call("manuscript_check", arguments, progress)
+    return result | {"problems": about_references(result["problems"])}
 
 
 def _show(result: Json, options: Namespace) -> None:
     if options.format == "json":
         say_json(result)
     elif options.format == "sarif":
-        say(sarif.render(result, _prefix(options.path)))
+        say(sarif.render(result, path_prefix(options.paths[0])))
     elif options.format == "html":
         from registry.reports import html  # brings in Django's templates
 
-        say(html.render(result).encode("ascii", "xmlcharrefreplace").decode())  # whatever the terminal's encoding
+        say(in_ascii(html.render(result)))
     else:
         say("\n\n".join(check_blocks(result)))
 
@@ -85,9 +103,9 @@ def _fix(submission: Submission, result: Json, options: Namespace) -> Json:
             break
         fixed |= more
         outcome = _check(Submission({**submission.files, **fixed}, submission.main), options)
-    patch = unified_diff(submission.files, fixed, _prefix(options.path))
+    patch = unified_diff(submission.files, fixed, path_prefix(options.paths[0]))
     if options.write:
-        replace_files(_folder(options.path), submission.files, fixed)
+        replace_files(folder_of(options.paths[0]), submission.files, fixed)
         say(f"Corrected {', '.join(fixed)}." if fixed else NOTHING_TO_CORRECT, file=sys.stderr)
         _show(outcome, options)
     elif options.format == "json":
@@ -123,15 +141,3 @@ def _print_patch(patch: bytes) -> None:
         say(patch.decode(errors="replace").replace("\r\n", "\n"))
     else:
         sys.stdout.buffer.write(patch)
-
-
-def _folder(path: Path) -> Path:
-    return path if path.is_dir() else path.parent
-
-
-def _prefix(path: Path) -> str:
-    """The way from the working folder to the manuscript's, since Git and code hosts look for files from there."""
-    folder = _folder(path).resolve()
-    if suffix_of(path.name) == ".zip" or not folder.is_relative_to(Path.cwd()):
-        return ""
-    return "".join(f"{part}/" for part in folder.relative_to(Path.cwd()).parts)
