@@ -47,7 +47,7 @@ def fill(projects):
     from django.db import connection, transaction
 
     from ledger.services.actors import Actor
-    from ledger.services.gates import gate_check
+    from ledger.services.gates import gate_judge
     from ledger.services.projects import project_create
     from registry.accounts.users import user_for
 
@@ -55,7 +55,7 @@ def fill(projects):
         with transaction.atomic():
             actor = Actor.of(project_create(f"p{number}", user_for()).members.get(), "command")
             fill_project(actor, ROWS // projects, EVENTS // projects)
-            gate_check(actor)
+            gate_judge(actor, actor.project.manuscripts.get())
     if connection.vendor == "postgresql":  # as autovacuum would have by now
         connection.cursor().execute("VACUUM ANALYZE")
 
@@ -107,7 +107,7 @@ def pages():
         "review queue": "projects/p0/review/",
         "manuscript": report,
         "its references": f"{report}?tab=references",
-        "its sentences": f"{report}?tab=sentences",
+        "its report": f"{report}?tab=report",
         "sentence": f"ledger/manuscriptversion/{manuscript.latest_id}/sentences/7/",
         "gate": f"ledger/gate/{project.gates.last().pk}/change/",
         "gates": "ledger/gate/?project=p0",
@@ -142,6 +142,7 @@ def main(projects, folder):
         server = psutil.Process(product.serve().pid)
         with httpx.Client(base_url=f"{product.url}/admin/", timeout=120, follow_redirects=True) as browser:
             browser.get(product.link)
+            browser.post(product.link, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
             print(f"{'ms':28}{'first':>8}{'median':>8}{'95th':>8}{'server CPU':>12}")
             for name, address in pages().items():
                 measure(name, server, partial(browser.get, address))

@@ -88,6 +88,7 @@ FIELDS = {
     "pages": _("Page numbers"),
     "doi": "DOI",
     "arxiv": "arXiv",
+    "pmcid": "PMCID",
     "pmid": "PMID",
     "isbn": "ISBN",
     "url": "URL",

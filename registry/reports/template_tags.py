@@ -24,7 +24,21 @@ WEB_ADDRESS = re.compile(r"(https?://\S*[^\s.,;])")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 TOOL_NAME = re.compile(r"`[a-z]+_[a-z_]+`")
 TONES = ("good", "plain", "doubtful", "bad")
-COMPARED = ("title", "authors", "year", "venue", "volume", "pages", "doi", "arxiv", "pmid", "isbn", "url", "note")
+COMPARED = (
+    "title",
+    "authors",
+    "year",
+    "venue",
+    "volume",
+    "pages",
+    "doi",
+    "arxiv",
+    "pmid",
+    "pmcid",
+    "isbn",
+    "url",
+    "note",
+)
 
 
 @register.filter

@@ -6,10 +6,12 @@ The admin, `audit --format html` and the evidence report all show this view. It 
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from itertools import pairwise
 
 from django.utils.safestring import SafeString
 
+from ledger.manuscripts.parts import Sentence
 from registry.reports.manuscript_view.cards import Card, Cards
 from registry.reports.manuscript_view.changes import changes_between
 from registry.reports.manuscript_view.paper import PaperWriter
@@ -40,11 +42,12 @@ def render_view(
     `prefix` keeps the ids of several views on one page apart.
     """
     use_default_settings()
+    audit = _completed(audit)
     cards = Cards(audit, prefix)
     cards.add_claims(claims)
     if report:
         cards.add_gate(report["blockers"], settled_in(report))
-    changes = changes_between(earlier, audit) if earlier else None
+    changes = changes_between(_completed(earlier), audit) if earlier else None
     paper = PaperWriter(audit, cards, changes).paper()
     doubts = _doubts_in_order(cards, paper)
     if actions:
@@ -67,6 +70,7 @@ def render_view(
 
 def render_excerpt(audit: Json, blocker: Json, actions: Actions) -> SafeString:
     """The paragraph or the table that a blocker is about, with that blocker's card open."""
+    audit = _completed(audit)
     cards = Cards(audit)
     cards.add_gate([blocker], ())
     [chosen] = [card for card in cards.all if card.blockers]
@@ -85,6 +89,13 @@ def render_excerpt(audit: Json, blocker: Json, actions: Actions) -> SafeString:
 def settled_in(report: Json) -> list[Json]:
     """What people have waived, judged or vouched for. A report in stored format 1 has only waivers."""
     return [*report["waived"], *report.get("decided", ())]
+
+
+def _completed(audit: Json) -> Json:
+    """An audit need not have its structure, and a sentence in stored format 1 has only some of today's fields."""
+    defaults = asdict(Sentence("", "", 0))
+    sentences = [defaults | sentence for sentence in audit.get("sentences", ())]
+    return audit | {"sentences": sentences, "tables": audit.get("tables", [])}
 
 
 def _counts(audit: Json, report: Json) -> dict[str, Counter[str]]:

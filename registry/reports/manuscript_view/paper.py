@@ -19,8 +19,8 @@ Insertion = tuple[int, int, str]  # HTML that takes the place of text[start:end]
 
 class PaperWriter:
     def __init__(self, audit: Json, cards: Cards, changes: Changes | None) -> None:
-        self.sentences: list[Json] = audit.get("sentences") or []
-        self.tables: list[Json] = audit.get("tables") or []
+        self.sentences: list[Json] = audit["sentences"]
+        self.tables: list[Json] = audit["tables"]
         self.cards, self.changes = cards, changes or Changes()
         self.label = cache(label)
 

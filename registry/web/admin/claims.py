@@ -6,21 +6,21 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Document, Retirement
-from ledger.services.claims import claim_judge
+from ledger.services.units import standing_units
 from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.labels import label
-from registry.web.admin.pages import address_of, done, onward, page, posted
+from registry.web.admin.pages import address_of, done, onward, page, posted, refusal_text
 from registry_common.errors import Refusal
 
 MOST_EVENTS = 100
+AWAITS_A_JUDGE = ("needs_judgement", "needs_auditor")
 # Reasons for which a person who has read the page knows better than the text that is held.
 READING_SETTLES = ("no_text", "no_quote", "quote_not_found", "figure_not_in_quote", "judged_unsupported")
 
@@ -28,26 +28,30 @@ READING_SETTLES = ("no_text", "no_quote", "quote_not_found", "figure_not_in_quot
 def claim_view(claim: Claim) -> dict[str, Any]:
     retirement = Retirement.objects.filter(claim=claim).first()
     successor = claim.successors.first()
-    is_contradicted = claim.status == Claim.Status.CONTRADICTED
     can_reconsider = claim.reason == "judged_unsupported" and (claim.run or claim.anchor.get("found"))
     return {
         "claim": claim,
         "document": Document.objects.defer("pages", "labels").filter(pk=claim.document_id or 0).first(),
         "measured": claim.run.metrics.get(claim.metric) if claim.run else None,
-        "can_support": claim.reason == "needs_judgement" or claim.basis in ("agent", "unjudged") or can_reconsider,
+        "can_support": claim.reason in AWAITS_A_JUDGE or claim.basis in ("agent", "unjudged") or can_reconsider,
         "can_read": claim.paper and claim.locator and claim.reason in READING_SETTLES,
         "retirement": retirement,
         "successor": successor,
-        "is_live": not retirement and (is_contradicted or not successor),
-        "is_open": not (retirement or successor or is_contradicted),
+        "is_live": claim.is_live,
+        "is_open": claim.is_open,
     }
+
+
+def coverage_view(claim: Claim) -> dict[str, Any]:
+    """Whether its sentence stands in a manuscript, without which it counts for nothing."""
+    return {"covers_a_sentence": claim.covers in standing_units(claim.project)}
 
 
 def claim_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, claim = own_row(request, Claim.objects.select_related("paper", "run", "supersedes"), pk)
     events = actor.project.events.filter(subject=claim.public_id).order_by("-seq")[:MOST_EVENTS]
     history = [(event, json.loads(event.data)) for event in events]
-    return page(request, actor, "claim", history=history, **claim_view(claim))
+    return page(request, actor, "claim", history=history, **claim_view(claim), **coverage_view(claim))
 
 
 def _told(claim: Claim) -> str:
@@ -59,7 +63,9 @@ def _told(claim: Claim) -> str:
 @require_POST
 def judge(request: HttpRequest, pk: int) -> HttpResponse:
     actor, claim = own_row(request, Claim.objects, pk)
-    claim_judge(actor, claim, posted(request, "outcome"), posted(request, "reason"))
+    outcome, note = posted(request, "outcome"), posted(request, "reason")
+    call(actor, "claim_judge", claim_id=claim.public_id, outcome=outcome, note=note)
+    claim.refresh_from_db()
     return done(request, _told(claim), address_of(claim))
 
 
@@ -71,9 +77,17 @@ def retire(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def carry_over(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, claim = own_row(request, Claim.objects, pk)
+    carried = call(actor, "claim_carry_over", claim_id=claim.public_id, manuscript=posted(request, "manuscript"))
+    successor = Claim.named(actor.project, carried["claim_id"])
+    return done(request, _told(successor), address_of(successor))
+
+
+@require_POST
 def check(request: HttpRequest, pk: int) -> HttpResponse:
     actor, claim = own_row(request, Claim.objects, pk)
-    return perform(actor, "claim_check", then=onward(request, address_of(claim)), claim_id=claim.public_id)
+    return perform(request, actor, "claim_check", then=onward(request, address_of(claim)), claim_id=claim.public_id)
 
 
 def _text(heading: Any, hint: Any = "", *, rows: int = 0, required: bool = False) -> forms.CharField:
@@ -98,7 +112,6 @@ class ClaimForm(forms.Form):
 
 
 def add(request: HttpRequest, slug: str) -> HttpResponse:
-    """Also takes the drafts' forms, so that a refused draft comes back here with everything that was typed."""
     actor, initial = actor_in(request, slug), request.GET.dict()
     if earlier := initial.get("supersedes"):
         initial = Claim.named(actor.project, earlier).assertion() | {"sentence": "", "supersedes": earlier}
@@ -107,11 +120,9 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             added = call(actor, "claim_add", **{name: value for name, value in form.cleaned_data.items() if value})
         except Refusal as refusal:
-            form.add_error(None, str(refusal))
+            form.add_error(None, refusal_text(refusal))
         else:
             claim = Claim.named(actor.project, added["claim_id"])
             messages.success(request, _("%(claim)s is added.") % {"claim": claim.public_id})
-            in_queue = f"{reverse('admin:queue', args=[slug])}?at={claim.public_id}"
-            then = in_queue if "in_queue" in request.POST else address_of(claim)
-            return perform(actor, "claim_check", then=then, claim_id=claim.public_id)
+            return perform(request, actor, "claim_check", then=address_of(claim), claim_id=claim.public_id)
     return page(request, actor, "claim_add", form=form)

@@ -8,10 +8,10 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Document, Paper
-from ledger.services.documents import document_bytes, document_confirm
+from ledger.services.documents import document_bytes, document_download
 from registry.operations.papers import PaperRow
 from registry.web.admin.access import own_row
-from registry.web.admin.jobs import perform
+from registry.web.admin.jobs import call, perform
 from registry.web.admin.pages import address_of, done, onward, page, paged
 from registry_common.errors import Refusal
 from retrieval.extraction import render_page
@@ -39,7 +39,7 @@ def picture(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 def pdf(request: HttpRequest, pk: int) -> HttpResponse:
     _actor, document = own_row(request, WITHOUT_TEXT, pk)
     named = {"Content-Disposition": f'attachment; filename="{document.public_id}.pdf"'}
-    return HttpResponse(document_bytes(document), content_type="application/pdf", headers=named)
+    return HttpResponse(document_download(document), content_type="application/pdf", headers=named)
 
 
 @require_POST
@@ -51,18 +51,39 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     data = files[0].read(MAX_PDF_BYTES + 1)
     check_pdf(data)
     arguments = {"paper_id": paper.public_id, "name": files[0].name, "base64": b64encode(data).decode()}
-    return perform(actor, "document_upload", then=onward(request, address_of(paper)), **arguments)
+    return perform(request, actor, "document_upload", then=onward(request, address_of(paper)), **arguments)
 
 
 @require_POST
 def fetch(request: HttpRequest, pk: int) -> HttpResponse:
     actor, paper = own_row(request, Paper.objects, pk)
     identifier = f"arXiv:{PaperRow.of(paper).arxiv}"
-    return perform(actor, "academic_fetch", then=onward(request, ""), identifier=identifier)
+    return perform(request, actor, "academic_fetch", then=onward(request, ""), identifier=identifier)
 
 
 @require_POST
 def confirm(request: HttpRequest, pk: int) -> HttpResponse:
     actor, document = own_row(request, WITHOUT_TEXT, pk)
-    document_confirm(actor, document)
+    call(actor, "document_confirm", document_id=document.public_id)
     return done(request, _("You have confirmed that this PDF is the paper."), address_of(document))
+
+
+@require_POST
+def reject(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, document = own_row(request, WITHOUT_TEXT, pk)
+    call(actor, "document_reject", document_id=document.public_id)
+    return done(request, _("This PDF is set aside, and its claims are checked again."), address_of(document))
+
+
+@require_POST
+def unconfirm(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, document = own_row(request, WITHOUT_TEXT, pk)
+    call(actor, "document_unconfirm", document_id=document.public_id)
+    return done(request, _("The confirmation is taken back, and its claims are checked again."), address_of(document))
+
+
+@require_POST
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, document = own_row(request, WITHOUT_TEXT.select_related("paper"), pk)
+    call(actor, "document_remove", document_id=document.public_id)
+    return done(request, _("The PDF is removed, and its claims are checked again."), address_of(document.paper))

@@ -1,32 +1,43 @@
 """From a sentence of the manuscript to a claim."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
-from ledger.manuscripts.parts import Sentence
-from ledger.models import Claim, ManuscriptVersion
-from ledger.rules.gate.state import Cited, GateState
-from ledger.services.actors import Actor
-from ledger.services.drafts import drafts_for
+from ledger.models import Claim, Manuscript, ManuscriptVersion
+from ledger.services.drafts import ClaimDraft, drafts_for
 from registry.web.admin.access import own_row
-from registry.web.admin.pages import page
+from registry.web.admin.jobs import perform
+from registry.web.admin.pages import address_of, onward, page, posted
+from registry.web.admin.standing import state_now
+from retrieval.records import Json
 
 
-def sentence_view(actor: Actor, version: ManuscriptVersion, number: int) -> dict[str, Any]:
-    sentence = Sentence.from_json(version.sentences[number])
-    cited = [Cited(row.reference, row.finding) for row in version.citations.filter(key__in=sentence.keys)]
-    drafts = drafts_for(actor.project, GateState(claims=(), sentences=[sentence], cited=cited), [sentence.text])
-    numbers = [draft.paper_id[1:] for draft in drafts if draft.paper_id]
-    papers = {paper.public_id: paper for paper in actor.project.papers.filter(pk__in=numbers)}
-    paired = [(draft, papers.get(draft.paper_id)) for draft in drafts]
-    return {"manuscript": version.manuscript, "sentence": sentence, "drafts": paired}
+def drafts_on(manuscript: Manuscript, places: Sequence[Json]) -> list[ClaimDraft]:
+    """Each place names a `sentence_index`, or a `table` and a `row`, as a blocker does."""
+    state = state_now(manuscript)
+    units = [state.unit_at[place["sentence_index"], place.get("table"), place.get("row")] for place in places]
+    return drafts_for(manuscript.project, state, units)
 
 
 def sentence_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     actor, version = own_row(request, ManuscriptVersion.objects.select_related("manuscript"), pk)
-    if number >= len(version.sentences):
+    if number >= len(version.sentences) or version.manuscript.latest_id != version.pk:
         raise Http404
-    view = sentence_view(actor, version, number)
-    claims = Claim.objects.filter(project=actor.project, sentence=view["sentence"].text).live().order_by("pk")
-    return page(request, actor, "sentence", claims=claims, **view)
+    sentence = version.sentences[number]
+    context = {
+        "manuscript": version.manuscript,
+        "sentence": sentence,
+        "drafts": drafts_on(version.manuscript, [{"sentence_index": number}]),
+        "claims": Claim.objects.filter(project=actor.project, sentence=sentence["text"]).live().order_by("pk"),
+    }
+    return page(request, actor, "sentence", **context)
+
+
+@require_POST
+def accept(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, manuscript = own_row(request, Manuscript.objects, pk)
+    draft = {name: posted(request, name, 8000) for name in ("subject", "key", "quote", "locator")}
+    then = onward(request, address_of(manuscript))
+    return perform(request, actor, "draft_accept", then=then, manuscript=manuscript.name, **draft)

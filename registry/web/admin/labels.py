@@ -23,10 +23,11 @@ ACTIONS = {
     "claim.judged": _("Judged"),
     "claim.retired": _("Retired"),
     "claim.tied": _("Tied to its sentence"),
-    "submission_hand_in": _("Checking the manuscript"),
-    "submission_recheck": _("Running the gate"),
+    "gate_check": _("Checking the manuscript"),
     "submission_take_in": _("Taking in papers"),
     "paper_ingest": _("Taking in papers"),
+    "draft_accept": _("Adding the claim"),
+    "manuscript_audit": _("Checking the manuscript"),
     "claim_check": _("Checking claims"),
     "academic_fetch": _("Fetching the PDF"),
     "document_upload": _("Reading the PDF"),
@@ -34,6 +35,8 @@ ACTIONS = {
 PARTS = {
     "manuscript": _("Manuscript"),
     "references": _("References"),
+    "citations": _("Citations"),
+    "numbers": _("Numbers"),
     "claims": _("Claims"),
     "waivers": _("Waivers"),
     "policy": _("Policy"),
@@ -42,9 +45,21 @@ PARTS = {
     "evidence": _("Evidence"),
     "limits": _("Limits"),
 }
+ARGUMENTS = {
+    "statement": _("Statement"),
+    "paper_id": _("Paper"),
+    "locator": _("Place"),
+    "quote": _("Quotation"),
+    "run_id": _("Run"),
+    "metric": _("Metric"),
+    "value": _("Figure"),
+    "identifier": _("Identifier"),
+    "reason": _("Reason"),
+    "name": _("Name"),
+}
 CHOICES = (Judgement.Outcome, Member.Role, Paper.Level, ReviewComment.Status, Run.Status)
 LABELS: dict[str, Any] = {value: name for choices in CHOICES for value, name in choices.choices}
-LABELS |= report_labels.LABELS | STAGES | ACTIONS | PARTS
+LABELS |= report_labels.LABELS | STAGES | ACTIONS | PARTS | ARGUMENTS
 
 
 def label(code: str) -> str:

@@ -1,111 +1,93 @@
-"""Handing a manuscript in, and reading its report."""
+"""A manuscript's page: its text with the evidence beside it, its report, its references and its versions."""
 
-from base64 import b64encode
-from collections import defaultdict
 from typing import Any
 
-from django import forms
-from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from ledger.models import Claim, Manuscript, ManuscriptVersion
+from ledger.models import Manuscript, ManuscriptVersion
 from ledger.services.actors import Actor
-from ledger.services.gates import latest_gate
-from registry.reports.text import SEVERITY
-from registry.web.admin.access import actor_in, own_row
+from ledger.services.audit_records import version_audit
+from registry.reports.manuscript_view import render_view
+from registry.web.admin.access import own_row
+from registry.web.admin.card_actions import CardActions
 from registry.web.admin.gates import report_view
-from registry.web.admin.jobs import perform
-from registry.web.admin.pages import ROWS_ON_A_PAGE, onward, page, paged
-from registry.web.admin.standing import by_status, live_claim_counts, reference_counts, standing_of
-from registry_common.errors import Refusal, TooLarge
+from registry.web.admin.jobs import call, perform
+from registry.web.admin.pages import address_of, done, onward, page, paged, posted
+from registry.web.admin.references import reference_row
+from registry.web.admin.standing import Standing, standing_of, state_now
+from retrieval.records import Json
 
-MOST_BYTES = 100 * 2**20
+SEVERITIES = ("error", "warning", None)
 
 
 def manuscript_page(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, manuscript = own_row(request, Manuscript.objects.select_related("latest"), pk)
-    version, gate = manuscript.latest, latest_gate(actor.project, manuscript)
+    actor, manuscript = own_row(request, Manuscript.objects.select_related("project", "latest"), pk)
+    version, standing, tab = manuscript.latest, standing_of(manuscript), request.GET.get("tab")
     assert version
-    tab = request.GET.get("tab")
-    if tab == "references":
-        shown = _references(request, version)
-    elif tab == "sentences":
-        shown = _sentences(request, actor, version)
+    shown: dict[str, Any]
+    if tab == "report":
+        shown = report_view(request, standing)
+    elif tab == "references":
+        shown = {"page": paged(request, _references(version))}
     elif tab == "versions":
-        shown = {"page": paged(request, manuscript.versions.defer("sentences", "problems").order_by("-number"))}
+        versions = manuscript.versions.defer("sentences", "tables", "problems").order_by("-number")
+        shown = {"page": paged(request, versions)}
     else:
-        tab, shown = "gate", report_view(request, actor, gate)
-    context = {
-        "manuscript": manuscript,
-        "version": version,
-        "warnings": [problem for problem in version.problems if problem["severity"] == "warning"][:ROWS_ON_A_PAGE],
-        "gate": gate,
-        "standing": standing_of(gate),
-        "references": reference_counts([version.pk])[version.pk],
-        "claims": +by_status(live_claim_counts([actor.project.pk])[actor.project.pk]),
-    }
-    return page(request, actor, "manuscript", tab=tab, **context | shown)
+        tab, shown = "text", {"view": _view(request, actor, manuscript, standing)}
+    context = {"manuscript": manuscript, "version": version, "standing": standing, "tab": tab}
+    return page(request, actor, "manuscript", **context | shown)
 
 
-def _references(request: HttpRequest, version: ManuscriptVersion) -> dict[str, Any]:
-    worst = Case(When(retracted=True, then=-1), *(When(verdict=name, then=rank) for name, rank in SEVERITY.items()))
-    return {"page": paged(request, version.citations.order_by(worst, "pk"))}
-
-
-def _sentences(request: HttpRequest, actor: Actor, version: ManuscriptVersion) -> dict[str, Any]:
-    shown = paged(request, [row | {"number": n} for n, row in enumerate(version.sentences) if row["keys"]])
-    claims = defaultdict(list)
-    covering = Claim.objects.filter(project=actor.project, sentence__in=[row["text"] for row in shown]).live()
-    for claim in covering.only("sentence", "status").order_by("pk"):
-        claims[claim.sentence].append(claim)
-    return {"page": shown, "sentences": [row | {"claims": claims[row["text"]]} for row in shown]}
-
-
-class UploadForm(forms.Form):
-    name = forms.CharField(
-        label=gettext_lazy("Name"),
-        help_text=gettext_lazy("The same name again makes a new version. Left empty, it is the main file's name."),
-        max_length=255,
-        required=False,
-        widget=forms.TextInput({"list": "names"}),
-    )
-    main = forms.CharField(
-        label=gettext_lazy("Main file"),
-        help_text=gettext_lazy("Only where more than one file could be it."),
-        max_length=1000,
-        required=False,
+def _view(request: HttpRequest, actor: Actor, manuscript: Manuscript, standing: Standing) -> str:
+    version = manuscript.latest
+    assert version
+    earlier = manuscript.versions.filter(number=version.number - 1).first()
+    return render_view(
+        version_audit(version),
+        report=standing.report,
+        claims=_verified_claims(manuscript),
+        earlier=earlier and version_audit(earlier),
+        actions=CardActions(request, actor, manuscript, standing.blockers),
     )
 
 
-def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_in(request, slug)
-    form = UploadForm(request.POST if request.method == "POST" else None, initial=request.GET.dict())
-    if form.is_valid():
-        try:
-            offline = not actor.project.network
-            return perform(actor, "submission_hand_in", files=_files(request), offline=offline, **form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-    names = actor.project.manuscripts.order_by("-handed_in_at").values_list("name", flat=True)[:50]
-    return page(request, actor, "upload", form=form, names=names)
+def _verified_claims(manuscript: Manuscript) -> list[Json]:
+    state, claims = state_now(manuscript), []
+    for unit in state.units:
+        sentence_index, table, row = unit.place
+        place = {"file": unit.file, "line": unit.line, "sentence_index": sentence_index, "table": table, "row": row}
+        for claim in state.verified_on(unit):
+            claims.append({"claim_id": claim.id, "statement": claim.statement, "basis": claim.basis, **place})
+    return claims
 
 
-def _files(request: HttpRequest) -> list[dict[str, Any]]:
-    files = request.FILES.getlist("files")
-    if not files:
-        raise Refusal("files_required", _("Choose at least one file."))
-    if sum(file.size or 0 for file in files) > MOST_BYTES:
-        raise TooLarge("upload_too_large", _("An upload is 100 MB at most. The figures can be left out."))
-    return [{"path": file.name, "base64": b64encode(file.read()).decode()} for file in files]
+def _references(version: ManuscriptVersion) -> list[Json]:
+    rows = [reference_row(row) | {"address": address_of(row)} for row in version.citations.order_by("pk")]
+    return sorted(rows, key=lambda row: SEVERITIES.index(row["severity"]))
 
 
 @require_POST
 def take_in(request: HttpRequest, pk: int) -> HttpResponse:
     actor, manuscript = own_row(request, Manuscript.objects, pk)
-    papers = f"{reverse('admin:ledger_paper_changelist')}?project={actor.project.slug}"
+    then = onward(request, f"{reverse('admin:ledger_paper_changelist')}?project={actor.project.slug}")
     keys = request.POST.getlist("key")
-    return perform(actor, "submission_take_in", then=onward(request, papers), manuscript=manuscript.name, keys=keys)
+    return perform(request, actor, "submission_take_in", then=then, manuscript=manuscript.name, keys=keys)
+
+
+@require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, manuscript = own_row(request, Manuscript.objects, pk)
+    call(actor, "manuscript_rename", manuscript=manuscript.name, name=posted(request, "name"))
+    return done(request, _("The manuscript is renamed."), address_of(manuscript))
+
+
+@require_POST
+def archive(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, manuscript = own_row(request, Manuscript.objects, pk)
+    archived = "restore" not in request.POST
+    call(actor, "manuscript_archive", manuscript=manuscript.name, archived=archived)
+    told = _("The manuscript is archived.") if archived else _("The manuscript is in use again.")
+    return done(request, told, address_of(manuscript))

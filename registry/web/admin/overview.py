@@ -3,22 +3,15 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 
-from ledger.models import Claim, Gate, Manuscript, Notification
-from ledger.services.actors import REVIEWERS, Actor
+from ledger.models import Manuscript, Notification
+from ledger.services.actors import Actor
 from registry.web.admin.access import actors, usual_actor
 from registry.web.admin.pages import page, paged
-from registry.web.admin.standing import (
-    FOR_A_PERSON,
-    by_status,
-    latest_gates,
-    live_claim_counts,
-    reference_counts,
-    standing_of,
-    tasks_in,
-)
+from registry.web.admin.standing import Standing, reference_counts, standings_in
+from registry.web.admin.tasks import claims_waiting, tasks_in
 
 PROJECTS_ON_A_PAGE = 10
 
@@ -34,50 +27,45 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 
 def _cards(mine: dict[int, Actor]) -> list[dict[str, Any]]:
-    gates = list(latest_gates(mine))
-    claims = live_claim_counts(list(mine))
+    standings = standings_in(mine)
+    rows, waiting, news = _manuscripts(standings), _waiting(standings, mine), _unread(mine)
+    return [
+        {"project": actor.project, "manuscripts": rows[pk], "waiting": dict(waiting[pk]), "news": news[pk]}
+        for pk, actor in mine.items()
+    ]
+
+
+def _manuscripts(standings: list[Standing]) -> defaultdict[int, list[dict[str, Any]]]:
+    references = reference_counts(standing.manuscript.latest_id for standing in standings if standing.manuscript)
+    rows = defaultdict(list)
+    for standing in standings:
+        if manuscript := standing.manuscript:
+            rows[manuscript.project_id].append(
+                {
+                    "manuscript": manuscript,
+                    "standing": standing,
+                    "blockers": Counter(row["code"] for row in standing.blockers).most_common(),
+                    "references": references[manuscript.latest_id or 0],
+                }
+            )
+    return rows
+
+
+def _waiting(standings: list[Standing], mine: dict[int, Actor]) -> defaultdict[int, Counter[str]]:
+    """How many of the queue's items are of each kind, by project."""
+    waiting: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for project, count in claims_waiting(mine).values_list("project").annotate(Count("pk")):
+        waiting[project]["claim"] = count
+    for task in tasks_in(standings, mine):
+        assert task.standing
+        waiting[task.standing.project_id][task.kind] += 1
+    return waiting
+
+
+def _unread(mine: dict[int, Actor]) -> defaultdict[int, list[Notification]]:
     members = [actor.member for actor in mine.values()]
     unread = Notification.objects.filter(project__in=list(mine)).exclude(read_by__in=members)
     news = defaultdict(list)
     for notification in unread.only("project", "kind", "title").order_by("-pk"):
         news[notification.project_id].append(notification)
-    tasks = Counter((task.gate.project_id, task.kind) for task in tasks_in(gates, mine))
-    rows = _manuscripts(list(mine), gates)
-    cards = []
-    for pk, actor in mine.items():
-        statuses = by_status(claims[pk])
-        waiting = {
-            "judge": sum(count for (_, reason), count in claims[pk].items() if reason in FOR_A_PERSON),
-            "retire": statuses[Claim.Status.CONTRADICTED] if actor.may(REVIEWERS) else 0,
-            **{kind: tasks[pk, kind] for kind in ("sentence", "reference", "web", "sign")},
-        }
-        cards.append(
-            {
-                "project": actor.project,
-                "manuscripts": rows[pk],
-                "claims": +statuses,
-                "waiting": waiting if any(waiting.values()) else None,
-                "news": news[pk],
-            }
-        )
-    return cards
-
-
-def _manuscripts(projects: list[int], gates: list[Gate]) -> defaultdict[int, list[dict[str, Any]]]:
-    manuscripts = Manuscript.objects.filter(project__in=projects).select_related("latest").defer("latest__sentences")
-    listed = list(manuscripts.order_by("-handed_in_at"))
-    references = reference_counts(manuscript.latest_id for manuscript in listed)
-    last = {gate.version.manuscript_id: gate for gate in gates if gate.version}
-    rows = defaultdict(list)
-    for manuscript in listed:
-        gate = last.get(manuscript.pk)
-        rows[manuscript.project_id].append(
-            {
-                "manuscript": manuscript,
-                "gate": gate,
-                "standing": standing_of(gate),
-                "blockers": Counter(row["code"] for row in gate.report["blockers"]).most_common() if gate else [],
-                "references": references[manuscript.latest_id or 0],
-            }
-        )
-    return rows
+    return news

@@ -2,7 +2,10 @@
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Paper
 from ledger.rules.works import WorkIdentity
@@ -10,7 +13,7 @@ from ledger.services.notifications import Leaning
 from registry.operations.papers import PaperRow
 from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.jobs import call, perform
-from registry.web.admin.pages import page, paged
+from registry.web.admin.pages import done, page, paged, refusal_text
 from registry.web.admin.references import reference_view
 from registry_common.errors import Refusal
 
@@ -33,6 +36,14 @@ def paper_page(request: HttpRequest, pk: int) -> HttpResponse:
     return page(request, actor, "paper", **context, **reference_view(paper))
 
 
+@require_POST
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, paper = own_row(request, Paper.objects, pk)
+    call(actor, "paper_remove", paper_id=paper.public_id)
+    papers = f"{reverse('admin:ledger_paper_changelist')}?project={actor.project.slug}"
+    return done(request, _("%(paper)s is removed.") % {"paper": paper.public_id}, papers)
+
+
 class PaperForm(forms.Form):
     """The arguments of `paper_ingest`, which checks them."""
 
@@ -48,12 +59,18 @@ class PaperForm(forms.Form):
     year = forms.IntegerField(label=gettext_lazy("Year"), required=False)
     venue = forms.CharField(label=gettext_lazy("Venue"), required=False)
 
+    def clean(self) -> None:
+        if not self.errors and not (self.cleaned_data["identifier"] or self.cleaned_data["title"]):
+            raise forms.ValidationError(_("Give an identifier, a title, or both."))
+
 
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     actor, form = actor_in(request, slug), PaperForm(request.POST or None)
     if form.is_valid():
         try:
-            return perform(actor, "paper_ingest", **{name: value for name, value in form.cleaned_data.items() if value})
+            return perform(
+                request, actor, "paper_ingest", **{name: value for name, value in form.cleaned_data.items() if value}
+            )
         except Refusal as refusal:
-            form.add_error(None, str(refusal))
+            form.add_error(None, refusal_text(refusal))
     return page(request, actor, "paper_add", form=form)

@@ -1,69 +1,88 @@
-"""The review queue: the exceptions that only a person can settle, one at a time."""
+"""The review queue: what only a person can settle, one item at a time."""
 
 import re
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
-from ledger.models import Claim, Gate
-from ledger.services.actors import REVIEWERS, Actor
+from ledger.models import Claim, Manuscript
+from ledger.services.actors import Actor
+from ledger.services.audit_records import version_audit
+from registry.reports.manuscript_view import render_excerpt
 from registry.web.admin.access import actor_in
-from registry.web.admin.claims import claim_view
-from registry.web.admin.drafts import sentence_view
+from registry.web.admin.card_actions import CardActions
+from registry.web.admin.claims import claim_view, coverage_view
+from registry.web.admin.drafts import drafts_on
+from registry.web.admin.gates import report_view
 from registry.web.admin.pages import page
 from registry.web.admin.references import reference_view
-from registry.web.admin.standing import FOR_A_PERSON, Task, latest_gates, standing_of, tasks_in
+from registry.web.admin.standing import Standing, standings_in
+from registry.web.admin.tasks import Task, claims_waiting, tasks_in
+from retrieval.verify.coverage import is_on_the_web
 
 
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
-    """`?at=` names an item. If somebody has settled it meanwhile, the first is shown."""
-    actor = actor_in(request, slug)
-    gates = list(latest_gates([actor.project.pk]))
-    tasks = {task.name: task for task in tasks_in(gates, {actor.project.pk: actor})}
-    names = [*_claims_waiting(actor, request.GET.get("at", "")), *tasks]
-    if not names:
-        return page(request, actor, "queue_empty", rows=_standings(actor, gates))
-    place = names.index(request.GET["at"]) if request.GET.get("at") in names else 0
-    name = names[place]
-    item = _task_view(actor, tasks[name]) if name in tasks else claim_view(Claim.named(actor.project, name))
-    here, before, after = (f"{request.path}?at={names[(place + step) % len(names)]}" for step in (0, -1, 1))
-    kind = tasks[name].kind if name in tasks else "claim"
-    around = {"place": place + 1, "count": len(names), "here": here, "before": before, "after": after}
-    return page(request, actor, "queue", kind=kind, queue=around, **item)
+    """`?manuscript=` keeps to one manuscript. `?at=` names an item; if that has been settled, the first is shown."""
+    actor, asked_for = actor_in(request, slug), request.GET.get("at", "")
+    manuscript = _manuscript_asked_for(request, actor)
+    standings = standings_in([actor.project.pk], manuscript)
+    claims = _claim_tasks(actor, standings[0] if manuscript else None)
+    tasks = sorted([*claims, *tasks_in(standings, {actor.project.pk: actor})], key=lambda task: task.rank)
+    if not tasks:
+        return page(request, actor, "queue_empty", standings=[row for row in standings if row.manuscript])
+
+    names = [task.name for task in tasks]
+    place = names.index(asked_for) if asked_for in names else 0
+
+    def address(step: int) -> str:
+        query = {"manuscript": manuscript.pk} if manuscript else {}
+        return f"{request.path}?{urlencode(query | {'at': names[(place + step) % len(names)]})}"
+
+    task, here, after = tasks[place], address(0), address(1)
+    around = {"place": place + 1, "count": len(names), "before": address(-1)}
+    item = _item_view(request, actor, task, here, after)
+    return page(request, actor, "queue", kind=task.kind, queue=around, here=here, after=after, **item)
 
 
-def _claims_waiting(actor: Actor, asked_for: str) -> list[str]:
-    """A claim that is asked for is shown whatever it lacks, so that whoever has just added it learns that it failed."""
-    wanted = Q(status=Claim.Status.UNVERIFIED, reason__in=FOR_A_PERSON)
-    if actor.may(REVIEWERS):
-        wanted |= Q(status=Claim.Status.CONTRADICTED)
-    if re.fullmatch("C[0-9]{1,18}", asked_for):
-        wanted |= Q(status=Claim.Status.UNVERIFIED, pk=asked_for[1:])
-    unsettled = (Claim.Status.UNVERIFIED, Claim.Status.CONTRADICTED)  # lets the index skip the verified
-    claims = Claim.objects.filter(wanted, project=actor.project, status__in=unsettled).live()
-    return [Claim.id_for(pk) for pk in sorted(claims.values_list("pk", flat=True))]
+def _manuscript_asked_for(request: HttpRequest, actor: Actor) -> Manuscript | None:
+    if not (number := request.GET.get("manuscript", "")):
+        return None
+    if re.fullmatch("[0-9]{1,18}", number) and (found := actor.project.manuscripts.filter(pk=number).first()):
+        return found
+    raise Http404
 
 
-def _task_view(actor: Actor, task: Task) -> dict[str, Any]:
-    gate, version = task.gate, task.gate.version
-    shown: dict[str, Any] = {"gate": gate, "manuscript": version and version.manuscript}
-    if task.kind == "sign" or version is None:
-        return shown | {"standing": standing_of(gate)}
-    [blocker, *_] = task.blockers
-    if task.kind == "sentence":
-        place = (blocker["sentence"], blocker["file"], blocker["line"])
-        number = [(each["text"], each["file"], each["line"]) for each in version.sentences].index(place)
-        return shown | sentence_view(actor, version, number) | {"blocker": blocker}
-    cited = {row.key: row for row in version.citations.filter(key__in=[each["key"] for each in task.blockers])}
-    if task.kind == "web":
-        return shown | {"pages": [(each, cited[each["key"]].reference) for each in task.blockers]}
-    return shown | reference_view(cited[blocker["key"]]) | {"blocker": blocker}
+def _claim_tasks(actor: Actor, only: Standing | None) -> list[Task]:
+    claims = claims_waiting({actor.project.pk: actor})
+    if only:
+        blocking = [row["claim_id"][1:] for row in only.blockers if row["claim_id"]]
+        claims = claims.filter(Q(manuscript=only.manuscript) | Q(pk__in=blocking))
+    return [Task("claim", Claim.id_for(number)) for number in sorted(claims.values_list("pk", flat=True))]
 
 
-def _standings(actor: Actor, gates: list[Gate]) -> list[dict[str, Any]]:
-    last = {gate.version.manuscript_id: gate for gate in gates if gate.version}
-    return [
-        {"manuscript": manuscript, "standing": standing_of(last.get(manuscript.pk))}
-        for manuscript in actor.project.manuscripts.order_by("-handed_in_at")
-    ]
+def _item_view(request: HttpRequest, actor: Actor, task: Task, here: str, after: str) -> dict[str, Any]:
+    if task.standing is None:
+        claim = Claim.named(actor.project, task.name)
+        return claim_view(claim) | coverage_view(claim) | {"manuscript": claim.manuscript}
+    if task.kind == "sign":
+        return report_view(request, task.standing)
+    manuscript, [blocker, *_] = task.standing.manuscript, task.blockers
+    assert manuscript and manuscript.latest
+    shown = {"manuscript": manuscript, "blocker": blocker, "standing": task.standing}
+    if task.kind in ("doubt", "conflict", "untraced"):
+        actions = CardActions(request, actor, manuscript, here=here, after=after)
+        return shown | {"excerpt": render_excerpt(version_audit(manuscript.latest), blocker, actions)}
+    if task.kind == "draft":
+        return shown | {"drafts": drafts_on(manuscript, [blocker])}
+    if blocker["claim_id"]:
+        return shown | claim_view(Claim.named(actor.project, blocker["claim_id"]))
+    entries = manuscript.latest.citations.filter(key__in=[row["key"] for row in task.blockers])
+    cited = {entry.key: entry for entry in entries}
+    if task.kind == "reference":
+        return shown | reference_view(cited[blocker["key"]])
+    if task.kind == "other":
+        return shown
+    rows = [(row, cited[row["key"]], is_on_the_web(cited[row["key"]].reference)) for row in task.blockers]
+    return shown | {"entries": rows}

@@ -11,7 +11,8 @@ from ledger.models import Claim, Event, Notification, ReproPlan, ReviewComment, 
 from ledger.services.notifications import notification_mark_read
 from registry.instance.status import instance_status
 from registry.web.admin.access import member_actor, own_row
-from registry.web.admin.pages import page, paged
+from registry.web.admin.jobs import call
+from registry.web.admin.pages import address_of, done, page, paged
 
 
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -20,6 +21,13 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     # Pairs, because a template would take a metric called "items" for the method.
     listed = {name: sorted(getattr(run, name).items()) for name in ("metrics", "inputs", "outputs")}
     return page(request, actor, "run", run=run, page=claims, **listed)
+
+
+@require_POST
+def erase_log(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, run = own_row(request, Run.objects, pk)
+    call(actor, "run_log_erase", run_id=run.uid)
+    return done(request, _("The run's output is erased."), address_of(run))
 
 
 def event_page(request: HttpRequest, pk: int) -> HttpResponse:

@@ -8,10 +8,15 @@ from ledger.models import CheckedReference, Citation
 from registry.operations.references import ReferenceRow
 from registry.web.admin.access import own_row
 from registry.web.admin.pages import page
+from retrieval.records import Json
+
+
+def reference_row(row: CheckedReference) -> Json:
+    return ReferenceRow.of(row.reference, row.finding).model_dump(mode="json")
 
 
 def reference_view(row: CheckedReference) -> dict[str, Any]:
-    return {"checked": row, "reference": ReferenceRow.of(row.reference, row.finding).model_dump(mode="json")}
+    return {"checked": row, "reference": reference_row(row)}
 
 
 def citation_page(request: HttpRequest, pk: int) -> HttpResponse:

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
-from urllib.parse import urlsplit
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from registry.web.admin.access import LAST_PROJECT, actors
-from registry.web.admin.pages import local, page, refusal_text
+from registry.web.admin.pages import back_with, origin, page, refusal_text
 from registry_common.errors import Forbidden, Refusal
 
 View = Callable[..., HttpResponse]
@@ -61,11 +59,9 @@ def _refused(request: HttpRequest, message: str, status: int) -> HttpResponse:
 
 def _back_with(request: HttpRequest, message: str, status: int) -> HttpResponse:
     """Shows the refusal above the page whose form was sent."""
-    origin = local(urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="").geturl())
-    if request.method != "POST" or not origin:
+    if request.method != "POST" or not origin(request):
         return _refused(request, message, status)
-    messages.error(request, message, extra_tags="refusal")  # on which the page's script puts back what was typed
-    return redirect(origin)
+    return back_with(request, message, origin(request))
 
 
 site = Site()

@@ -1,53 +1,132 @@
-"""Where projects stand and what waits in each, in a number of queries that does not grow with them."""
+"""Where manuscripts stand: their last gates, what blocks them now, and what was submitted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Max
 
-from ledger.models import Citation, Claim, Gate, Retirement, Waiver
-from ledger.services.actors import REVIEWERS, Actor
+from ledger.models import Citation, Gate, Manuscript, SubmittedVersion, Waiver
+from ledger.rules.gate import judge
+from ledger.rules.gate.blocker import Blocker
+from ledger.rules.gate.state import GateState
+from ledger.services.gate_state import stored_state
 from ledger.services.gates import with_signatures
-from retrieval.findings import Verdict
 from retrieval.records import Json
-from retrieval.verify.coverage import is_on_the_web
-
-FOR_A_PERSON = ("needs_judgement", "document_unconfirmed", "no_text", "no_quote")  # reasons that no agent can clear
 
 
-def latest_gates(projects: Iterable[int]) -> QuerySet[Gate]:
-    """The last gate of each manuscript, and the last of each project's claims alone."""
-    each = Gate.objects.filter(project__in=list(projects)).values("project", "version__manuscript")
-    return with_signatures(Gate.objects.filter(pk__in=each.annotate(last=Max("pk")).values("last")).order_by("pk"))
+@dataclass
+class Standing:
+    """Every page takes a manuscript's verdict and its counts from here, so that they agree."""
+
+    manuscript: Manuscript | None  # none for the claims alone
+    gate: Gate | None
+    submitted: SubmittedVersion | None = None  # its last submission, which may be of an earlier version
+
+    @property
+    def project_id(self) -> int:
+        row = self.manuscript or self.gate
+        assert row
+        return row.project_id
+
+    @property
+    def is_current(self) -> bool:
+        """The gate judged the evidence as it now is."""
+        return self.gate is not None and not self.gate.stale
+
+    @property
+    def code(self) -> str:
+        if self.gate is None:
+            return "ungated"
+        if self.gate.stale:
+            return "stale"
+        if self.gate.status == Gate.Status.BLOCKED:
+            return "blocked"
+        if self.submitted and self.submitted.gate.version_id == self.gate.version_id:
+            return "submitted"
+        if self.gate.report.get("scope") == "references":
+            return "references_hold"
+        return "signed" if self.gate.signed_by else "to_sign"
+
+    @cached_property
+    def report(self) -> Json:
+        """The gate's report, or if that is out of date, what a gate would now make of the stored audit."""
+        if self.manuscript and not self.is_current:
+            return _report_now(self.manuscript, _last_change(self.manuscript))
+        assert self.gate
+        return stored_report(self.gate)
+
+    @property
+    def blockers(self) -> list[Json]:
+        return list(self.report["blockers"])
 
 
-def standing_of(gate: Gate | None) -> str:
-    if gate is None:
-        return "ungated"
-    if gate.stale:
-        return "stale"
-    return "blocked" if gate.status == Gate.Status.BLOCKED else "signed" if gate.signed_by else "to_sign"
+def standings_in(projects: Iterable[int], manuscript: Manuscript | None = None) -> list[Standing]:
+    """Of each manuscript that is not archived, the latest first, or of one. A project with none has its claims'."""
+    projects = list(projects)
+    manuscripts = Manuscript.objects.filter(project__in=projects).select_related("project", "latest")
+    manuscripts = manuscripts.filter(pk=manuscript.pk) if manuscript else manuscripts.filter(archived=False)
+    listed = list(manuscripts.defer("latest__sentences", "latest__tables").order_by("-handed_in_at"))
+
+    each = Gate.objects.filter(project__in=projects).values("project", "version__manuscript")
+    gates = list(with_signatures(Gate.objects.filter(pk__in=each.annotate(last=Max("pk")).values("last"))))
+    last_gate = {gate.version.manuscript_id: gate for gate in gates if gate.version}
+    submissions = SubmittedVersion.objects.filter(project__in=projects).select_related("gate__version", "signature")
+    submissions = submissions.defer("gate__report", "gate__version__sentences", "gate__version__tables").order_by("pk")
+    submitted = {row.gate.version.manuscript_id: row for row in submissions if row.gate.version}
+
+    standings = [Standing(row, last_gate.get(row.pk), submitted.get(row.pk)) for row in listed]
+    with_manuscripts = {row.project_id for row in listed}
+    return standings + [
+        Standing(None, gate) for gate in gates if not gate.version and gate.project_id not in with_manuscripts
+    ]
 
 
-def live_claim_counts(projects: Sequence[int]) -> defaultdict[int, Counter[tuple[str, str]]]:
-    """By project, then by status and reason. An index counts them all, and the few that have ended are taken off."""
-    claims = Claim.objects.filter(project__in=projects)
-    superseded = claims.filter(supersedes__isnull=False).values("supersedes")
-    retired = Retirement.objects.filter(project__in=projects).values("claim")
-    ended = Claim.objects.filter(Q(pk__in=retired) | (Q(pk__in=superseded) & ~Q(status=Claim.Status.CONTRADICTED)))
-    counts: defaultdict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for rows, sign in ((claims, 1), (ended, -1)):
-        for project, status, reason, count in rows.values_list("project", "status", "reason").annotate(Count("pk")):
-            counts[project][status, reason] += sign * count
-    return counts
+def standing_of(manuscript: Manuscript) -> Standing:
+    [standing] = standings_in([manuscript.project_id], manuscript)
+    return standing
 
 
-def by_status(counts: Counter[tuple[str, str]]) -> Counter[str]:
-    totals: Counter[str] = Counter()
-    for (status, _), count in counts.items():
-        totals[status] += count
-    return totals
+def stored_report(gate: Gate) -> Json:
+    """With the fields that a report in stored format 1 lacks."""
+    if "scope" in gate.report:
+        return dict(gate.report)
+    return {
+        **gate.report,
+        "blockers": [asdict(Blocker.from_json(row)) for row in gate.report["blockers"]],
+        "waived": [row | {"blocker": asdict(Blocker.from_json(row["blocker"]))} for row in gate.report["waived"]],
+    }
+
+
+def waivers_in_force(project: int) -> set[int]:
+    """The ids of those that set a blocker aside now."""
+    return {row["id"] for standing in standings_in([project]) for row in standing.report["waived"]}
+
+
+def waiver_status(waiver: Waiver, in_force: set[int]) -> str:
+    if waiver.withdrawn:
+        return "withdrawn"
+    return "standing" if waiver.pk in in_force else "ended"
+
+
+def state_now(manuscript: Manuscript) -> GateState:
+    return _state(manuscript, _last_change(manuscript))
+
+
+def _last_change(manuscript: Manuscript) -> tuple[object, ...]:
+    """A cache's key. It has the time of creation because ids recur in a new database."""
+    return manuscript.created_at, manuscript.name, manuscript.changed_seq, manuscript.project.changed_seq
+
+
+@lru_cache(maxsize=8)
+def _state(manuscript: Manuscript, last_change: object) -> GateState:
+    return stored_state(manuscript.project, manuscript.latest)
+
+
+@lru_cache(maxsize=128)
+def _report_now(manuscript: Manuscript, last_change: object) -> Json:
+    return asdict(judge(_state(manuscript, last_change)))
 
 
 def reference_counts(versions: Iterable[int | None]) -> defaultdict[int, Counter[str]]:
@@ -56,60 +135,3 @@ def reference_counts(versions: Iterable[int | None]) -> defaultdict[int, Counter
     for version, verdict, retracted, count in rows.annotate(Count("pk")):
         counts[version]["retracted" if retracted else verdict] += count
     return counts
-
-
-@dataclass
-class Task:
-    """Something in a gate's report that a person can settle: a sentence, a reference, web pages, or a signature."""
-
-    kind: str
-    gate: Gate
-    blockers: list[Json] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        """It survives another run of the gate."""
-        if self.kind in ("sentence", "reference"):
-            return str(self.blockers[0]["waivable"][:16])
-        return f"{self.kind}-{self.gate.version.manuscript_id if self.gate.version else 0}"
-
-
-def tasks_in(gates: Sequence[Gate], actors: dict[int, Actor]) -> list[Task]:
-    """What these gates leave for the viewer, less what has been waived or claimed since they ran."""
-    gates = [gate for gate in gates if not gate.version or gate.version.manuscript.latest_id == gate.version_id]
-    waivable = [(gate, row) for gate in gates for row in gate.report["blockers"] if row["waivable"]]
-    projects = {gate.project_id for gate in gates}
-    waived = set(Waiver.objects.filter(project__in=projects, withdrawn=False).values_list("project", "subject"))
-    claimed, on_the_web = _claimed(projects, {row["sentence"] for _, row in waivable} - {""}), _on_the_web(gates)
-
-    tasks: dict[tuple[int, str], Task] = {}
-    for gate, blocker in waivable:
-        project = gate.project_id
-        # A claim that is still unsettled stands in for its sentence. A verified one may since have been enough.
-        statuses = claimed[project, blocker["sentence"]] - (set() if gate.stale else {Claim.Status.VERIFIED})
-        if statuses or (project, blocker["waivable"]) in waived:
-            continue
-        is_web = blocker["code"] == "reference_inconclusive" and (gate.version_id, blocker["key"]) in on_the_web
-        task = Task("sentence" if blocker["sentence"] else "web" if is_web else "reference", gate, [blocker])
-        if (project, task.name) in tasks:
-            tasks[project, task.name].blockers.append(blocker)
-        else:
-            tasks[project, task.name] = task
-    signing = [Task("sign", gate) for gate in gates if standing_of(gate) == "to_sign"]
-    every = [*tasks.values(), *signing]
-    return [task for task in every if task.kind == "sentence" or actors[task.gate.project_id].may(REVIEWERS)]
-
-
-def _claimed(projects: set[int], sentences: set[str]) -> defaultdict[tuple[int, str], set[str]]:
-    """The statuses of the live claims on each of these sentences."""
-    statuses = defaultdict(set)
-    covering = Claim.objects.filter(project__in=projects, sentence__in=sentences).live()
-    for project, sentence, status in covering.values_list("project", "sentence", "status"):
-        statuses[project, sentence].add(status)
-    return statuses
-
-
-def _on_the_web(gates: Sequence[Gate]) -> set[tuple[int, str]]:
-    doubtful = Citation.objects.filter(version__in={gate.version_id for gate in gates}, verdict=Verdict.INCONCLUSIVE)
-    rows = doubtful.only("version", "key", "reference_json")
-    return {(row.version_id, row.key) for row in rows if is_on_the_web(row.reference)}

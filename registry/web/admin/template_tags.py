@@ -8,9 +8,10 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from ledger.models import Claim, Run
+from ledger.models import Claim, Paper, Run
 from registry.reports import template_tags as report_tags
 from registry.reports.labels import tone
+from registry.reports.manuscript_view.cards import blocker_anchor
 from registry.web.admin import labels
 from registry.web.admin.navigation import navigation_groups
 from registry.web.admin.pages import address_of
@@ -19,6 +20,7 @@ register = template.Library()
 register.filters.update(report_tags.register.filters)
 register.tags.update(report_tags.register.tags)
 register.filter("label", labels.label)
+register.filter("anchor", blocker_anchor)
 register.filter("address", address_of)
 who = report_tags.who
 
@@ -42,6 +44,11 @@ def moment(when: datetime | None) -> str:
         return ""
     utc = when.astimezone(UTC)
     return format_html('<time datetime="{}">{} UTC</time>', utc.isoformat(), f"{utc:%Y-%m-%d %H:%M}")
+
+
+@register.filter
+def paper_address(paper_id: str) -> str:
+    return address_of(Paper(pk=int(paper_id[1:])))
 
 
 @register.filter

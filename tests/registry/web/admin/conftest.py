@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from ledger.models import Claim, Notification
-from ledger.services.gates import waivers_grant
+from ledger.services.waivers import waivers_grant
 from registry.accounts import members, users
 from registry.jobs import queue
 from registry.models import Invitation, Job, Token
@@ -20,7 +20,7 @@ from tests.fixtures.pdfs import make_pdf
 PARAPHRASE = "Tidal pruning is of no use for encoders."
 NEEDY = r"Waves cut 60\% of all weights~\cite{tidal}."
 BODY = rf"{CITING} {NEEDY} {PARAPHRASE} Tools exist~\cite{{site}}. So do lanterns~\cite{{invented}}."
-PDF = make_pdf(f"{WORK['title']}\nAda Example", "Results\nDecoders keep their accuracy after nine waves.")
+PDF = make_pdf(f"{WORK['title']}\nAda Example and Bo Sample", "Results\nDecoders keep their accuracy after nine waves.")
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +43,7 @@ def visit():
 
 @pytest.fixture
 def lab(project, owner, auditor, author, agent, call, paper_id, hand_in):
-    hand_in(BODY)
+    hand_in(f"{BODY} We ran it for 12 hours.")
     on_paper = {"paper_id": paper_id, "locator": "abstract", "quote": "It does not help encoders."}
     claim = Claim.named(project, call("claim_add", statement=PARAPHRASE, **on_paper)["claim_id"])
     call("claim_check")

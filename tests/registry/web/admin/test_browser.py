@@ -1,10 +1,8 @@
-"""The admin in a real browser, against a real server and its worker."""
-
-import shutil
-import zipfile
+"""From an upload to a submission, and the review queue, in a real browser."""
 
 import pytest
 
+from tests.fixtures.browser import choose, give_reason, go_to, key, press, sees, text_of, upload
 from tests.fixtures.ledger import WORK
 from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
 from tests.fixtures.pdfs import make_pdf
@@ -12,115 +10,129 @@ from tests.fixtures.pdfs import make_pdf
 pytestmark = pytest.mark.outside
 
 FINDING = "After nine waves, accuracy falls by only 0.4 points."
-PDF = make_pdf(f"{WORK['title']}\nAda Example and Bo Sample", f"Results\n\nWe pruned twelve decoders. {FINDING}")
+TITLE_PAGE = f"{WORK['title']}\nAda Example and Bo Sample"
+PDF = make_pdf(TITLE_PAGE, f"Results\n\nWe pruned twelve decoders. {FINDING}")
+TABLE = r"""
+\begin{table}\caption{Scores.}\begin{tabular}{lcc}
+Model & Accuracy & F1 \\ \hline
+Dense & 91.3 & 88.2 \\
+Pruned & 92.4 & 89.7 \\
+\end{tabular}\end{table}"""
 BODY = rf"""{CITING}
 Accuracy drops by just 0.4 points after nine waves~\cite{{tidal}}.
-We used two tools~\cite{{site,kit}}. Lanterns have a phonology~\cite{{invented}}."""
+We used two tools~\cite{{site,kit}}. Lanterns have a phonology~\cite{{invented}}.
+{TABLE}"""
 KIT = "@software{kit, author = {{Example Org}}, title = {Wave Kit}, url = {https://example.org/kit}, year = {2022}}"
+PLAIN = r"Decoders can be pruned~\cite{tidal}. This paper looks at what that does to small ones."
+OTHER = r"Glaciers are slow, and lanterns are bright~\cite{invented}. Nobody has yet compared the two."
 
 
-@pytest.fixture
-def page(embedded, tmp_path):
-    """Signed in as the local owner. Whatever the page logs, or asks of another host, fails the test."""
-    from playwright.sync_api import expect, sync_playwright
-
-    embedded.serve()
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", lambda request: request.url.startswith(embedded.url) or faults.append(request.url))
-        page.goto(embedded.link)
-        yield page
-        page.screenshot(path=tmp_path / "last.png")
-        browser.close()
-    assert faults == []
+@pytest.fixture(autouse=True)
+def work(sources):
+    return sources.add(**WORK)
 
 
-def sees(page, text):
-    from playwright.sync_api import expect
-
-    expect(page.locator("main").get_by_text(text).first).to_be_visible()
-
-
-def key(page, name):
-    """Presses a key that leads to another page."""
-    page.wait_for_load_state()
-    with page.expect_navigation():
-        page.keyboard.press(name)
-
-
-def press(page, name):
-    main = page.locator("main")
-    with page.expect_navigation():
-        main.get_by_role("button", name=name, exact=True).or_(
-            main.get_by_role("link", name=name, exact=True)
-        ).first.click()
-
-
-def give_reason(page, opener, reason):
-    page.keyboard.press(opener)
-    page.keyboard.type(reason)  # it holds letters that are keys, which must now be only letters
-    key(page, "Enter")
-
-
-def upload(page, folder, body):
-    with zipfile.ZipFile(folder / "overleaf.zip", "w") as archive:
-        for name, text in manuscript_files(body, BIB + KIT).items():
-            archive.writestr(name, text)
-    press(page, "Upload a manuscript")
-    page.set_input_files("[name=files]", folder / "overleaf.zip")
-    press(page, "Check it")
-
-
-def test_from_a_zip_to_a_signed_pass_with_no_terminal(page, embedded, sources, tmp_path):
-    sources.add(**WORK)
-    upload(page, tmp_path, BODY)
+def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedded):
+    upload(page, manuscript_files(BODY, BIB + KIT), library_files={"Example 2021.pdf": PDF})
     sees(page, "6 things stand in the way.")
     press(page, "Review")
 
-    sees(page, "No scholarly source lists works of this kind.")
-    give_reason(page, "w", "Seen: just tools, and known to us.")
-    sees(page, "2 blockers are waived.")
     sees(page, "Reference not found")
     give_reason(page, "w", "On my shelf.")
-
     sees(page, "Sentence needs a claim")
-    key(page, "t")
-    sees(page, "Quote this")
     key(page, "1")
-    sees(page, "Accuracy drops by just 0.4 points")  # the first claim was word for word, and needed no judge
-    page.set_input_files("[name=file]", {"name": "tidal.pdf", "mimeType": "application/pdf", "buffer": PDF})
-    press(page, "Upload its PDF")
     sees(page, FINDING)
     key(page, "1")
+    sees(page, "Numbers not traced")
+    key(page, "v")
+    sees(page, "References with warnings")
+    give_reason(page, "w", "Seen: just tools, and known to us.")
+    sees(page, "2 blockers are waived.")
 
-    sees(page, "Does the source support this?")
-    assert FINDING.rstrip(".") in page.inner_text("blockquote mark")
-    page.wait_for_load_state()
-    assert page.get_by_alt_text("Page 2 of the PDF").evaluate("picture => picture.naturalWidth") > 500
-    key(page, "s")
-    sees(page, "C2 · Verified · Judged by a person")
-
-    sees(page, "Nothing waits for you")
-    press(page, "Run the gate")
+    sees(page, "Nothing waits for your judgement")
+    key(page, "g")
     sees(page, "Passed, awaits a signature")
-    sees(page, "On my shelf.")
-    press(page, "Sign")
+    key(page, "S")
     sees(page, "Ready to submit")
     press(page, "Mark as submitted")
-    sees(page, "The stage is now: Submitted.")
+    sees(page, "Version 1 was submitted on the signature of owner.")
+    go_to(page, "Overview")
+    assert "Ready to submit" not in text_of(page)
 
     status = embedded.call("project_status")
     assert (status["stage"], status["claims"]) == ("submitted", {"verified": 2})
-    assert (status["gate"]["status"], status["gate"]["signed_by"]) == ("passed", "owner (browser)")
 
 
-def test_a_slow_check_shows_its_progress_and_can_be_cancelled(page, embedded, sources, tmp_path):
+def test_an_old_tab_cannot_mark_a_later_version_as_submitted(page, embedded):
+    upload(page, manuscript_files(PLAIN))
+    key(page, "S")
+    files = [{"path": path, "text": text} for path, text in manuscript_files(f"{PLAIN} {OTHER}").items()]
+    assert embedded.call("gate_check", files=files, manuscript="paper.tex")["status"] == "blocked"
+    press(page, "Mark as submitted")
+    assert page.get_by_role("alert").is_visible()
+    assert (text_of(page, ".verdict h2"), embedded.call("project_status")["stage"]) == ("Blocked", "scoping")
+
+
+def test_a_changed_sentence_has_a_place_and_one_key_settles_it(page):
+    upload(page, manuscript_files(f"{PLAIN} {CITING}"))
+    page.keyboard.press("j")
+    key(page, "1")
+    reworded = CITING.replace("removes", "takes out")
+    upload(page, manuscript_files(f"{PLAIN} {reworded}"), link="Upload a new version")
+    press(page, "Review")
+    assert "Sentence changed paper.tex:3 Tidal pruning takes out 60% of the weights." in text_of(page)
+    key(page, "s")
+    key(page, "g")
+    sees(page, "Passed, awaits a signature")
+
+
+def test_the_links_of_one_manuscript_never_lead_to_another(page):
+    upload(page, manuscript_files(OTHER))
+    go_to(page, "Overview")
+    second = manuscript_files(CITING)
+    upload(page, {"second.tex": second["paper.tex"], "refs.bib": BIB})
+    press(page, "Review")
+    assert (text_of(page, "h1"), "1 / 1" in text_of(page)) == ("Sentence needs a claim second.tex", True)
+    press(page, "Upload a corrected version")
+    assert page.input_value("[name=name]") == "second.tex"
+
+
+def test_an_upload_asks_for_its_main_file_and_which_manuscript_it_is_without_being_sent_again(page, embedded):
+    upload(page, manuscript_files(PLAIN))
+    go_to(page, "Overview")
+    files = manuscript_files(OTHER)
+    upload(page, files | {"letter.tex": files["paper.tex"].replace("slow", "cold")})
+    sees(page, "Which is the main file?")
+    with page.expect_navigation():
+        page.click("[name=main][value='paper.tex']")
+    sees(page, "Which manuscript is this?")
+    page.fill("[name=new_name]", "paper.tex")
+    press(page, "Another manuscript")
+    assert (page.get_by_role("alert").is_visible(), page.input_value("[name=new_name]")) == (True, "paper.tex")
+    page.fill("[name=new_name]", "Glaciers")
+    press(page, "Another manuscript")
+    sees(page, "Glaciers · version 1")
+    assert embedded.sql("SELECT count(*) FROM registry_job WHERE arguments != '{}'") == [(0,)]
+
+    press(page, "Versions and name")
+    page.fill("[name=name]", "Lanterns")
+    press(page, "Rename")
+    press(page, "Archive")
+    go_to(page, "Overview")
+    assert ("Lanterns" in text_of(page), "paper.tex" in text_of(page)) == (False, True)
+
+
+def test_a_refused_upload_comes_back_to_its_form_with_what_was_typed(page):
+    press(page, "Upload a manuscript")
+    page.fill("[name=name]", "My thesis")
+    choose(page, "files", "thesis.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600))
+    press(page, "Check it")
+    assert (".docx" in page.get_by_role("alert").inner_text(), page.input_value("[name=name]")) == (True, "My thesis")
+
+
+def test_a_slow_check_shows_its_progress_and_can_be_cancelled(page, embedded, sources):
     sources.fault("crossref", "hang")
-    upload(page, tmp_path, CITING)
+    upload(page, manuscript_files(), waits=False)
     sees(page, "Checking the manuscript")
     page.wait_for_selector("progress[max]")
     press(page, "Cancel")
@@ -128,15 +140,20 @@ def test_a_slow_check_shows_its_progress_and_can_be_cancelled(page, embedded, so
     assert embedded.call("project_status")["manuscripts"] == []
 
 
-def test_keys_move_through_the_queue_and_a_held_key_judges_once(page, embedded, sources):
-    sources.add(**WORK)
-    on_paper = {"paper_id": embedded.call("paper_ingest", identifier=WORK["doi"])["paper_id"], "locator": "abstract"}
-    for statement in ("Encoders gain nothing.", "Encoders gain a lot.", "It is not for encoders."):
-        embedded.call("claim_add", statement=statement, quote="It does not help encoders.", **on_paper)
+def add_claims(embedded, *statements, **evidence):
+    paper_id = embedded.call("paper_ingest", identifier=WORK["doi"])["paper_id"]
+    evidence = {"locator": "abstract", "quote": "It does not help encoders."} | evidence
+    for statement in statements:
+        embedded.call("claim_add", statement=statement, paper_id=paper_id, **evidence)
     embedded.call("claim_check")
+
+
+def test_keys_move_through_the_queue_and_a_held_key_judges_once(page, embedded):
+    add_claims(embedded, "Encoders gain nothing.", "Encoders gain a lot.", "It is not for encoders.")
     page.reload()
     sees(page, "3 claims to judge")
     press(page, "Review")
+    sees(page, "Covers no sentence")
     key(page, "j")
     sees(page, "Encoders gain a lot.")
     give_reason(page, "x", "It says just the opposite.")
@@ -146,7 +163,56 @@ def test_keys_move_through_the_queue_and_a_held_key_judges_once(page, embedded, 
     sees(page, "Encoders gain nothing.")
     page.keyboard.down("s")  # a repeat, since it was never let go
     page.keyboard.up("s")
-    key(page, "n")
+    key(page, "j")
     sees(page, "This claim is contradicted")
     reasons = [claim["reason"] for claim in embedded.call("claim_check")["claims"]]
-    assert reasons == ["judged_unsupported", "ruled_contradicted", "supported"]
+    assert reasons == ["needs_judgement", "ruled_contradicted", "supported"]
+    give_reason(page, "e", "The sentence is gone.")
+    key(page, "n")  # on the last item
+    sees(page, "Nothing waits for your judgement")
+
+
+def test_a_retired_contradiction_that_comes_back_is_shown_with_its_ruling(page, embedded):
+    add_claims(embedded, "Encoders gain a lot.")
+    go_to(page, "Review queue")
+    give_reason(page, "x", "It says just the opposite.")
+    give_reason(page, "e", "The sentence is gone.")
+    add_claims(embedded, "Encoders gain a lot.", quote="It does not help encoders")
+    page.reload()
+    sees(page, "Awaits an owner or an auditor")
+    sees(page, "It says just the opposite.")
+
+
+def test_a_pdf_is_shown_rejected_and_removed_and_then_its_paper(page, embedded):
+    add_claims(embedded)
+    go_to(page, "Papers")
+    press(page, WORK["title"])
+    choose(page, "file", "tidal.pdf", make_pdf("Some Other Title", FINDING))
+    press(page, "Upload its PDF")
+    with page.expect_navigation():
+        page.get_by_role("link", name="tidal.pdf").click()
+    assert (
+        page.get_by_alt_text("Page 1 of the PDF").evaluate(
+            "picture => picture.decode().then(() => picture.naturalWidth)"
+        )
+        > 500
+    )
+    key(page, "p")
+    press(page, "Take the confirmation back")
+    key(page, "n")
+    sees(page, "Rejected by")
+    press(page, "Remove the PDF")
+    assert "tidal.pdf" not in text_of(page)
+    press(page, "Remove the paper")
+    sees(page, "No paper has been taken in yet.")
+
+
+def test_an_owner_erases_the_output_of_a_run(page, embedded):
+    assert embedded.run("run", "--", "echo", "patient 17").returncode == 0
+    go_to(page, "Runs")
+    with page.expect_navigation():
+        page.locator("#result_list tbody a").first.click()
+    sees(page, "The end of its output")
+    press(page, "Erase the output")
+    sees(page, "Its output has been erased.")
+    assert embedded.sql("SELECT log_tail FROM ledger_run") == [("",)]

@@ -13,7 +13,25 @@ PUBLIC = {"login", "enter", "join", "language"}
 ACTIONS = {
     *("logout", "gate_run", "stage", "webhook", "project_start", "member_role", "member_remove", "uninvite"),
     *("token_revoke", "take-in", "waive", "fetch", "confirm", "check", "judge", "retire", "sign"),
-    *("withdraw", "dismiss", "cancel", "ledger_paper_upload", "webhook_test", "invite", "token_create"),
+    *(
+        "withdraw",
+        "dismiss",
+        "cancel",
+        "ledger_paper_upload",
+        "webhook_test",
+        "vouch",
+        "accept",
+        "rename",
+        "archive",
+        "remove",
+        "reject",
+        "unconfirm",
+        "carry-over",
+        "submit",
+        "erase",
+        "invite",
+        "token_create",
+    ),
 }
 OF_THE_LAB = re.compile(r"Tidal|train\.py|Why waves|paper\.tex|(owner|auditor|author|new)@example|laptop|\blab\b")
 
@@ -26,11 +44,13 @@ def addresses(lab):
     found = {}
     for pattern in urlpatterns:
         name, needs = pattern.name, pattern.pattern.converters
-        if name in PUBLIC or name == "elsewhere":
+        if name in PUBLIC or name in ("elsewhere", "registry_job_answer"):  # only its uploader sees a question
             continue
         row = "pk" in needs and (rows.get(name) or getattr(lab, name.split("_")[1]))
         known = {"slug": "lab", "number": 1, "pk": row and row.pk}
         address = reverse(f"admin:{name}", kwargs={each: known[each] for each in needs})
+        if name == "ledger_manuscript_pin":
+            address += f"?number={lab.version.audit.numbers[0]['number_id']}"
         found[name] = address if needs or name == "logout" else f"{address}?project=lab"
     return found
 
@@ -82,7 +102,9 @@ def test_an_outsider_finds_nothing(lab, outsider, visit, method):
 
 def test_an_outsiders_own_pages_show_nothing_of_another_project(lab, outsider, visit):
     client = visit(outsider)
-    own = [address.replace("project=lab", "project=other") for address in addresses(lab).values() if "?" in address]
+    own = [
+        address.replace("project=lab", "project=other") for address in addresses(lab).values() if "?project" in address
+    ]
     for address in [*own, *(f"{address}&q={lab.claim.public_id}" for address in own)]:
         reply = client.get(address)
         assert reply.status_code == 200, address
@@ -115,11 +137,13 @@ def test_no_form_is_taken_from_another_site(lab, owner, visit):
 
 def test_an_empty_or_unstorable_form_is_never_a_fault(lab, owner, visit):
     client = visit(owner)
-    names = "reason outcome subject role email slug url stage manuscript name key statement identifier next"
+    names = (
+        "reason outcome subject role email slug url stage manuscript name key statement identifier next new_name main"
+    )
     for name, address in addresses(lab).items():
         for form in ({}, dict.fromkeys(names.split(), "a\0b")) if name != "logout" else ():
             assert client.post(address, form).status_code < 500, address
-    asked = "q p at tab find project supersedes status then".split()  # noqa: SIM905
+    asked = "q p at tab find project supersedes status then back manuscript number".split()  # noqa: SIM905
     for address in {address.partition("?")[0] for name, address in addresses(lab).items() if name != "picture"}:
         assert client.get(address, dict.fromkeys(set(asked) - {"project"}, "\0")).status_code < 500, address
 

@@ -7,11 +7,10 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from ledger.services.claims import claim_judge
-from registry.web.admin import manuscripts
+from registry.web.admin import uploads
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
-from tests.registry.web.admin.conftest import BODY, PARAPHRASE, PDF
+from tests.registry.web.admin.conftest import PARAPHRASE, PDF
 
 QUEUE = "/admin/projects/lab/review/"
 
@@ -24,13 +23,14 @@ def queued(client):
     """The heading of each item."""
     replies = [client.get(QUEUE)]
     while (place := replies[-1].context["queue"])["place"] < place["count"]:
-        replies.append(client.get(place["after"]))
+        replies.append(client.get(replies[-1].context["after"]))
     return [re.search(r"<h1>(.*?)<", reply.text, re.DOTALL)[1].strip() for reply in replies]
 
 
 def send(client, files, **form):
-    uploads = [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]
-    return client.post("/admin/projects/lab/upload/", {"files": uploads, **form}, follow=True)
+    chosen = [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]
+    address = "/admin/projects/lab/upload/"
+    return client.post(address, {"files": chosen, **form}, headers={"Referer": address}, follow=True)
 
 
 @pytest.fixture
@@ -44,26 +44,71 @@ def passed(paper_id, hand_in, call):
 def test_the_queue_holds_only_what_the_viewer_can_settle_and_the_overview_counts_it(lab, author, auditor, visit):
     for_all = ["Does the source support this?", "Sentence needs a claim", "Sentence needs a claim"]
     assert queued(visit(author)) == for_all
-    assert queued(visit(auditor)) == [for_all[0], "Reference not found", *for_all[1:]]  # the web page was waived
+    assert queued(visit(auditor)) == ["Reference not found", *for_all]  # the web page was waived
     assert "1 claim to judge 2 sentences without evidence Review" in words(visit(author).get("/admin/"))
-    assert "2 sentences without evidence 1 reference to look at" in words(visit(auditor).get("/admin/"))
+    assert "1 reference to look at 1 claim to judge 2 sentences without evidence" in words(
+        visit(auditor).get("/admin/")
+    )
 
 
-def test_the_gate_of_an_earlier_version_asks_for_nothing(lab, auditor, visit, hand_in):
-    hand_in(f"{BODY} One more sentence.")
-    assert queued(visit(auditor)) == ["Does the source support this?"]
+def test_the_queue_follows_a_version_that_no_gate_has_judged(lab, auditor, visit, hand_in):
+    hand_in(f"{CITING} {PARAPHRASE}")
+    assert queued(visit(auditor)) == ["Does the source support this?", "Sentence needs a claim"]
 
 
-def test_the_bars_count_live_claims_only(lab, owner, visit, call):
-    on_paper = {"paper_id": lab.paper.public_id, "locator": "abstract"}
-    retired = call("claim_add", statement="Gone.", **on_paper)["claim_id"]
-    call("claim_retire", claim_id=retired, reason="Not needed.")
-    call("claim_add", statement="Also in its place.", supersedes=retired, **on_paper)
-    claim_judge(owner, lab.claim, "refutes", "It says otherwise.")
-    call("claim_add", statement=VERBATIM, supersedes=lab.claim.public_id, **on_paper)
-    call("claim_check")
-    [card] = visit(owner).get("/admin/").context["cards"]
-    assert card["claims"] == call("project_status")["claims"] == {"verified": 1, "unverified": 1, "contradicted": 1}
+def test_every_count_of_a_manuscript_agrees_once_something_is_settled(lab, owner, visit):
+    client, address = visit(owner), f"/admin/ledger/manuscript/{lab.manuscript.pk}/change/"
+    subject = next(row["subject"] for row in lab.blockers if row["key"] == "invented")
+    client.post(address.replace("change", "waive"), {"subject": subject, "reason": "On my shelf."})
+    text, report = client.get(address).text, client.get(address, {"tab": "report"})
+    [card] = client.get("/admin/").context["cards"]
+    counts = {
+        int(re.search(r"(\d+) things stand in the way", text)[1]),
+        len(re.findall(r'<li><a class="is-', text)),
+        len(report.context["page"]),
+        sum(count for _, count in card["manuscripts"][0]["blockers"]),
+    }
+    assert counts == {len(lab.blockers) - 2}  # the web page was waived before
+    assert set(re.findall(r'change/#(\w+)">Open', report.text)) <= set(re.findall(r' id="(\w+)"', text))
+
+
+def test_a_retracted_reference_has_its_title_and_remedy_and_is_never_called_verified(owner, sources, visit):
+    sources.add(**WORK)
+    sources.retract(WORK["doi"])
+    client = visit(owner)
+    address = send(client, manuscript_files(r"It works~\cite{tidal}.")).request["PATH_INFO"]
+    citation = f"/admin/ledger/citation/{owner.project.citations.get().pk}/change/"
+    for page in (address, f"{address}?tab=report", f"{address}?tab=references", citation, QUEUE):
+        shown = words(client.get(page))
+        assert (WORK["title"] in shown, "Remove the citation" in shown) == (True, True), page
+        assert not re.search(r"Verified|1 verified", shown), page
+
+
+def test_entries_that_an_outage_left_unchecked_are_not_offered_to_be_waived_together(owner, sources, visit):
+    for source in ("arxiv", "crossref", "openalex", "s2", "datacite", "doi", "dblp"):
+        sources.fault(source, "outage")
+    preprint = "@misc{pre, author={Ada Example}, title={On Waves}, year=2021, url={https://arxiv.org/abs/2101.00001}}"
+    client = visit(owner)
+    send(client, manuscript_files(r"See~\cite{pre,site}.", BIB + preprint))
+    first = client.get(QUEUE)
+    items = {reply.context["kind"]: reply for reply in (first, client.get(first.context["after"]))}
+    assert ("On Waves" in items["unasked"].text, "checkbox" in items["unasked"].text) == (True, False)
+    assert all("On Waves" not in reply.text for kind, reply in items.items() if kind != "unasked")
+
+
+@pytest.mark.parametrize(
+    ("address", "form", "told"),
+    [
+        ("papers/add/", {"year": "2020"}, "Give an identifier, a title, or both."),
+        ("claims/add/", {"statement": "It works.", "run_id": "seven"}, "“Run” is not valid."),
+        ("claims/add/", {"statement": "It works.", "paper_id": "P999"}, "P999"),
+        ("stage/", {"stage": "submitted"}, "blocked"),
+    ],
+)
+def test_a_refusal_names_no_tool_and_no_argument(lab, owner, visit, address, form, told):
+    shown = words(visit(owner).post(f"/admin/projects/lab/{address}", form, follow=True))
+    assert told in shown
+    assert not re.search(r"`|Value error|arguments|[a-z]_[a-z]", shown)
 
 
 def test_a_signed_pass_stops_reading_as_ready_once_the_evidence_changes(passed, auditor, visit, hand_in):
@@ -108,11 +153,11 @@ def test_a_bibliography_alone_is_checked_and_its_works_taken_in(owner, sources, 
     ("files", "told"),
     [({}, "Choose at least one file"), ({"a.zip": "PK\3\4 no zip"}, "zip"), ({"big.bib": "x" * 200}, "at most")],
 )
-def test_a_bad_upload_is_explained_and_keeps_the_form(owner, sources, visit, monkeypatch, files, told):
-    monkeypatch.setattr(manuscripts, "MOST_BYTES", 100)
+def test_a_bad_upload_is_explained_above_its_form(owner, sources, visit, monkeypatch, files, told):
+    monkeypatch.setattr(uploads, "MOST_BYTES", 100)
     reply = send(visit(owner), files, name="My paper")
-    assert told in reply.context["form"].non_field_errors()[0]
-    assert ('value="My paper"' in reply.text, owner.project.manuscripts.exists()) == (True, False)
+    assert told in re.search(r'role="alert">(.*?)</p>', reply.text)[1]
+    assert ("Check it" in words(reply), owner.project.manuscripts.exists()) == (True, False)
 
 
 def test_a_refused_claim_keeps_what_was_typed(lab, author, visit):
@@ -124,8 +169,8 @@ def test_a_refused_claim_keeps_what_was_typed(lab, author, visit):
 def test_a_draft_that_does_not_hold_is_shown_and_can_be_corrected(lab, author, visit):
     client, add = visit(author), "/admin/projects/lab/claims/add/"
     draft = {"statement": "Waves cut 60% of all weights.", "paper_id": lab.paper.public_id, "locator": "abstract"}
-    reply = client.post(add, draft | {"quote": "We prune decoders in waves.", "in_queue": ""}, follow=True)
-    assert "<h1>A figure is not in the quotation" in reply.text
+    reply = client.post(add, draft | {"quote": "We prune decoders in waves."}, follow=True)
+    assert "A figure is not in the quotation" in words(reply)
     form = client.get(add, {"supersedes": reply.context["claim"].public_id}).context["form"]
     reply = client.post(add, {field.name: field.value() for field in form} | {"quote": VERBATIM}, follow=True)
     assert (reply.context["claim"].reason, reply.context["claim"].sentence) == ("needs_judgement", draft["statement"])
