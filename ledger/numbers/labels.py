@@ -96,9 +96,8 @@ def _cell_wordings(cell: Cell, table: Table) -> Iterator[Wording]:
 
 
 def _wording(kind: Words, own: Words, near: Words, far: Words, role: Words, phrase: str) -> Wording:
-    return Wording(
-        _as_spread(kind) if role == SPREAD else kind, own | role, own | role | near, own | role | near | far, role
-    )
+    own |= role
+    return Wording(_as_spread(kind) if role == SPREAD else kind, own, own | near, own | near | far, role, phrase)
 
 
 def _as_spread(kind: Words) -> Words:
