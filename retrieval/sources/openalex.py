@@ -35,7 +35,7 @@ def by_dois(dois: Sequence[str]) -> dict[str, list[Record]]:
 
 def by_titles(titles: Sequence[str]) -> list[Record]:
     """Works whose titles hold every word of one of these. They share one page, so only a lone title's miss counts."""
-    wanted = "|".join(map(_searchable, titles))
+    wanted = "|".join(map(searchable, titles))
     params: dict[str, str | int] = {"filter": f"title.search:{wanted}", "select": BRIEF}
     return ask(Request(NAME, "/works", params | {"per_page": PAGE if len(titles) > 1 else 50}), parse_list)
 
@@ -46,7 +46,7 @@ def journals_named(name: str) -> list[Record]:
     def parse(reply: Reply) -> list[Record]:
         return [_journal(source) for source in reply.json()["results"] if source.get("issn")]
 
-    return ask(Request(NAME, "/sources", {"search": _searchable(name), "per_page": 25}), parse)
+    return ask(Request(NAME, "/sources", {"search": searchable(name), "per_page": 25}), parse)
 
 
 def _journal(source: Json) -> Record:
@@ -54,7 +54,7 @@ def _journal(source: Json) -> Record:
     return Record(NAME, "", source_id=" ".join(source["issn"]), venues=distinct(names))
 
 
-def _searchable(text: str) -> str:
+def searchable(text: str) -> str:
     """A comma would begin another filter, so a number that holds one is left out."""
     return " ".join(word for word in search_words(text) if "," not in word)
 

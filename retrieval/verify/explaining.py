@@ -7,7 +7,7 @@ from registry_common.messages import message as _
 from retrieval.failures import BUDGET_SPENT, SourceFailure
 from retrieval.findings import Comparison, Finding, Verdict
 from retrieval.matching.agreement import Agreement
-from retrieval.matching.bylines import strangers_in
+from retrieval.matching.bylines import is_start_of, strangers_in
 from retrieval.services import label
 from retrieval.verify.fields import Match
 from retrieval.verify.notices import notices_on, retracted_by
@@ -106,6 +106,8 @@ def _is_slip(match: Match, name: str) -> bool:
         return has_near_title(match)
     if name == "authors":
         cited, record = match.cited, match.record
+        if record.is_old_deposit and is_start_of(record.authors, cited.authors):
+            return True  # it may be the record that is short
         is_since_published = record.kind == "preprint" and match.of("venue") == DIFFERENT
         allowed = JOINED_SINCE_THE_PREPRINT * len(cited.authors) if is_since_published else 0
         return len(strangers_in(cited.authors, record.authors)) <= allowed

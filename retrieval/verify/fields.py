@@ -96,8 +96,8 @@ def _authors(cited: Reference, record: Record, *, same_place: bool) -> Agreement
     if agreement == DIFFERENT and is_deposit and is_start_of(record.authors, cited.authors):
         if record.is_old_deposit and same_place and INDEX_ENTRY.fullmatch("; ".join(record.authors)):
             return SAME
-        is_alone = len(record.authors) == 1 and (same_place or len(cited.authors) > 2)
-        if record.is_old_deposit or is_alone or len(record.authors) >= LONG_LIST:
+        is_alone = len(record.authors) == 1 and (record.is_old_deposit or len(cited.authors) > 3)
+        if is_alone or len(record.authors) >= LONG_LIST:
             return UNSURE  # the deposit may have been cut short
     return agreement
 

@@ -77,8 +77,8 @@ def test_a_finding_that_was_stored_without_a_severity_has_one():
     [
         ({"title": TITLE.partition(" for")[0]}, "title", "DIFFERENT"),
         ({"title": "Élagage des décodeurs"}, "title", "UNSURE"),
-        ({"authors": AUTHORS[:2], "years": (1999,)}, "authors", "UNSURE"),
-        ({"authors": AUTHORS[:2]}, "authors", "DIFFERENT"),
+        ({"authors": AUTHORS[:1], "years": (1999,)}, "authors", "UNSURE"),
+        ({"authors": AUTHORS[:1]}, "authors", "DIFFERENT"),
         ({"venues": ("Zeitschrift für Beispiele",)}, "venue", "SAME"),
         ({"venues": ("Journal of Failed Examples and Notes",), "pages": "9"}, "venue", "DIFFERENT"),
         ({"kind": "incollection", "years": (2022,), "venues": ("Tides",)}, "year", "SAME"),
