@@ -5,9 +5,10 @@ RUN python -m venv /opt/registry \
 
 FROM python:3.11-slim
 COPY --from=build /opt/registry /opt/registry
-RUN useradd --create-home --uid 10001 registry
+# A new volume at /models takes this folder's owner.
+RUN useradd --create-home --uid 10001 registry && install --directory --owner registry /models
 USER registry
 WORKDIR /home/registry
-ENV PATH=/opt/registry/bin:$PATH PYTHONUNBUFFERED=1
+ENV PATH=/opt/registry/bin:$PATH PYTHONUNBUFFERED=1 REGISTRY_MODELS=/models
 EXPOSE 8000
 CMD ["research-registry", "--help"]

@@ -18,6 +18,8 @@ x-environment: &environment
   REGISTRY_PRIVATE_WEBHOOKS: ${REGISTRY_PRIVATE_WEBHOOKS:-}
   REGISTRY_SOURCE_LIMITS: ${REGISTRY_SOURCE_LIMITS:-}
   REGISTRY_SEARCH_SECONDS: ${REGISTRY_SEARCH_SECONDS:-}
+  REGISTRY_MODELS: /models
+  REGISTRY_MODELS_FETCH: ${REGISTRY_MODELS_FETCH:-}
   OPENALEX_API_KEY: ${OPENALEX_API_KEY:-}
   SEMANTIC_SCHOLAR_API_KEY: ${SEMANTIC_SCHOLAR_API_KEY:-}
   EXA_API_KEY: ${EXA_API_KEY:-}
@@ -27,6 +29,8 @@ x-application: &application
   init: true
   restart: unless-stopped
   environment: *environment
+  volumes:
+    - models:/models
   depends_on:
     migrate: {condition: service_completed_successfully}
     redis: {condition: service_healthy}
@@ -74,6 +78,13 @@ services:
     depends_on:
       postgres: {condition: service_healthy}
 
+  # Nothing waits for it. Until it has finished, an audit does the rest and says what it could not read.
+  models:
+    <<: *application
+    restart: on-failure:3
+    command: [research-registry, models, fetch]
+    depends_on: {}
+
   web:
     <<: *application
     command: [research-registry, serve, --web-only, --bind, "0.0.0.0:8000", --processes, "2"]
@@ -99,3 +110,4 @@ services:
 
 volumes:
   database:
+  models:

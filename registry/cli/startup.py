@@ -22,6 +22,7 @@ def start_django(*, migrate: bool = False) -> None:
 
     from ledger import guards
     from registry.accounts.users import default_project_ensure
+    from registry.instance.disks import full_disk
 
     try:
         if migrate or _is_behind():
@@ -29,6 +30,8 @@ def start_django(*, migrate: bool = False) -> None:
         guards.require()
         default_project_ensure()
     except DatabaseError as problem:
+        if disk_full := full_disk(problem):
+            raise disk_full from None
         message = f"The database cannot be used: {' '.join(str(problem).split())}"
         raise Unavailable("database_unavailable", message, "`research-registry doctor` shows the settings.") from None
 

@@ -28,9 +28,10 @@ def full_disk(problem: BaseException) -> Unavailable | None:
     """The refusal to give, if the cause is a full disk."""
     # Django wraps the database's own error.
     cause = problem if isinstance(problem, OSError) else problem.__cause__ or problem
+    sqlite_error = getattr(cause, "sqlite_errorname", "")
     if getattr(cause, "sqlstate", "") == "53100":
         message = _("The disk of the PostgreSQL server is full.")
-    elif getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL":
+    elif sqlite_error == "SQLITE_FULL" or (sqlite_error.startswith("SQLITE_IOERR") and _is_nearly_full(data_folder())):
         message = _("The disk that holds {path} is full.", path=data_folder())
     elif isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
         path = cause.filename or next(_full_folders(), None)
@@ -48,5 +49,9 @@ def _full_folders() -> Iterator[Path]:
     for find in (Path.cwd, data_folder, tempfile.gettempdir):
         with suppress(OSError):
             folder = Path(find())
-            if shutil.disk_usage(folder).free < NEARLY_FULL_BYTES:
+            if _is_nearly_full(folder):
                 yield folder
+
+
+def _is_nearly_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < NEARLY_FULL_BYTES

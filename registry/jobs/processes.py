@@ -39,8 +39,8 @@ def _context() -> Any:
     return context
 
 
-def _child_main(pipe: Connection) -> None:
-    import_module(CHILD_MODULE).perform_jobs(pipe)
+def _child_main(module: str, pipe: Connection) -> None:
+    import_module(module).perform_jobs(pipe)
 
 
 def kill_descendants(process: psutil.Process) -> None:
@@ -56,7 +56,7 @@ class JobProcess:
 
     def __init__(self) -> None:
         self.pipe, childs_end = multiprocessing.Pipe()
-        self.child = _context().Process(target=_child_main, args=(childs_end,))
+        self.child = _context().Process(target=_child_main, args=(CHILD_MODULE, childs_end))
         self.child.start()
         childs_end.close()
         self.usage = psutil.Process(self.child.pid)

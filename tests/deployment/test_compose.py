@@ -27,6 +27,7 @@ from tests.fixtures.ledger import WORK
 
 SECRETS = ("POSTGRES_PASSWORD", "REGISTRY_OWNER_PASSWORD", "REGISTRY_APP_PASSWORD", "REGISTRY_SECRET_KEY")
 GIVEN = {name: f"{secrets.token_hex(32)}/@:'" for name in SECRETS} | {"REGISTRY_PUBLIC_URL": "https://lab.example.org"}
+GIVEN["REGISTRY_MODELS_FETCH"] = "0"
 
 
 def compose(folder, given):
@@ -56,6 +57,15 @@ def test_only_the_web_port_is_published_and_only_migrate_holds_the_owners_passwo
     }
 
 
+@pytest.mark.outside
+def test_the_models_are_fetched_to_where_the_workers_look_and_nothing_waits_for_them(tmp_path):
+    services = json.loads(compose(tmp_path, GIVEN).stdout)["services"]
+    for name in ("models", "worker", "web"):
+        [volume] = services[name]["volumes"]
+        assert (volume["source"], volume["target"]) == ("models", services[name]["environment"]["REGISTRY_MODELS"])
+    assert not any("models" in service.get("depends_on", ()) for service in services.values())
+
+
 def test_djangos_deployment_check_is_clean(tmp_path):
     check = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(check, env=Instance(tmp_path, **GIVEN).env, capture_output=True, text=True)
@@ -70,8 +80,8 @@ class Plain:
         self.ports = {port: str(free_port()) for port in ("5432", "6379", "8000")}
         text = re.sub(r"\b(postgres|redis|0\.0\.0\.0):(?=\d{4})", "127.0.0.1:", compose(instance.folder, GIVEN).stdout)
         text = re.sub(r'(?<=[:"])(5432|6379|8000)\b', lambda port: self.ports[port[0]], text)
-        self.services = json.loads(text)["services"]
-        instance.env["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+        self.services = json.loads(text.replace('"/models"', json.dumps(os.environ["REGISTRY_MODELS"])))["services"]
+        instance.env["PATH"] = f"{Path(instance.command).parent}:{os.environ['PATH']}"
         instance.url = f"http://127.0.0.1:{self.ports['8000']}"
 
     def run(self, name, *command):
@@ -82,7 +92,7 @@ class Plain:
         needs = {name: service.get("depends_on", ()) for name, service in self.services.items()}
         for name in TopologicalSorter(needs).static_order():
             process = self.start(name, self.services[name]["command"])
-            if name == "migrate":
+            if name in ("migrate", "models"):
                 assert process.wait() == 0, process.log.read_text()
             else:
                 wait_until(lambda: self.is_healthy(name))  # noqa: B023
@@ -111,8 +121,11 @@ class Plain:
 
 @pytest.mark.team
 @pytest.mark.outside
-def test_a_team_starts_from_an_embedded_backup_works_unprivileged_and_is_restored_from_a_dump(embedded, sources):
+def test_a_team_starts_from_an_embedded_backup_works_unprivileged_and_is_restored_from_a_dump(
+    embedded, sources, plain_install
+):
     sources.add(**WORK)
+    embedded.command = plain_install
     token = embedded.run("token", "create").stdout.strip()
     assert embedded.run("backup", "embedded.sqlite3").returncode == 0
     with postgres_folder("--auth-host=scram-sha-256") as folder:

@@ -14,6 +14,7 @@ import pytest
 from tests.deployment.caller import Caller
 from tests.deployment.servers import Supervised, free_port, postgres_answers, postgres_command, postgres_folder
 from tests.fixtures.instances import COMMAND, Instance, wait_until
+from tests.fixtures.manuscripts import files_argument
 
 pytestmark = pytest.mark.outside
 
@@ -27,10 +28,17 @@ class Trial:
         self.caller, self.pool, self.writes = Caller(self.url, token), ThreadPoolExecutor(200), []
 
     def write(self, n):
-        """A queued write, a quick one, and one that would leave a second row if it were done twice."""
+        """A queued write, a quick one, an audit, and a gate that stores its audit with a new manuscript."""
         paper = self.caller.call("paper_ingest", identifier=f"10.1234/fault.{n}")["paper_id"]
         claim = self.caller.call("claim_add", statement=f"Statement {n} holds.", paper_id=paper)["claim_id"]
-        return {"paper.ingested": paper, "claim.added": claim, "gate.judged": self.caller.call("gate_check")["gate_id"]}
+        entry = f"title={{Study {n} of Tides}}, author={{Ada Example}}, year=2020, doi={{10.1234/fault.{n}}}"
+        files = files_argument(
+            rf"Tides were studied~\cite{{k}}. We reach 61.{n}\% accuracy.", f"@article{{k, {entry}}}"
+        )
+        audit = self.caller.call("manuscript_audit", files=files)
+        assert [len(audit[part]) for part in ("references", "citations", "numbers")] == [1, 1, 1]
+        gate = self.caller.call("gate_check", files=files, manuscript=f"paper {n}")["gate_id"]
+        return {"paper.ingested": paper, "claim.added": claim, "gate.judged": gate}
 
     def start_a_write(self):
         n = len(self.writes)
@@ -67,7 +75,9 @@ class Trial:
         acknowledged = Counter(item for write in self.writes for item in write.result().items())
         client = {"REGISTRY_URL": self.url, "REGISTRY_TOKEN": self.token}
         assert self.instance.run("export", env=client).returncode == self.instance.run("verify").returncode == 0
-        events = map(json.loads, (self.instance.folder / ".research/events.jsonl").read_text().splitlines())
+        events = list(map(json.loads, (self.instance.folder / ".research/events.jsonl").read_text().splitlines()))
+        versions = Counter(event["data"]["name"] for event in events if event["kind"] == "manuscript.recorded")
+        assert versions == {f"paper {n}": 1 for n in range(len(self.writes))}
         kinds = {kind for kind, _ in acknowledged}
         assert Counter((e["kind"], e["subject"]) for e in events if e["kind"] in kinds) == acknowledged
         assert set(acknowledged.values()) == {1}

@@ -4,11 +4,13 @@ import os
 import signal
 import subprocess
 
+import httpx
 import pytest
 
 from tests.deployment.caller import Caller
 from tests.fixtures.instances import wait_until
 from tests.fixtures.ledger import WORK
+from tests.fixtures.manuscripts import files_argument
 from tests.ports import CLOSED
 
 
@@ -31,6 +33,7 @@ def test_serve_stops_cleanly_in_mid_job_and_leaves_the_job_for_the_next_start(em
     assert server.wait(30) == 0
     wait_until(lambda: not alive_in_group(server), 10)
     assert server.log.read_text() == said
+    assert not list(embedded.folder.glob("celerybeat*"))
     assert embedded.call("job_status", job_id=job)["status"] == "running"
 
 
@@ -47,8 +50,29 @@ def test_a_part_is_healthy_once_it_runs_and_stops_cleanly(team, role):
     assert team.run(role, "--check").returncode == 3
     part = team.part(role)
     wait_until(lambda: team.run(role, "--check").returncode == 0)
+    assert not list(team.folder.glob("celerybeat*"))
     part.terminate()
-    assert (part.wait(30), part.log.read_text().count("\n"), alive_in_group(part)) == (0, 1, [])
+    assert (part.wait(30), part.log.read_text().count("\n")) == (0, 1)
+    wait_until(lambda: not alive_in_group(part), 10)
+
+
+@pytest.mark.team
+def test_a_missing_worker_is_named_and_the_broker_is_not_blamed(team):
+    def warnings():
+        return httpx.get(f"{team.url}/healthz", trust_env=False).raise_for_status().json().get("warnings", [])
+
+    team.serve("--web-only")
+    caller = Caller.of(team)
+    audit = caller.start("manuscript_audit", files=files_argument(), only="numbers")
+    assert warnings() == [f"No worker for the queue “{queue}” has started." for queue in ("general", "models")]
+    assert ("has started" in team.logs(), "broker" in team.logs()) == (True, False)
+
+    team.part("beat")
+    team.part("worker", "--queue", "general")
+    assert caller.call("ref_verify", title="Tides", year=2020)["verdict"]
+    assert (caller.job(audit)["status"], len(warnings())) == ("queued", 1)
+    team.part("worker", "--queue", "models")
+    assert (caller.ended(audit)["status"], warnings()) == ("done", [])
 
 
 @pytest.mark.parametrize(

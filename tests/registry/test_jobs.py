@@ -7,7 +7,9 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from ledger.models import Member
+from ledger.models import Member, Search
+from ledger.services import searches
+from registry import tasks
 from registry.jobs import queue
 from registry.jobs.leases import run_exclusively
 from registry.models import Job, ScheduledTask
@@ -97,3 +99,10 @@ def test_a_scheduled_task_has_one_holder_and_outlives_its_crash(transactional_db
     run_exclusively("count", lambda progress: done.append("once the lease has lapsed"))
     run_exclusively("count", lambda progress: done.append("once it is free"))
     assert done == ["once the lease has lapsed", "once it is free"]
+
+
+def test_old_searches_are_pruned(project):
+    old, new = (Search.objects.create(project=project, tool="academic_search") for _ in range(2))
+    Search.objects.filter(pk=old.pk).update(created_at=timezone.now() - searches.KEPT_FOR - timedelta(hours=1))
+    tasks.tidy()
+    assert Search.objects.get() == new

@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from registry.cli.main import main
 from tests.fixtures.instances import Instance
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import CITING, manuscript_files
@@ -73,9 +75,37 @@ def test_what_is_missing_gets_one_line_and_exit_code_2(embedded, arguments):
     assert "absent" in done.stderr
 
 
-def test_a_server_that_is_down_exits_3(embedded):
-    done = embedded.run("tools", env={"REGISTRY_URL": f"http://{CLOSED}", "REGISTRY_TOKEN": "rr_secret"})
-    assert (done.returncode, "cannot be reached" in done.stderr, "rr_secret" in done.stderr) == (3, True, False)
+def test_a_server_that_is_down_exits_3(monkeypatch, capsys):
+    monkeypatch.setattr("registry.cli.remote.RETRY_PAUSES", (0, 0))
+    monkeypatch.setenv("REGISTRY_URL", f"http://{CLOSED}")
+    monkeypatch.setenv("REGISTRY_TOKEN", "rr_secret")
+    code, said = main(["tools"]), capsys.readouterr().err
+    assert (code, "cannot be reached" in said, "rr_secret" in said) == (3, True, False)
+
+
+@pytest.mark.outside
+def test_a_full_disk_is_named(embedded):
+    small = embedded.folder / "small"
+    small.mkdir()
+
+    def on_a_small_disk(kilobytes, *arguments, **env):
+        bubble = ["bwrap", "--dev-bind", "/", "/", "--size", str(kilobytes * 1024), "--tmpfs", small]
+        process = embedded.start(*bubble, embedded.command, *arguments, env=env)
+        return process.wait(), process.log.read_text()
+
+    for code, said in (on_a_small_disk(8, "export", small), on_a_small_disk(200, "tools", REGISTRY_HOME=str(small))):
+        assert (code, f"The disk that holds {small}" in said, "Traceback" in said) == (3, True, False), said
+
+
+def test_reviewers_comments_are_exported_only_on_request_and_never_reach_git(embedded):
+    embedded.call("review_response", comments="1. Why waves?")
+    letter = embedded.folder / ".research/review/letter.md"
+    assert embedded.run("export", "--with-reviews").returncode == embedded.run("verify").returncode == 0
+    assert "Why waves?" in letter.read_text()
+    for command in (["init"], ["add", ".research"], ["grep", "--cached", "Why waves"]):
+        found = subprocess.run(["git", *command], cwd=embedded.folder, capture_output=True)
+    assert found.returncode == 1
+    assert (embedded.run("export").returncode, letter.exists()) == (0, False)
 
 
 def test_first_commands_may_start_together(tmp_path):
