@@ -46,9 +46,7 @@ def _is_behind() -> bool:
     with connection.cursor() as cursor:
         cursor.execute("SELECT app, name FROM django_migrations")
         applied = set(cursor.fetchall())
-    shipped = {
-        (app.label, file.stem) for app in apps.get_app_configs() for file in Path(app.path).glob("migrations/0*.py")
-    }
+    shipped = _shipped_migrations()
     if newer := sorted(name for name in applied - shipped if name[0] in apps.app_configs):
         raise Refusal(
             "database_too_new", f"A later release has migrated this database ({'.'.join(newer[0])}).", "Upgrade."
@@ -56,6 +54,14 @@ def _is_behind() -> bool:
     if shipped - applied:
         return True
     return not _is_set_up()
+
+
+def _shipped_migrations() -> set[tuple[str, str]]:
+    from django.apps import apps
+
+    return {
+        (app.label, file.stem) for app in apps.get_app_configs() for file in Path(app.path).glob("migrations/0*.py")
+    }
 
 
 def _is_set_up() -> bool:
@@ -68,11 +74,16 @@ def _is_set_up() -> bool:
 def _migrate(always: bool) -> None:
     from django.conf import settings
     from django.core.management import call_command
+    from django.db import connection
     from filelock import FileLock
 
     from registry.accounts.users import default_project_ensure
+    from registry.cli.new_database import create_tables
 
     with FileLock(settings.REGISTRY_HOME / "migrate.lock"):  # two first commands may start together
-        if always or _is_behind():
+        if not always and connection.vendor == "sqlite" and not connection.introspection.table_names():
+            create_tables(_shipped_migrations())
+            default_project_ensure()
+        elif always or _is_behind():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
             default_project_ensure()
