@@ -8,7 +8,7 @@ from ledger.rules.gate import judge
 from ledger.rules.units import TextUnit
 from ledger.services.actors import Actor
 from ledger.services.claims import NewClaim, claim_add, claim_judge
-from ledger.services.decisions import blocker_to_settle
+from ledger.services.decisions import blocker_to_settle, no_longer_blocks
 from ledger.services.drafts import DraftSource, drafts_for, source_keep, source_look_up
 from ledger.services.events import locked
 from ledger.services.gate_state import stored_state
@@ -32,7 +32,7 @@ def claim_carry_over(actor: Actor, claim: Claim, manuscript: Manuscript) -> Clai
         changes = [row for row in judge(state).blockers if row.claim_id == claim.public_id]
         unit = next((state.unit_at[row.place] for row in changes if "carry_over" in row.settled_by), None)
         if unit is None:
-            raise Conflict("nothing_to_settle", _("That no longer blocks as it did."), _("Look at the report again."))
+            raise no_longer_blocks()
         was_the_sentence = not claim.sentence or wording(claim.statement) == wording(claim.sentence)
         new = NewClaim(
             statement=unit.text if was_the_sentence or claim.run else claim.statement,
@@ -65,7 +65,7 @@ def draft_look_up(
 ) -> AcceptedDraft:
     """The slow half of accepting a draft."""
     state = stored_state(project, manuscript.latest)
-    blocker = blocker_to_settle(state, subject, "accept_draft")
+    blocker = blocker_to_settle(judge(state), subject, "accept_draft")
     unit, wanted = state.unit_at[blocker.place], [key] if key else blocker.key.split(", ")
     drafts = [row for row in drafts_for(project, state, [unit]) if row.key in wanted and (quote or row.passages)]
     if not drafts:
@@ -83,7 +83,7 @@ def draft_accept(actor: Actor, draft: AcceptedDraft) -> Claim:
     actor.require_person("accept a drafted claim")
     with locked(actor.project):
         if not actor.project.manuscripts.filter(latest=draft.manuscript.latest_id).exists():
-            raise Conflict("nothing_to_settle", _("That no longer blocks as it did."), _("Look at the report again."))
+            raise no_longer_blocks()
         paper, at = source_keep(actor, draft.source), (draft.manuscript, draft.unit)
         new = NewClaim(draft.statement, paper=paper, locator=draft.locator, quote=draft.quote, at=at)
         return _added_as_supported(actor, new)

@@ -1,11 +1,12 @@
 """A member's word on what an audit leaves open: a doubted citation, untraced numbers, or a number's source."""
 
+from collections.abc import Sequence
+
 from ledger.models import Decision, Manuscript, NumberPin, Project
 from ledger.numbers.findings import Pin
 from ledger.rules.chain import digest
-from ledger.rules.gate import judge
+from ledger.rules.gate import Report, judge
 from ledger.rules.gate.blocker import Blocker, Deed
-from ledger.rules.gate.state import GateState
 from ledger.services.actors import REVIEWERS, Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.gate_state import stored_state
@@ -13,33 +14,38 @@ from registry_common.errors import Conflict, Forbidden, Missing
 from registry_common.messages import message as _
 
 
-def blocker_to_settle(state: GateState, subject: str, deed: Deed) -> Blocker:
+def blocker_to_settle(report: Report, subject: str, deed: Deed) -> Blocker:
     """One that a member has already decided on counts too, so that they can change their mind."""
-    report = judge(state)
     for blocker in [*report.blockers, *(row.blocker for row in report.decided)]:
         if blocker.subject == subject and deed in blocker.settled_by:
             return blocker
-    raise Conflict("nothing_to_settle", _("That no longer blocks as it did."), _("Look at the report again."))
+    raise no_longer_blocks()
+
+
+def no_longer_blocks() -> Conflict:
+    return Conflict("nothing_to_settle", _("That no longer blocks as it did."), _("Look at the report again."))
 
 
 def doubt_judge(actor: Actor, manuscript: Manuscript, subject: str, outcome: str, note: str = "") -> Decision:
     actor.require_person("judge a citation")
     with locked(actor.project):
         state = stored_state(actor.project, manuscript.latest)
-        blocker = blocker_to_settle(state, subject, "judge_doubt")
+        blocker = blocker_to_settle(judge(state), subject, "judge_doubt")
         _require_rank(actor, blocker.needs_reviewer)
         work = state.fingerprints[blocker.key]
         return _decide(actor, blocker, Decision.Kind.CITATION, outcome, note, key=blocker.key, work=work)
 
 
-def numbers_vouch(actor: Actor, manuscript: Manuscript, subject: str, outcome: str, note: str = "") -> Decision:
+def numbers_vouch(actor: Actor, manuscript: Manuscript, subjects: Sequence[str], outcome: str, note: str = "") -> None:
     """It lasts while the table's numbers, or the sentence, stand. Rejecting takes it back."""
     actor.require_person("vouch for numbers")
     with locked(actor.project):
         state = stored_state(actor.project, manuscript.latest)
-        earlier = state.decisions.get(subject)
-        _require_rank(actor, earlier is not None and earlier.by_reviewer and not earlier.accepted)
-        return _decide(actor, blocker_to_settle(state, subject, "vouch"), Decision.Kind.NUMBERS, outcome, note)
+        report = judge(state)
+        for subject in dict.fromkeys(subjects):
+            earlier = state.decisions.get(subject)
+            _require_rank(actor, earlier is not None and earlier.by_reviewer and not earlier.accepted)
+            _decide(actor, blocker_to_settle(report, subject, "vouch"), Decision.Kind.NUMBERS, outcome, note)
 
 
 def _require_rank(actor: Actor, reviewer_said_no: bool) -> None:

@@ -84,11 +84,15 @@ def doubt_judge(call: Call, args: DecisionInput) -> Decided:
     return Decided(subject=args.subject, outcome=args.outcome)
 
 
+class VouchInput(DecisionInput):
+    others: list[str] = Field([], max_length=500, description="More subjects, such as the abstract's other sentences.")
+
+
 @operation(writes=True, listed=False)
-def numbers_vouch(call: Call, args: DecisionInput) -> Decided:
+def numbers_vouch(call: Call, args: VouchInput) -> Decided:
     """Vouch for the untraced numbers of a table or of a sentence in the abstract, or take that back."""
     manuscript = manuscript_required(call.project, args.manuscript)
-    decisions.numbers_vouch(call.actor, manuscript, args.subject, args.outcome, args.note)
+    decisions.numbers_vouch(call.actor, manuscript, [args.subject, *args.others], args.outcome, args.note)
     return Decided(subject=args.subject, outcome=args.outcome)
 
 

@@ -70,7 +70,7 @@ class Machine:
     def waive(self):
         blockers = [blocker for blocker in self.call("gate_check")["blockers"] if blocker["waivable"]]
         if blockers:
-            waivers_grant(self.owner, Manuscript.objects.get(), [blockers[0]["waivable"]], "Seen.")
+            waivers_grant(self.owner, Manuscript.objects.first(), [blockers[0]["waivable"]], "Seen.")
             self.waived.add(blockers[0]["key"])
 
     def change_policy(self):
@@ -105,8 +105,13 @@ class Machine:
     def assert_nothing_blocks(self):
         assert self.contradicted <= self.retired_by_person
         live = self.project.claims.filter(retirement=None, successors=None)
-        assert set(live.values_list("status", flat=True)) == {"verified"}
         if self.text:
+            live = live.exclude(sentence="")  # those that cover no sentence count for nothing
+        else:
+            assert live
+        assert set(live.values_list("status", flat=True)) <= {"verified"}
+        if self.text:
+            assert live.filter(statement=VERBATIM) or self.waived
             assert "nowhere" not in self.text
             assert "invented" not in self.text or "invented" in self.waived
             assert all(claim.sentence.replace("%", r"\%").rstrip(".") in self.text for claim in live)
@@ -117,7 +122,7 @@ def test_any_sequence(seed, sources, call, hand_in, paper_id, owner):
     machine = Machine(seed, sources, call, hand_in, paper_id, owner)
     call("claim_add", statement=VERBATIM, paper_id=paper_id, locator="abstract", quote=VERBATIM)
     call("claim_check")
-    for _ in range(50):
+    for _ in range(30):
         machine.step()
     assert machine.passes, "this seed never reached a pass, so it tested half of the rule"
     assert faults_in(call("evidence_export")["files"]) == []

@@ -99,7 +99,7 @@ def test_a_citation_that_may_have_been_missed_blocks_until_it_is_waived(gate, se
     assert codes_of(gate()) == []
 
 
-def test_untraced_numbers_block_once_for_a_table_or_a_sentence_of_the_abstract(gate):
+def test_untraced_numbers_block_once_for_a_table_or_a_sentence_of_the_abstract(gate, settle):
     abstract = r"\begin{abstract}We need 3.7 hours and 18.5 GB.\end{abstract}"
     result = gate(f"{abstract}\n{TABLE}\nIt took 4.25 days.")
     assert [(row["code"], row["line"]) for row in result["blockers"]] == [
@@ -107,6 +107,8 @@ def test_untraced_numbers_block_once_for_a_table_or_a_sentence_of_the_abstract(g
         ("number_untraced", 4),
     ]
     assert result["numbers"] == {"untraced": 7}
+    settle("numbers_vouch", result["blockers"][0], others=[result["blockers"][1]["subject"]])
+    assert gate()["numbers"] == {"vouched": 6, "untraced": 1}
 
 
 def test_vouching_for_a_table_lasts_while_its_numbers_stand(gate, settle, author):
