@@ -36,13 +36,13 @@ def _units_holding(text: str, units: Sequence[TextUnit]) -> list[TextUnit]:
     return holding if len({unit.wording for unit in holding}) == 1 else []
 
 
-def units_meant(typed: str, units: Sequence[TextUnit]) -> list[TextUnit]:
+def units_meant(text: str, units: Sequence[TextUnit]) -> list[TextUnit]:
     """Those that are, or alone contain, what was typed. Several have one wording, and may cite different works."""
-    plain = as_read(typed)
+    plain = as_read(text)
     return (
-        units_reading(typed, units)
+        units_reading(text, units)
         or units_reading(plain, units)
-        or _units_holding(typed, units)
+        or _units_holding(text, units)
         or _units_holding(plain, units)
     )
 

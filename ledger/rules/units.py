@@ -34,7 +34,7 @@ def text_units(sentences: Sequence[Sentence], tables: Sequence[Table], works: Ma
     """`works` gives each key's `work_fingerprint`. Keys and list numbers are no part of an identity."""
     units = [_sentence_unit(sentence, index, works) for index, sentence in enumerate(sentences)]
     for index, table in enumerate(tables):
-        rows = [(number, row) for number, row in enumerate(table.rows) if any(cell.text for cell in row)]
+        rows = [(number, row) for number, row in enumerate(table.rows) if any(cell.text or cell.keys for cell in row)]
         units += [_row_unit(row, (None, index, number), table, works) for number, row in rows]
     return units
 

@@ -16,7 +16,6 @@ from ledger.services.audit_records import version_audit
 from ledger.services.events import Change, attach, chain_head, events_append, locked
 from ledger.services.gate_state import stored_state
 from ledger.services.projects import stage_move
-from ledger.services.waivers import waiver_withdraw, waivers_grant  # noqa: F401
 from registry_common.errors import Conflict
 from registry_common.messages import message as _
 from registry_common.version import RELEASE

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.shared
 BIB = """
 @inproceedings{asn, title = {Abstract Syntax Networks for Code Generation and Semantic Parsing}, year = 2017,
   author = {Maxim Rabinovich and Mitchell Stern and Dan Klein}, booktitle = {ACL}, doi = {10.18653/v1/P17-1105}}
-@misc{arc, doi = {10.18653/v1/P17-2018}}
+@inproceedings{arc, title = {Arc-swift: A Novel Transition System for Dependency Parsing}, year = 2017,
+  author = {Peng Qi and Christopher D. Manning}, booktitle = {ACL}, doi = {10.18653/v1/P17-2018}}
 @inproceedings{fake, title = {Quantum Lasagne Decoders Solve Parsing Forever}, year = 2021,
   author = {Zed Nobody and Anne Invented}, booktitle = {ACL}}
 """

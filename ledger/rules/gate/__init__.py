@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ledger.manuscripts.parts import MAY_HIDE_CITATIONS
 from ledger.rules.chain import digest
 from ledger.rules.gate import citations, claims, numbers, references
 from ledger.rules.gate.blocker import Blocker
@@ -80,7 +79,9 @@ class Report:
 
 
 def judge(state: GateState) -> Report:
-    standing, waived, decided = [], {}, {}
+    standing: list[Blocker] = []
+    waived: dict[str, Settled] = {}
+    decided: dict[str, Settled] = {}
     for found in (blocker for rule in RULES for blocker in rule(state)):
         blocker = _completed(found, state)
         decision = state.decisions.get(blocker.subject)
@@ -104,7 +105,7 @@ def judge(state: GateState) -> Report:
         claims=dict(Counter(claim.status for claim in state.live)),
         bases=dict(Counter(claim.basis for claim in state.live if claim.status == "verified")),
         loose_claims=[claim.id for claim in state.loose],
-        warnings=[row for row in state.problems if row.severity == "warning" and row.code not in MAY_HIDE_CITATIONS],
+        warnings=[row for row in state.problems if not references.blocks(row)],
         policy=state.policy,
     )
 

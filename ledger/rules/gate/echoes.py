@@ -19,6 +19,7 @@ SPEAKS_FOR = {
     "claim_needed": ("sentence_abandoned",),
     "number_conflict": ("sentence_abandoned",),
 }
+NOT_FOUND = "reference_not_found"
 WAITS_FOR_A_REFERENCE = ("reference_", "source_in_doubt", "notices_unknown")
 
 
@@ -32,7 +33,7 @@ def without_echoes(blockers: Sequence[Blocker], state: GateState) -> list[Blocke
     }
     references = [blocker for blocker in blockers if blocker.code.startswith("reference_")]
     unsettled = [blocker.key for blocker in references]
-    unsound = {blocker.key for blocker in references if blocker.severity == "error"}
+    unsound = {blocker.key for blocker in references if blocker.severity == "error" or blocker.code == NOT_FOUND}
     has_undefined_keys = any(blocker.code == "undefined_key" for blocker in blockers)
     claims = {claim.id: claim for claim in state.live}
 

@@ -8,21 +8,27 @@ from ledger.rules.gate.blocker import Blocker
 from ledger.rules.gate.state import Cited, GateState
 from registry_common.messages import message as _
 from retrieval.findings import Verdict
+from retrieval.records import Problem
+
+
+def blocks(problem: Problem) -> bool:
+    """A warning blocks too if a citation or a table may hide behind it, until a person has looked."""
+    return problem.severity == "error" or problem.code in (*MAY_HIDE_CITATIONS, "table_not_read")
 
 
 def unreadable_input(state: GateState) -> Iterator[Blocker]:
-    """A warning blocks too if a citation may hide behind it, until a person has looked."""
-    for problem in state.problems:
-        if problem.severity == "error" or problem.code in MAY_HIDE_CITATIONS:
-            yield Blocker(
-                problem.code,
-                problem.message,
-                problem.remedy or _("Mend the file, and hand the manuscript in again."),
-                problem.file,
-                problem.line,
-                subject=digest([problem.code, problem.message, problem.file, problem.line, state.manuscript]),
-                settled_by=() if problem.severity == "error" else ("waive",),
-            )
+    for problem in filter(blocks, state.problems):
+        # A possible citation's message says all there is to it. What was not read may change with any edit.
+        where = [] if problem.code == "possible_citation" else [problem.file, problem.line, state.manuscript]
+        yield Blocker(
+            problem.code,
+            problem.message,
+            problem.remedy or _("Mend the file, and hand the manuscript in again."),
+            problem.file,
+            problem.line,
+            subject=digest([problem.code, problem.message, *where]),
+            settled_by=() if problem.severity == "error" else ("waive",),
+        )
 
 
 def unsound_references(state: GateState) -> Iterator[Blocker]:

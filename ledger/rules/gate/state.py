@@ -140,10 +140,12 @@ class GateState:
         return next((self._by_identity[identity] for identity in claim.covers if identity in self._by_identity), None)
 
     def is_about_this(self, claim: ClaimState) -> bool:
-        """Its sentence is here, or was here and has not moved to another manuscript."""
+        """Its sentence is here, or was here and has not simply moved to another manuscript."""
         if not self.manuscript or self.unit_of(claim):
             return True
-        return claim.is_tied_here and self.elsewhere.isdisjoint(claim.covers)
+        if not claim.is_tied_here:
+            return False
+        return self.elsewhere.isdisjoint(claim.covers) or self.edited_form(claim) is not None
 
     @cached_property
     def live(self) -> list[ClaimState]:

@@ -1,12 +1,17 @@
 """What a judgement or a waiver lasts through, and what ends it."""
 
+from base64 import b64encode
+
 import pytest
 
 from ledger.models import Waiver
+from ledger.quotations.texts import Text
+from ledger.rules.pages import lacks_page
 from ledger.services.gate_state import waivers_in_force
 from tests.fixtures.gates import SECOND_ENTRY, codes_of
-from tests.fixtures.ledger import VERBATIM
+from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB
+from tests.fixtures.pdfs import make_pdf
 from tests.fixtures.runs import refused_as
 
 FIGURE = r"As much as 60\% of the weights can go~\cite{tidal}."
@@ -180,6 +185,18 @@ def test_added_words_do_not_hide_an_abandoned_sentence(gate, add, call, edited):
     gate("Pruning cures everything.")
     call("claim_retire", claim_id=add("Pruning cures everything."), reason="It would not verify.")
     assert codes_of(gate(edited)) == ["sentence_abandoned"]
+
+
+def test_nobody_has_read_a_page_that_the_paper_lacks(add, judge, call, paper_id, auditor):
+    pdf = make_pdf(f"{WORK['title']}\n\nAda Example and Bo Sample", "The second page.")
+    call("document_upload", actor=auditor, paper_id=paper_id, base64=b64encode(pdf).decode())
+    assert judge(add(locator="p. 2"), "read")["basis"] == "person_read"
+    with refused_as("no_such_page"):
+        judge(add(locator="p. 99"), "read")
+
+
+def test_a_preprint_does_not_rule_out_the_journals_pages():
+    assert not lacks_page("p. 99", [Text(["The only page."])], published_pages="90-104")
 
 
 def test_a_signature_does_not_return_over_a_later_waiver(gate, settle, call, auditor, owner):

@@ -113,6 +113,15 @@ def test_a_claim_blocks_only_its_own_manuscript(signed, upload, call, paper_id):
     assert call("gate_check", manuscript="main.md")["signed_by"]
 
 
+def test_a_claim_follows_a_sentence_that_moves_but_not_one_that_is_edited(upload, call, paper_id):
+    upload(TIDES)
+    call("claim_add", statement=TIDES[2], paper_id=paper_id)
+    upload([*POEMS, TIDES[2]], "Supplement", manuscript="supplement")
+    assert codes_of(upload(TIDES[:2], manuscript="main.md")) == []
+    edited = [*TIDES[:2], TIDES[2].replace("short", "long")]
+    assert codes_of(upload(edited, manuscript="main.md")) == ["sentence_changed"]
+
+
 def test_a_bibliography_gets_a_result_on_its_references_only(call, paper_id, auditor):
     call("claim_add", statement="Pruning cures everything.", paper_id=paper_id)
     result = call("gate_check", files=[{"path": "refs.bib", "text": BIB[: BIB.index("@online")]}])

@@ -12,8 +12,8 @@ from django.utils import timezone
 from ledger.models import Member, Notification
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
-from ledger.services.gates import waivers_grant
 from ledger.services.projects import project_create
+from ledger.services.waivers import waivers_grant
 from registry.accounts import users
 from registry.models import Job
 from registry.web.admin import lists

@@ -1,36 +1,14 @@
-"""Several tools' steps as one job, for the admin's buttons."""
+"""Taking in the works that a manuscript cites, as one job for the admin's button."""
 
 from pydantic import Field
 
 from ledger.models import Citation
-from ledger.services.gate_runs import Examination
 from ledger.services.manuscript_names import manuscript_named
 from ledger.services.papers import paper_ingest, paper_look_up
 from ledger.services.references import Answer, answers_for
 from registry.operations.base import Call, Input, Output, operation
-from registry.operations.gates import GateInput, GateResult, examine, gate_check
 from retrieval.findings import Verdict
 from retrieval.records import Reference
-
-
-class HandInInput(GateInput):
-    name: str = Field("", max_length=255)
-
-
-def examine_handed_in(call: Call, args: HandInInput) -> Examination:
-    return examine(call, args.model_copy(update={"manuscript": args.name or args.manuscript}))
-
-
-@operation(ask=examine_handed_in, writes=True, listed=False, uses_models=True)
-def submission_hand_in(call: Call, args: HandInInput, examined: Examination) -> GateResult:
-    """The same as gate_check."""
-    return gate_check(call, args, examined)
-
-
-@operation(ask=examine, writes=True, listed=False, uses_models=True)
-def submission_recheck(call: Call, args: GateInput, examined: Examination) -> GateResult:
-    """The same as gate_check."""
-    return gate_check(call, args, examined)
 
 
 class SubmissionInput(Input):
