@@ -50,6 +50,7 @@ def read_beside(reference: Reference, record: Record) -> Reference:
     appearance = read_appearance(parts.rest)
     years = [int(year) for year in ANY_YEAR.findall(parts.byline) or ANY_YEAR.findall(parts.rest)]
     volume, page = _place_in(parts.rest, record)
+    is_a_range = re.search(rf"\b{appearance.pages} ?[–-] ?\w?\d", parts.rest)  # a lone number may be an issue's
     return replace(
         reference,
         title=parts.title,
@@ -57,8 +58,8 @@ def read_beside(reference: Reference, record: Record) -> Reference:
         et_al=reference.et_al or bool(ET_AL.search(parts.byline)),
         year=next((year for year in years if year in record.years), parts.year or reference.year),
         venue=_venue_in(parts.rest, record) or (appearance.venue if is_venue(appearance) else ""),
-        volume=volume or appearance.volume,
-        pages=page or appearance.pages,
+        volume=volume or (appearance.volume if is_a_range else ""),
+        pages=page or (appearance.pages if is_a_range else ""),
     )
 
 

@@ -68,7 +68,7 @@ def read_appearance(rest: str, *, has_address: bool = False) -> Appearance:
     if mark:
         kind = MARKED_KINDS.get(mark[1], "")
     elif place and place["volume"]:
-        kind = ""
+        kind = "" if MEETING.search(venue) else "article"
     else:
         kind = _kind(rest, venue, is_paged=bool(place), has_address=has_address)
     is_whole_work = kind in ("book", "phdthesis", "techreport")

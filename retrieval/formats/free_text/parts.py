@@ -16,6 +16,11 @@ IDENTIFIER = re.compile(
 ANY_YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–]|\.\d|-\d{{3}})")
 BRACKETED_YEAR = re.compile(rf"[(（](?:[A-Z][a-z]{{2,8}}\.? )?({YEAR})[a-z]?(?:,[^()]{{1,25}})?[)）](?!:\d)")
 SIGNAL = re.compile(r"^(?:See|Cf\.)(?:,? (?:also|e\.g\.|for (?:example|instance)))?,? ")
+STRAY_SPACE = re.compile(r" (?=[,;:]|\.(?!\w| \.))")
+# A PDF may lose a narrow space where the typeface changes, as in "Science215, 691" and "Lee Tet al.2003".
+LOST_SPACE = re.compile(
+    r"(?<=[a-z]{2}[a-z.])(?=\d+(?:[,:] ?|\(\d+\)[,:] ?)\w?\d)|(?<= al\.)(?=\d)|(?<=[A-Z])(?=et al\b)"
+)
 ACCESSED = re.compile(r"(?:accessed|retrieved|visited|cited)\b.{0,25}?\d{4}(?:,? from)?|\[\d{4}-\d\d-\d\d\]", re.I)
 YEAR_AFTER_AUTHORS = re.compile(
     rf"[ ,]{{0,4}}(?:\((?:{YEAR}[a-z]?(?:,[^()]{{1,25}})?|n\.d\.|in press)\)[.,:;]?"
@@ -71,8 +76,8 @@ class Parts(NamedTuple):
 
 def wording_of(raw: str) -> str:
     """Without identifiers and dates of access, whose digits and stops would be taken for other parts."""
-    text = re.sub(r" (?=[,;:]|\.(?![\w]| \.))", "", SIGNAL.sub("", raw[:LONGEST_GUESSED]))
-    return ACCESSED.sub("", IDENTIFIER.sub("", text))
+    text = IDENTIFIER.sub("", STRAY_SPACE.sub("", SIGNAL.sub("", raw[:LONGEST_GUESSED])))
+    return ACCESSED.sub("", LOST_SPACE.sub(" ", text))
 
 
 def split_parts(text: str) -> Parts:

@@ -27,6 +27,7 @@ PERSONAL = re.compile(
 CLAUSE = re.compile(r"\b(?:is|are|was|were|has|have|had|that|which|who|whose|this|these|they|it|will|would|been)\b")
 LOWER_CASE_START = re.compile(r"[a-z]+,? ")
 JOURNAL_AND_VOLUME = re.compile(rf"{JOURNAL},? (?!{YEAR}(?![,;:] ?\d))\d")
+LAST_SENTENCE = re.compile(r"[\d)]\. [A-Z]\S*(?: \S+){0,3}(?: [a-z]+){2}")
 TOWN = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?(?:, (?:[A-Z]{2}|[A-Z][a-z]+))?: ")  # before a publisher
 LONGEST_TITLE, LONGEST_VENUE = 60, 35  # words
 
@@ -78,6 +79,12 @@ def is_reference(text: str) -> bool:
     if _says_where_it_appeared(appearance) or appearance.kind:
         return True
     return bool(IDENTIFIER.search(text) and leading_authors(parts.byline).names and not CLAUSE.search(parts.rest))
+
+
+def has_remark(reference: str) -> bool:
+    """Whether a reference goes on into sentences of the author's own."""
+    rest = split_parts(wording_of(reference)).rest
+    return bool(CLAUSE.search(rest) or PERSONAL.search(rest) or LAST_SENTENCE.search(rest))
 
 
 def is_prose(text: str) -> bool:

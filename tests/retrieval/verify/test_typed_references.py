@@ -5,7 +5,7 @@ from urllib.parse import unquote_plus
 import pytest
 
 from retrieval.formats.free_text.guessing import guess_reference
-from retrieval.formats.free_text.recognition import is_reference
+from retrieval.formats.free_text.recognition import has_remark, is_reference
 from retrieval.verify import verify
 from tests.fixtures.styles import ARTICLE, JOURNAL, STYLES, TITLE
 
@@ -33,6 +33,9 @@ def test_a_right_entry_is_verified_however_it_is_printed(sources):
     printed = [
         *STYLES.values(),
         f"{NAMES}. 2021 {TITLE}. {JOURNAL} 12, 345–360.",
+        f"Example ABet al.2021 {TITLE}.{JOURNAL}12, 345–360.",
+        f"{NAMES} 2021 {TITLE} {JOURNAL} 12 345–60",
+        f"Ada B. Example, Bo van Sample, and Cy Müller. 2021. {TITLE}. {JOURNAL} 12, 3 (2021).",
         f"{NAMES} {TITLE}.J Coast Comput. March 2021;12:345-60.",
         f"Example, Ada B., van Sample, Bo, & Müller, Cy. 2021. {TITLE}. {JOURNAL}, 12, 345–360.",
         f"Example, A. B., van Sample, B. & Müller, C (2021) {TITLE}. {JOURNAL}, 12, 345–360.",
@@ -66,7 +69,7 @@ def test_the_whole_string_does_not_excuse_a_wrong_entry(sources):
         f"Stranger X, Other Y. {TITLE}. {PLACE}": "MISMATCH",
         f"Example AB, Stranger X, van Sample B, Müller C. {TITLE}. {PLACE}": "MISMATCH",
         f"{NAMES}. {TITLE}. J Coast Comput. 2015;12:345-60.": "MISMATCH",
-        f"{NAMES}. {TITLE}: lessons from glaciers. {PLACE}": "MISMATCH",
+        f"{NAMES}. {TITLE}: lessons from glaciers. {PLACE}": "INCONCLUSIVE",
         f"{NAMES}. {TITLE}, with glaciers in mind. {PLACE}": "MISMATCH",
         f"{NAMES}. Glacier Network: {TITLE}. {PLACE}": "MISMATCH",
         f"{NAMES}. {TITLE}. {PLACE} doi:10.1234/tidal.20219": "MISMATCH",
@@ -94,3 +97,8 @@ def test_only_a_sure_reference_counts_as_one_outside_a_list():
     ]
     assert [text for text in notes if not is_reference(text)] == []
     assert [text for text in (*PROSE, "Smith, J. (2024). Zorblax is toxic in mice.") if is_reference(text)] == []
+
+
+def test_a_remark_after_a_reference_is_noticed():
+    assert not any(map(has_remark, STYLES.values()))
+    assert all(has_remark(f"{text} Yield fell to 61% in later work.") for text in STYLES.values() if text[-1] == ".")
