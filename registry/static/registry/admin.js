@@ -42,7 +42,8 @@ const typedFields = (form) =>
   [...form.elements].filter((field) => field.name && !field.matches("button, [type=hidden], [type=password], [type=file]"));
 const formName = (form) => {
   const fixed = [...form.querySelectorAll("[type=hidden]:not([name=csrfmiddlewaretoken], [name=next])")];
-  return JSON.stringify([form.getAttribute("action"), ...fixed.map((field) => field.value)]);
+  const names = typedFields(form).map((field) => field.name);
+  return JSON.stringify([form.getAttribute("action"), fixed.map((field) => field.value), names]);
 };
 document.addEventListener("submit", ({ target: form }) => {
   const values = typedFields(form).map((field) => [field.value, field.checked]);
@@ -51,7 +52,7 @@ document.addEventListener("submit", ({ target: form }) => {
 
 function restoreTyped({ name, values }) {
   const form = [...document.forms].find((each) => formName(each) === name);
-  if (!form || typedFields(form).length !== values.length) return;
+  if (!form) return;
   typedFields(form).forEach((field, index) => ([field.value, field.checked] = values[index]));
   form.closest("details")?.setAttribute("open", "");
   const card = form.closest(".evidence");

@@ -149,7 +149,7 @@ def add_claims(embedded, *statements, **evidence):
 
 
 def test_keys_move_through_the_queue_and_a_held_key_judges_once(page, embedded):
-    add_claims(embedded, "Encoders gain nothing.", "Encoders gain a lot.", "It is not for encoders.")
+    add_claims(embedded, "Only decoders profit.", "Encoders gain a lot.", "It is not for encoders.")
     page.reload()
     sees(page, "3 claims to judge")
     press(page, "Review")
@@ -160,7 +160,7 @@ def test_keys_move_through_the_queue_and_a_held_key_judges_once(page, embedded):
     sees(page, "It is not for encoders.")
     with page.expect_navigation():
         page.keyboard.down("s")
-    sees(page, "Encoders gain nothing.")
+    sees(page, "Only decoders profit.")
     page.keyboard.down("s")  # a repeat, since it was never let go
     page.keyboard.up("s")
     key(page, "j")
