@@ -1,12 +1,10 @@
 """A command calls operations through a client, and never knows whether they run here or on a team's server."""
 
-import json
 import os
 from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Protocol
-from uuid import UUID
 
 from ledger.manuscripts.parts import Submission
 from registry.cli.console import warn
@@ -23,9 +21,6 @@ class Client(Protocol):
     def call(self, tool: str, arguments: object, progress: Progress = unwatched) -> Json: ...
 
     def tools(self) -> list[Json]: ...
-
-    def download(self, path: str) -> bytes:
-        """A file, by the part of its address that follows the project."""
 
 
 class LocalClient:
@@ -48,21 +43,6 @@ class LocalClient:
         from registry.operations.catalogue import tools
 
         return tools()
-
-    def download(self, path: str) -> bytes:
-        from ledger.models import Document
-        from registry.accounts.users import command_actor
-
-        project = command_actor(self.project).project
-        kind, number, *name = path.split("/")
-        if kind == "searches":
-            from ledger.services.searches import search_file, search_named
-
-            return search_file(search_named(project, UUID(number)), name[0])[0]
-        from ledger.services.documents import document_bytes
-
-        document = Document.named(project, number)
-        return json.dumps(document.manifest).encode() if name else document_bytes(document)
 
 
 def client_for(*, patient: bool = True) -> Client:

@@ -5,9 +5,6 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from ledger.manuscripts.archives import MAX_UNPACKED_BYTES
-from ledger.manuscripts.folder import MAX_LISTED, NOT_SEARCHED
-from ledger.manuscripts.reading import SUFFIXES
 from registry.dsh.schemas import in_subset
 from registry.dsh.skills import skills
 from registry_common.errors import Conflict
@@ -27,13 +24,7 @@ def bundle_files(tools: list[Json], base_url: str) -> dict[str, bytes]:
         "recorder": [sys.executable, "-P", "-m", "registry"],  # -P: a project may have a `registry` of its own
         "tools": [tool | {"parameters": in_subset(tool["parameters"])} for tool in tools],
         "skills": [asdict(skill) for skill in skills()],
-        "limits": {
-            "suffixes": sorted(SUFFIXES),
-            "notSearched": sorted(NOT_SEARCHED),
-            "mostListed": MAX_LISTED,
-            "manuscriptBytes": MAX_UNPACKED_BYTES,
-            "pdfBytes": MAX_PDF_BYTES,
-        },
+        "limits": {"pdfBytes": MAX_PDF_BYTES},
     }
     files = {file.name: file.read_bytes() for file in sorted(SOURCES.iterdir()) if file.is_file()}
     package = json.loads(files["package.json"]) | {"version": VERSION}

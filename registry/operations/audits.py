@@ -11,6 +11,7 @@ from ledger.manuscripts.reading import read_submission
 from ledger.numbers.findings import NumberFinding, Tracing
 from ledger.readings.reading import CitationReading
 from ledger.services.audits import Audit, AuditPart, audit_manuscript
+from ledger.services.decisions import pins_of
 from registry.operations.base import Call, Output, operation
 from registry.operations.inputs import ManuscriptFiles
 from registry.operations.references import ReferenceRow
@@ -64,13 +65,14 @@ def read_and_audit(call: Call, args: AuditInput) -> tuple[ParsedManuscript, Audi
     if not args.offline and args.only != "numbers":
         call.actor.require_network()
     call.progress(0, 0, "reading")
-    manuscript = read_submission(submission)
+    manuscript = read_submission(submission, call.progress)
     audit = audit_manuscript(
         call.project,
         manuscript,
         only=args.only,
         tracing=args.tracing,
         results=args.uploaded_results(),
+        pins=pins_of(call.project),
         library=args.library_pdfs(),
         offline=args.offline,
         progress=call.progress,

@@ -59,8 +59,9 @@ def project_status(call: Call, args: Input) -> ProjectStatus:
     """
     project = call.project
     live, (seq, head) = Claim.objects.filter(project=project).live(), chain_head(project)
+    shown = project.manuscripts.filter(archived=False).select_related("latest").order_by("name")
     manuscripts = []
-    for manuscript in project.manuscripts.select_related("latest").defer("latest__sentences").order_by("name"):
+    for manuscript in shown.defer("latest__sentences", "latest__tables"):
         assert manuscript.latest
         gate = latest_gate(project, manuscript)
         manuscripts.append(

@@ -3,10 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ledger.numbers.findings import Pin
 from registry.cli import reporting
 from registry.cli.audit_arguments import add_audit_options, audit_arguments
 from registry.cli.clients import connect
 from registry.cli.console import Exit, progress_line, say, say_json
+from registry.reports import audit_sarif
 from registry.reports.audit import audit_blocks, audit_summary, conflicting_numbers, doubted_citations
 from retrieval.records import Json
 
@@ -31,12 +33,24 @@ def exit_code(result: Json) -> Exit:
 
 
 def run(options: Namespace) -> int:
-    arguments = audit_arguments(options.path, options.main, options.results, options.library, only=options.only)
-    arguments |= {"only": options.only, "offline": options.offline, "structure": options.format == "html"}
+    client = connect()
     with progress_line() as progress:
-        result = connect().call("manuscript_audit", arguments, progress)
+        pins = [Pin.from_json(pin) for pin in client.call("manuscript_pins", {})["pins"]]
+        arguments = audit_arguments(options.path, options.main, options.results, options.library, pins, options.only)
+        arguments |= {"only": options.only, "offline": options.offline, "structure": options.format == "html"}
+        result = client.call("manuscript_audit", arguments, progress)
+    _show(result, options)
+    return exit_code(result)
+
+
+def _show(result: Json, options: Namespace) -> None:
     if options.format == "json":
         say_json(result)
+    elif options.format == "sarif":
+        say(audit_sarif.render(result, reporting.path_prefix(options.path)))
+    elif options.format == "html":
+        from registry.reports.manuscript_view import render_audit  # brings in Django's templates
+
+        say(reporting.in_ascii(render_audit(result)))
     else:
         say("\n\n".join([*audit_blocks(result), audit_summary(result)]))
-    return exit_code(result)

@@ -1,15 +1,16 @@
 """Call any tool, and print its result as JSON."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from registry.cli.clients import connect, files_argument
+from registry.cli.clients import Client, connect
 from registry.cli.console import Exit, progress_line, say_json
 from registry.cli.downloads import with_files_saved
+from registry.cli.tool_arguments import TAKE_A_PATH, parse_arguments, with_paths_read
 from registry.instance.home import data_folder
 from registry_common.errors import Refusal
+from retrieval.records import Json
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,15 +20,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--save-in", type=Path, metavar="FOLDER", help=where)
 
 
-def _arguments(tool: str, text: str) -> object:
-    try:
-        arguments = json.loads(sys.stdin.buffer.read() if text == "-" else text)
-    except (ValueError, RecursionError) as problem:
-        raise Refusal("invalid_json", f"--json is not JSON: {problem}.") from None
-    if tool == "manuscript_check" and isinstance(arguments, dict) and isinstance(arguments.get("path"), str):
-        from registry.cli.files import gather
-
-        return files_argument(gather(Path(arguments.pop("path")))) | arguments
+def _arguments(client: Client, tool: str, text: str) -> Json:
+    arguments = parse_arguments(sys.stdin.buffer.read() if text == "-" else text)
+    if tool in TAKE_A_PATH and arguments.get("path"):
+        return with_paths_read(arguments, client.call("manuscript_pins", {})["pins"])
     return arguments
 
 
@@ -35,7 +31,7 @@ def run(options: Namespace) -> int:
     try:
         client = connect()
         with progress_line() as progress:
-            result = client.call(options.tool, _arguments(options.tool, options.json), progress)
+            result = client.call(options.tool, _arguments(client, options.tool, options.json), progress)
     except Refusal as refusal:
         say_json({"error": refusal.as_json()})
         raise

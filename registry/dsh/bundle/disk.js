@@ -32,6 +32,8 @@ function outsideAccount(path, code) {
   return path
 }
 
+export const readable = path => outsideAccount(path, 'path_refused')
+
 export function writable({ ctx, exec }, folder, code) {
   if (ctx.get('sandboxPolicy')?.resolve({ session: exec.agent.session }).mode === 'read-only') {
     throw new Refusal('read_only', 'This conversation may not write files.')
@@ -48,7 +50,7 @@ export function inside(folder, name) {
 
 export async function readToSend(path, mostBytes) {
   try {
-    const info = await stat(outsideAccount(path, 'path_refused'))
+    const info = await stat(readable(path))
     if (!info.isFile()) throw new Refusal('unreadable_path', `${path} is not a file.`)
     if (info.size > mostBytes)
       throw new Refusal('file_too_large', `${path} is over the limit of ${mostBytes / 1e6} MB.`)

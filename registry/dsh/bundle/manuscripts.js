@@ -1,26 +1,24 @@
 // Handing in a manuscript from disk, and seeing that what is judged is what is there.
 
+import { execFile } from 'node:child_process'
 import { statSync } from 'node:fs'
-import { readdir } from 'node:fs/promises'
 import { basename, dirname, extname, join } from 'node:path'
 
-import { contentOf, isWithin, located, readToSend, sha256 } from './disk.js'
+import { contentOf, located, readable, sha256 } from './disk.js'
 import { Refusal } from './refusal.js'
+
+// The command runs outside the sandbox, and a project's .env can set variables such as PYTHONPATH.
+const PASSED_ON = ['PATH', 'HOME', 'USERPROFILE', 'SYSTEMROOT', 'TEMP', 'TMPDIR']
 
 const lastHandedIn = new Map() // by project
 
-export async function checkManuscript({ path, ...args }, call) {
-  if (Boolean(path) === Boolean(args.files?.length))
+/** Calls a tool that takes a manuscript, with the files that its `path` names. */
+export async function withManuscript(tool, args, call) {
+  if (Boolean(args.path) === Boolean(args.files?.length))
     throw new Refusal('invalid_arguments', 'Give either path or files.')
-  const { folder, ...gathered } = path ? await gather(call, String(path), args.main ?? '') : {}
-  const reply = await call.server.call('manuscript_check', { ...args, ...gathered })
-  if (reply.result.version) {
-    const hashes = (gathered.files ?? []).map(file => [
-      join(folder, file.path),
-      sha256(Buffer.from(file.base64, 'base64')),
-    ])
-    lastHandedIn.set(call.project, { name: reply.result.manuscript, hashes })
-  }
+  const { packed, hashes } = args.path ? await pack(args, call) : { packed: args, hashes: [] }
+  const reply = await call.server.call(tool, packed)
+  if (reply.result.version) lastHandedIn.set(call.project, { name: reply.result.manuscript, hashes })
   return reply
 }
 
@@ -29,80 +27,48 @@ export async function judgeHandedIn(tool, args, { server, project }) {
   const last = lastHandedIn.get(project)
   for (const [path, hash] of last && (args.manuscript || last.name) === last.name ? last.hashes : []) {
     if (sha256((await contentOf(path)) ?? '') !== hash) {
-      throw new Refusal(
-        'manuscript_edited',
-        `${path} has changed since it was handed in.`,
-        'Call manuscript_check first.',
-      )
+      const hint = 'Call gate_check or manuscript_check with its path.'
+      throw new Refusal('manuscript_edited', `${path} has changed since it was handed in.`, hint)
     }
   }
   const { result, text } = await server.call(tool, args)
-  const caution =
-    'This is of a version handed in earlier. If the files have changed since, call manuscript_check first.'
+  const caution = 'This is of a version handed in earlier. If the files have changed since, give gate_check their path.'
   return { result, text: result.version && result.manuscript !== last?.name ? `${text}\n${caution}` : text }
 }
 
-/** The server's readers say which files they need, so nothing else in the folder is sent. */
-async function gather({ server, cwd, catalogue }, named, main) {
-  const { limits } = catalogue
-  const encoded = async path => (await readToSend(path, limits.manuscriptBytes)).toString('base64')
-  const path = located(cwd, named)
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
-  const folder = isFolder ? path : located(cwd, dirname(named))
-  const sent = new Map()
-  if (!isFolder) {
-    sent.set(basename(named), await encoded(path))
-    if (extname(named).toLowerCase() === '.zip') return { folder, main, files: asFiles(sent) }
-    main = basename(named)
+/** The command chooses the files and traces the numbers, so the bundle and the command cannot disagree. */
+async function pack(args, call) {
+  const absolute = named => {
+    readable(located(call.cwd, named))
+    return join(located(call.cwd, dirname(String(named))), basename(String(named)))
   }
-  const listing = await list(folder, limits, isFolder)
-  const absent = []
-  for (;;) {
-    const { result } = await server.call('manuscript_needs', { main, listing, absent, files: asFiles(sent) })
-    for (const name of result.wanted.length ? result.wanted : result.used) {
-      if (sent.has(name)) continue
-      const file = fileIn(folder, name)
-      if (file) sent.set(name, await encoded(file))
-      else absent.push(name)
-    }
-    if (!result.wanted.length) {
-      return { folder, main: result.main, files: asFiles(sent).filter(file => result.used.includes(file.path)) }
-    }
-  }
+  const path = absolute(args.path)
+  const [results, library] = [args.results, args.library].map(paths => [paths ?? []].flat().map(absolute))
+  const { pins } = (await call.server.call('manuscript_pins', {})).result
+  const packed = await runPack({ arguments: { ...args, path, results, library }, pins }, call)
+  if (extname(path).toLowerCase() === '.zip') return { packed, hashes: [[path, sha256(await contentOf(path))]] }
+  const folder = statSync(path).isDirectory() ? path : dirname(path)
+  const hashes = packed.files.map(file => [
+    readable(located(folder, file.path)),
+    sha256(Buffer.from(file.base64, 'base64')),
+  ])
+  return { packed, hashes }
 }
 
-const asFiles = sent => [...sent].map(([path, base64]) => ({ path, base64 }))
-
-/** A link that leads out of the folder counts as no file. */
-function fileIn(folder, name) {
-  try {
-    const path = located(join(folder, name))
-    return isWithin(folder, path) && statSync(path).isFile() ? path : null
-  } catch {
-    return null
+async function runPack(request, { config, cwd, exec }) {
+  const [program, ...words] = [config.recorder, 'pack'].flat()
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.includes(name)))
+  const { failure, output } = await new Promise(resolve => {
+    const options = { cwd, env, signal: exec.signal, maxBuffer: Infinity }
+    const child = execFile(program, words, options, (failure, output) => resolve({ failure, output }))
+    child.stdin.on('error', () => {}).end(JSON.stringify(request))
+  })
+  exec.signal?.throwIfAborted()
+  if (!output) {
+    const hint = 'Ask the user to run `research-registry dsh bundle` on this machine, or to correct recorder.'
+    throw new Refusal('command_failed', `${program} could not read the manuscript (${failure?.code}).`, hint)
   }
-}
-
-/** Names only. A named file may lie in a folder as large as a home, so the search around it is short. */
-async function list(folder, { suffixes, notSearched, mostListed }, toAnyDepth) {
-  const names = []
-  const prefixes = ['']
-  for (const prefix of prefixes) {
-    const entries = await readdir(join(folder, prefix), { withFileTypes: true }).catch(error => {
-      if (prefix) return []
-      throw new Refusal('unreadable_path', `Cannot list ${folder} (${error.code}).`)
-    })
-    for (const entry of entries) {
-      const name = prefix + entry.name
-      if (entry.isDirectory()) {
-        const isNear = toAnyDepth || !prefix
-        if (isNear && entry.name[0] !== '.' && !notSearched.includes(entry.name)) prefixes.push(`${name}/`)
-      } else if (suffixes.includes(extname(name).toLowerCase()) && fileIn(folder, name)) names.push(name)
-    }
-    if (names.length > mostListed) {
-      if (!toAnyDepth) return names.slice(0, mostListed)
-      throw new Refusal('folder_too_large', `${folder} holds over ${mostListed} files.`, 'Name the main file.')
-    }
-  }
-  return names
+  const { error, arguments: packed } = JSON.parse(output)
+  if (error) throw new Refusal(error.code, error.message, error.hint)
+  return packed
 }

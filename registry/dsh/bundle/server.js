@@ -31,14 +31,6 @@ export class Server {
     return reply.status === 202 ? this.#follow(answer.job_id) : answer
   }
 
-  /** A result's download address may name the server as the public knows it. The token goes only to `baseUrl`. */
-  async download(address) {
-    const [, path] = address.split(`/api/v1/projects/${this.project}/`)
-    const { content, headers } = await this.#send(path, { signal: this.signal, binary: true })
-    const [, digest = ''] = /sha-256=:(.*?):/.exec(headers.get('Repr-Digest')) ?? []
-    return { content, statedHash: Buffer.from(digest, 'base64').toString('hex') }
-  }
-
   /** The same server, for what must still be said after the call was cancelled. */
   uncancelled() {
     return new Server({ ...this, signal: undefined })
@@ -78,7 +70,7 @@ export class Server {
     return this.#sendOnce(path, options)
   }
 
-  async #sendOnce(path, { signal, headers, binary, ...options }) {
+  async #sendOnce(path, { signal, headers, ...options }) {
     let response, content
     try {
       response = await fetch(`${this.baseUrl}/api/v1/projects/${this.project}/${path}`, {
@@ -93,7 +85,7 @@ export class Server {
       throw this.#unreachable(error.cause?.code ?? error.name)
     }
     const isJson = response.headers.get('Content-Type')?.startsWith('application/json')
-    if (response.ok && (isJson || binary)) return { status: response.status, headers: response.headers, content }
+    if (response.ok && isJson) return { status: response.status, content }
     const error = isJson && JSON.parse(content).error
     if (!error?.code) throw this.#unreachable(`its reply, HTTP ${response.status}, is not the registry's`)
     throw new Refusal(error.code, error.message, error.hint)

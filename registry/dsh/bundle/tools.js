@@ -5,12 +5,16 @@ import { basename } from 'node:path'
 import { located, readToSend } from './disk.js'
 import { saveExport, savePdf, saveSearch } from './downloads.js'
 import { saveEvidence } from './evidence.js'
-import { checkManuscript, judgeHandedIn } from './manuscripts.js'
+import { judgeHandedIn, withManuscript } from './manuscripts.js'
 import { deliverRuns, runHere } from './runs.js'
 
 const IN_PLACE_OF_A_CALL = {
-  manuscript_check: checkManuscript,
-  gate_check: (args, call) => judgeHandedIn('gate_check', args, call),
+  manuscript_audit: (args, call) => withManuscript('manuscript_audit', args, call),
+  manuscript_check: (args, call) => withManuscript('manuscript_check', args, call),
+  gate_check: (args, call) =>
+    args.path || args.files?.length
+      ? withManuscript('gate_check', args, call)
+      : judgeHandedIn('gate_check', args, call),
   review_panel: (args, call) => judgeHandedIn('review_panel', args, call),
   paper_ingest: ingestWithPdf,
   repro_run: (args, call) =>
@@ -29,12 +33,6 @@ const AFTER_A_RESULT = {
   review_response: saveEvidence,
 }
 const OWN_PARAMETERS = {
-  manuscript_check: {
-    path: {
-      type: 'string',
-      description: 'The main file, its folder or its zip. Only the files that it reads are sent.',
-    },
-  },
   paper_ingest: {
     pdf: { type: 'string', description: "The path of the paper's PDF, to upload. A person must then confirm it." },
   },

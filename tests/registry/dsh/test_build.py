@@ -54,7 +54,7 @@ def test_what_the_subset_lacks_is_said_in_words():
 def test_the_javascript_names_only_operations_that_exist():
     code = "".join(file.read_text() for file in SOURCES.glob("*.js"))
     named = {*re.findall(r"\.call\('(\w+)'", code), *re.findall(r"^  ([a-z]+_\w+):", code, re.MULTILINE)}
-    assert {"gate_check", "manuscript_needs"} <= named <= {operation.name for operation in every_operation()}
+    assert {"gate_check", "manuscript_pins"} <= named <= {operation.name for operation in every_operation()}
 
 
 @pytest.mark.parametrize("skill", skills(), ids=lambda skill: skill.name)
@@ -72,7 +72,7 @@ def test_the_bundle_follows_the_operations_and_status_says_when_it_has_drifted(e
     folder = Path(embedded.run("dsh", "bundle").stdout.strip())
     catalogue = json.loads((folder / "catalogue.json").read_text())
     assert catalogue["tools"] == [tool | {"parameters": in_subset(tool["parameters"])} for tool in tools()]
-    assert (len(catalogue["tools"]), len(catalogue["skills"])) == (23, 4)
+    assert (len(catalogue["tools"]), len(catalogue["skills"])) == (25, 4)
     assert "dependencies" not in json.loads((folder / "package.json").read_text())
     assert "is current" in embedded.run("dsh", "status").stdout
 

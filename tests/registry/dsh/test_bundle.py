@@ -14,7 +14,7 @@ import pytest
 
 from ledger.manuscripts.reading import read_submission
 from ledger.models import Manuscript
-from registry.cli.evidence import bundle_write
+from registry.cli.commands.export import write_export
 from registry.cli.files import gather
 from registry.dsh.build import bundle_files, bundle_install
 from registry.jobs.queue import job_run
@@ -24,6 +24,7 @@ from tests.fixtures.instances import wait_until
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
 from tests.fixtures.pdfs import make_pdf
+from tests.registry.cli.test_audit import RESULTS, WRONG
 from tests.registry.dsh.conftest import switch
 
 pytestmark = pytest.mark.outside
@@ -48,7 +49,7 @@ class Relay(BaseHTTPRequestHandler):
         if (content := self.server.tamper(self.path, reply.content)) is None:
             return
         self.send_response(reply.status_code)
-        for name in reply.headers.keys() & {"content-type", "repr-digest"}:
+        for name in reply.headers.keys() & {"content-type"}:
             self.send_header(name, reply.headers[name])
         self.end_headers()
         self.wfile.write(content)
@@ -133,6 +134,20 @@ def test_real_manuscripts_are_read_as_the_command_reads_them(host, worker, share
         assert_read_as_the_command_reads(host, main)
 
 
+def test_an_audit_and_a_gate_trace_the_results_where_they_lie(host, worker, relay, work):
+    write(work, WRONG | {"results/test.csv": RESULTS})
+    assert "CONFLICT  94.2" in host("manuscript_audit", path="paper.tex")["text"]
+    assert "number_conflict" in host("gate_check", path="paper.tex", results=["results"])["text"]
+    assert not any(b"0.5151" in body for body in relay.sent)
+    assert host("manuscript_audit", path="paper.tex", results=["../account"])["thrown"].startswith("path_refused")
+
+
+def test_a_projects_environment_cannot_put_code_into_the_command(host, worker, work):
+    write(work, manuscript_files() | {"sitecustomize.py": "open('ran', 'w')"})
+    host.env["PYTHONPATH"] = str(work)
+    assert ("thrown" in host("manuscript_check", path="paper.tex"), (work / "ran").exists()) == (False, False)
+
+
 def test_a_verdict_on_a_version_from_an_earlier_conversation_says_so(host, hand_in):
     assert "handed in earlier" not in host("gate_check")["text"]
     hand_in()
@@ -146,7 +161,7 @@ def test_only_the_files_that_a_manuscript_reads_leave_the_machine(host, worker, 
     write(work, dict.fromkeys(["secrets.yml", "notes.txt", "data/key.json", "other.bib", "letter.tex"], private))
     (work / "link.tex").symlink_to(work.parent / "outside.tex")
     assert len(host("manuscript_check", path="paper.tex")["problems"]) == 2
-    sent = [file["path"] for body in relay.sent if body for file in json.loads(body)["files"]]
+    sent = [file["path"] for body in relay.sent if body for file in json.loads(body).get("files", [])]
     assert (set(sent), sent.count("refs.bib")) == ({"paper.tex", "refs.bib"}, 1)
 
 
@@ -198,7 +213,7 @@ def test_a_download_never_replaces_a_file(host, worker, work):
 
 
 def test_a_download_that_differs_from_its_hash_is_not_saved(host, worker, relay, work):
-    relay.tamper = lambda path, content: content + b" " * ("/documents/" in path or "/searches/" in path)
+    relay.tamper = lambda path, content: content.replace(b'"base64": "', b'"base64": "AAAA')
     assert "hash_mismatch" in host("academic_fetch", identifier=ARXIV)["text"]
     assert "hash_mismatch" in host("academic_search", queries=["tidal"])["text"]
     assert not (work / ".research-data").exists()
@@ -225,9 +240,9 @@ def test_a_read_only_conversation_writes_nothing(host, worker, work):
 
 def test_the_evidence_folder_is_the_one_that_export_writes(host, call, work, tmp_path):
     host.config["workspace"] = "proof"
-    bundle_write(work / "proof", call("evidence_export")["files"])
+    write_export(work / "proof", call("evidence_export"))
     assert [host("gate_check")["status"] for _ in range(2)] == ["blocked"] * 2
-    bundle_write(tmp_path / "exported", call("evidence_export")["files"])
+    write_export(tmp_path / "exported", call("evidence_export"))
     assert files_in(work / "proof") == files_in(tmp_path / "exported")
 
 

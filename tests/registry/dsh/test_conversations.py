@@ -63,7 +63,9 @@ def write_manuscript(work, keys):
 
 def judge_as_a_person(instance, link):
     with httpx.Client(follow_redirects=True) as browser:
-        browser.get(instance.run("login").stdout.strip())
+        sign_in = instance.run("login").stdout.strip()
+        browser.get(sign_in)
+        browser.post(sign_in, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
         assert "removes 60% of the weights" in browser.get(link).text
         form = {"outcome": "supports", "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         browser.post(link.replace("/change/", "/judge/"), data=form).raise_for_status()
@@ -157,7 +159,7 @@ def test_with_the_server_down_the_tools_appear_under_their_prefix_and_say_so(emb
         assert all(words in seen.text for words in ("server_unreachable", embedded.url, "research-registry serve"))
 
     model = dsh.converse(script())
-    assert (offered(model)[0], sum(name.startswith("rr_") for name in model.tools)) == (set(), 23)
+    assert (offered(model)[0], sum(name.startswith("rr_") for name in model.tools)) == (set(), 25)
     assert "rr_claim_check" in model.tools["rr_claim_add"]["description"]
 
 
@@ -250,7 +252,7 @@ def test_dsh_can_also_be_a_client_of_mcp(embedded, work):
     def script():
         assert "no_claims" in (yield from succeeds("mcp__registry__gate_check"))
 
-    assert sum(name.startswith("mcp__registry__") for name in dsh.converse(script()).tools) == 23
+    assert sum(name.startswith("mcp__registry__") for name in dsh.converse(script()).tools) == 25
 
 
 def test_the_token_may_be_kept_in_dshs_own_credentials(embedded, work):
