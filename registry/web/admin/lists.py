@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.translation import gettext as _
 
+from ledger.models import Project
 from registry.reports.spreadsheets import csv_chunks
 from registry.web.admin.access import member_actor
 from registry.web.admin.labels import label
@@ -64,7 +65,9 @@ class CappedChangeList(ChangeList):
         self.result_count = self.before + min(len(keys), COUNTED_AHEAD)
         self.has_uncounted, self.has_next = len(keys) > COUNTED_AHEAD, len(keys) > ROWS_ON_A_PAGE
         # By key alone: given the project too, SQLite would walk all of its rows.
-        rows = self.model_admin.prepared(self.model.objects).in_bulk(keys[:ROWS_ON_A_PAGE])
+        rows = self.model_admin.prepared(self.model.objects, member_actor(request).project).in_bulk(
+            keys[:ROWS_ON_A_PAGE]
+        )
         self.result_list = [rows[key] for key in keys if key in rows]
 
 
@@ -82,9 +85,10 @@ class ProjectList(admin.ModelAdmin):  # type: ignore[type-arg]
     show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return self.prepared(self.model.objects.filter(project=member_actor(request).project))
+        project = member_actor(request).project
+        return self.prepared(self.model.objects.filter(project=project), project)
 
-    def prepared(self, rows: Any) -> QuerySet[Any]:
+    def prepared(self, rows: Any, project: Project) -> QuerySet[Any]:
         """Adds whatever the columns need, so that no row costs a query."""
         return rows.all()  # type: ignore[no-any-return]
 

@@ -17,6 +17,7 @@ from ledger.models import (
     Manuscript,
     Notification,
     Paper,
+    Project,
     ReproPlan,
     ReviewComment,
     ReviewRound,
@@ -24,6 +25,7 @@ from ledger.models import (
     Waiver,
 )
 from ledger.models.claims import is_live
+from ledger.services.gate_state import waivers_in_force
 from ledger.services.gates import with_signatures
 from registry.models import Job
 from registry.web.admin.labels import label
@@ -87,7 +89,7 @@ class Claims(ProjectList):
         *("metric", "value", "supersedes", "retirement__reason", "checked_at", "checker", "created_by", "created_at"),
     )
 
-    def prepared(self, rows: Any) -> Any:
+    def prepared(self, rows: Any, project: Project) -> Any:
         retired = When(retirement__isnull=False, then=Value("retired"))
         superseded = When(SUPERSEDED, then=Value("superseded"))
         return rows.annotate(standing=Case(retired, superseded, default=Value("live")))
@@ -95,6 +97,9 @@ class Claims(ProjectList):
     def csv_table(self, queryset: QuerySet[Any]) -> Any:
         paper_name = Concat(Value(Paper.LETTER), "paper", output_field=TextField())
         return super().csv_table(queryset.annotate(paper_name=Case(When(paper__isnull=False, then=paper_name))))
+
+
+VERDICTS = {verdict.value: Q(verdict=verdict) for verdict in Verdict} | {"retracted": Q(retracted=True)}
 
 
 @admin.register(Paper, site=site)
@@ -105,18 +110,18 @@ class Papers(ProjectList):
         ID,
         text(_("Title"), "title"),
         column(_("Key"), lambda paper: paper.key),
-        column(_("Verdict"), lambda paper: badges(paper.verdict, paper.retracted and "retracted")),
+        column(_("Verdict"), lambda paper: badge("retracted" if paper.retracted else paper.verdict)),
         column(_("Text held"), lambda paper: label(paper.evidence_level)),
     ]
     list_display_links = list_display[:2]
     list_filter = [
-        choice("verdict", _("Verdict"), {**{v.value: Q(verdict=v) for v in Verdict}, "retracted": Q(retracted=True)}),
+        choice("verdict", _("Verdict"), VERDICTS),
         choice("evidence_level", _("Text held"), Paper.Level.values),
     ]
     search_fields = ["search_text"]
     csv_fields = ("id", "key", "title", "verdict", "retracted", "evidence_level", "checked_at", "created_by")
 
-    def prepared(self, rows: Any) -> Any:
+    def prepared(self, rows: Any, project: Project) -> Any:
         return rows.defer("reference_json", "finding_json")
 
     def containing(self, word: str) -> Q:
@@ -144,12 +149,13 @@ class Manuscripts(ProjectList):
         column(_("Title"), lambda manuscript: manuscript.latest.title),
         column(_("Version"), lambda manuscript: manuscript.latest.number),
         column(_("Handed in"), lambda manuscript: moment(manuscript.handed_in_at)),
+        column(_("Status"), lambda manuscript: badge("archived") if manuscript.archived else "—"),
     ]
     search_fields = ["name", "latest__title"]
-    csv_fields = ("name", "latest__title", "latest__number", "latest__sha256", "handed_in_at")
+    csv_fields = ("name", "latest__title", "latest__number", "latest__sha256", "handed_in_at", "archived")
 
-    def prepared(self, rows: Any) -> Any:
-        return rows.select_related("latest").defer("latest__sentences")
+    def prepared(self, rows: Any, project: Project) -> Any:
+        return rows.select_related("latest").defer("latest__sentences", "latest__tables")
 
 
 @admin.register(Gate, site=site)
@@ -168,7 +174,7 @@ class Gates(ProjectList):
     search_fields = ["version__manuscript__name"]
     csv_fields = ("id", "version__manuscript__name", "version__number", "status", "signed_by", "judged", "created_at")
 
-    def prepared(self, rows: Any) -> Any:
+    def prepared(self, rows: Any, project: Project) -> Any:
         return with_signatures(rows).defer("report", "receipt")
 
 
@@ -196,7 +202,7 @@ class Runs(ProjectList):
     search_fields = ["command", "commit", "metrics"]
     csv_fields = ("uid", "command", "status", "exit_code", "metrics", "commit", "dirty", "started_at", "finished_at")
 
-    def prepared(self, rows: Any) -> Any:
+    def prepared(self, rows: Any, project: Project) -> Any:
         return rows.defer("log_tail", "inputs", "outputs", "env_keys")
 
 
@@ -206,13 +212,18 @@ class Waivers(ProjectList):
     list_display = [
         text(_("Covers"), "label"),
         text(_("Reason"), "reason"),
-        column(_("Status"), lambda waiver: badge("withdrawn" if waiver.withdrawn else "standing")),
+        STATUS,
         BY,
         WHEN,
     ]
     list_filter = [choice("kind", _("Covers"), Waiver.Kind.values)]
     search_fields = ["label", "reason"]
-    csv_fields = ("kind", "label", "reason", "withdrawn", "created_by", "created_at")
+    csv_fields = ("kind", "label", "reason", "status", "withdrawn", "created_by", "created_at")
+
+    def prepared(self, rows: Any, project: Project) -> Any:
+        withdrawn = When(withdrawn=True, then=Value("withdrawn"))
+        standing = When(pk__in=waivers_in_force(project), then=Value("standing"))
+        return rows.annotate(status=Case(withdrawn, standing, default=Value("ended")))
 
 
 @admin.register(Notification, site=site)
@@ -233,7 +244,7 @@ class Comments(ProjectList):
     search_fields = ["text", "response"]
     csv_fields = ("reviewer", "number", "text", "status", "response", "location", "claim_ids", "run_ids")
 
-    def prepared(self, rows: Any) -> Any:
+    def prepared(self, rows: Any, project: Project) -> Any:
         return rows.exclude(number=None)
 
 
@@ -249,8 +260,8 @@ class Rounds(ProjectList):
     list_display_links = list_display[:2]
     csv_fields = ("number", "version__main", "version__number", "created_by", "created_at")
 
-    def prepared(self, rows: Any) -> Any:
-        return rows.select_related("version").defer("report", "version__sentences")
+    def prepared(self, rows: Any, project: Project) -> Any:
+        return rows.select_related("version").defer("report", "version__sentences", "version__tables")
 
 
 @admin.register(ReproPlan, site=site)
@@ -294,7 +305,7 @@ class Jobs(ProjectList):
     search_fields = ["tool"]
     csv_fields = ("id", "tool", "status", "member__user__username", "via", "created_at", "finished_at")
 
-    def prepared(self, rows: Any) -> Any:
+    def prepared(self, rows: Any, project: Project) -> Any:
         return rows.select_related("member__user").defer("arguments", "result")
 
 

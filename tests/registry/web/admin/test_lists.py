@@ -99,6 +99,12 @@ def report_run(call, exit_code=0, **run):
     return run_id
 
 
+def test_a_waiver_reads_as_ended_once_its_entry_is_gone(lab, author, visit, hand_in):
+    assert [row["status"] for row in exported(visit(author), "waiver")] == ["standing"]
+    hand_in(PARAPHRASE)
+    assert [row.status for row in listed(visit(author), "waiver").result_list] == ["ended"]
+
+
 def test_a_failed_run_is_not_among_the_finished(author, visit, call):
     runs = {"finished": report_run(call), "failed": report_run(call, exit_code=1)}
     for status, run_id in runs.items():
@@ -134,10 +140,10 @@ def test_markup_stays_text_on_every_page(lab, owner, visit, call, hand_in, sourc
     pages = [address for name, address in addresses(lab).items() if not is_action(name) and "csv" not in name]
     pages += [f"/admin/ledger/manuscript/{manuscript.pk}/change/?tab={tab}" for tab in ("references", "sentences")]
     pages += [f"/admin/ledger/citation/{lab.version.citations.get(key='page').pk}/change/"]
-    item = client.get("/admin/projects/lab/review/").context["queue"]["here"]
+    item = client.get("/admin/projects/lab/review/").context["here"]
     while item not in pages:
         pages.append(item)
-        item = client.get(item).context["queue"]["after"]
+        item = client.get(item).context["after"]
     bodies = [client.get(address).content for address in pages]
     assert not [page for page, body in zip(pages, bodies, strict=True) if b"<img src=x" in body or b'"javascr' in body]
     assert sum(b"&lt;img src=x" in body for body in bodies) > 10
