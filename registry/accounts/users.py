@@ -7,8 +7,10 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from ledger.compiled_queries import compiled
 from ledger.models import Member, Project
 from ledger.services.actors import OWNERS, Actor
 from ledger.services.events import Change, events_append, locked
@@ -103,8 +105,13 @@ def token_revoke(actor: Actor, token: Token) -> None:
 
 
 def token_holder(secret: str) -> Member | None:
-    in_force = {"tokens__sha256": secret_hash(secret), "tokens__revoked_at": None, "user__is_active": True}
-    return next(iter(Member.objects.select_related("project", "user").filter(**in_force)), None)
+    return next(iter(_token_holders(secret_hash(secret))), None)
+
+
+@compiled
+def _token_holders(sha256: str) -> QuerySet[Member]:
+    in_force = {"tokens__sha256": sha256, "tokens__revoked_at": None, "user__is_active": True}
+    return Member.objects.select_related("project", "user").filter(**in_force)
 
 
 def sign_in_link(user: User) -> str:
