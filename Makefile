@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint install
+.PHONY: run test test-live lint install
 
 run: install
 	$(BIN)/research-registry demo
@@ -10,6 +10,11 @@ run: install
 
 test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(TESTS)
+
+# Asks the real sources, at their limits, which takes a few minutes. LIVE_SETTINGS=tests.settings asks the stand-in.
+LIVE_SETTINGS ?= tests.live.settings
+test-live: install
+	REGISTRY_TEST_OUTSIDE=1 $(BIN)/pytest --ds $(LIVE_SETTINGS) --verbose tests/live
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
