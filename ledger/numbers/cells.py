@@ -1,7 +1,9 @@
 """A table's numbers against the results."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from heapq import nsmallest
 from math import log10
 from statistics import median
@@ -11,8 +13,10 @@ from ledger.numbers.index import ValueIndex
 from ledger.numbers.labels import Wording
 from ledger.numbers.matching import Link, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
+from ledger.numbers.prose import transpositions
 from ledger.numbers.sources import Match, Source, agrees, essential, fit_of, names_column, names_row
 
+LIST = re.compile(r"^[^(\[]*\d%?\s*(?:to|[–—↔→,;]\s|[–↔→])\s*[-+−]?\d|\{")
 NEIGHBOURS = 6
 Spot = tuple[int, tuple[int, int]]  # a row, and a column with a position in its cell
 
@@ -52,6 +56,7 @@ class TableTracer:
         votes = {mention: self._by_neighbours(mention) for mention in self.mentions}
         self.matched |= {mention: vote.link.match for mention, vote in votes.items() if vote and vote.link.agrees}
         doubts: dict[Mention, Link] = {}
+        differing = set[Mention]()
         for mention, vote in votes.items():
             if vote and vote.link.agrees:
                 continue
@@ -61,10 +66,16 @@ class TableTracer:
                 self.matched.setdefault(mention, link.match)
             elif link and self._is_displaced(mention, link) and self._resembles(link, vote):
                 doubts[mention] = link
+            elif vote and mention not in self.matched:
+                differing.add(mention)
         links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
-        return list(
-            (links | {mention: link for mention, link in doubts.items() if self._stands_out(link, doubts)}).values()
-        )
+        near = [link for link in doubts.values() if link.mention not in self.matched and _is_near(link)]
+        links |= {
+            mention: link for mention, link in doubts.items() if self._stands_out(mention, differing | doubts.keys())
+        }
+        if len(near) > 1:  # they are more likely from a rerun that was not kept
+            links |= {link.mention: replace(link, rule="near") for link in near}
+        return list(links.values())
 
     def _by_neighbours(self, mention: Mention) -> Vote | None:
         """The value that most rectangles of traced cells point to."""
@@ -100,7 +111,12 @@ class TableTracer:
         above = self._shared(self._column_mates(mention), lambda source: source.column)
         if above and names_row(self.matched[above].source, self.wordings[above]):
             in_column = self.index.column_of(self.matched[above].source, wording)
-            sources += [source for source in in_column if names_row(source, wording)]
+            unnamed = len(self.wordings[above].subject - self.matched[above].source.labels)
+            sources += [
+                source
+                for source in in_column
+                if names_row(source, wording) and len(wording.subject - source.labels) <= unnamed
+            ]
         if beside := self._shared(self._row_mates(mention), lambda source: source.row):
             in_row = self.index.row_of(self.matched[beside].source)
             sources += [source for source in in_row if _is_the_column(source, wording)]
@@ -116,49 +132,74 @@ class TableTracer:
             if mate in self.matched:
                 lines[line_of(self.matched[mate].source)].append(mate)
         most = max(lines.values(), key=len, default=[])
-        return most[0] if 2 * len(most) >= len(mates) and any(mate.digits >= 2 for mate in most) else None
+        is_most = 2 * len(most) >= (sum(map(len, lines.values())) if len(most) > 1 else len(mates))
+        return (
+            most[0] if is_most and sum(mate.digits for mate in most if mate.digits >= 2 + mate.is_count) >= 2 else None
+        )
 
     def _is_displaced(self, mention: Mention, link: Link) -> bool:
         """Whether the number should have been this source's value. A rerun that has it under the same names has it."""
         expected, own = link.match, self.matched.get(mention)
-        is_beside = [match for match in self.options[mention] if _are_in_line(match.source, expected.source)]
-        if own:
-            is_as_good = own.fit.name >= expected.fit.name and own.fit.score >= expected.fit.score - 1
-            if own.source.name == expected.source.name and own.source.keys == expected.source.keys:
-                return own.fit.score < expected.fit.score - 0.5
-            if own.fit.score > expected.fit.score or (is_as_good and own not in is_beside):
-                return False
-        taken_by = [other for other, match in self.matched.items() if match.source.position == expected.source.position]
-        if any(other.cell.row != mention.cell.row and other.cell.column != mention.cell.column for other in taken_by):
+        if not self._stands_alone(mention, expected.source):
             return False
-        return not taken_by or (mention.digits >= 2 and bool(is_beside))
+        is_beside = any(_are_in_line(match.source, expected.source) for match in self.options[mention])
+        if own and own.fit.score > expected.fit.score:
+            return False
+        if own and (own.source.name, own.source.keys) == (expected.source.name, expected.source.keys):
+            return link.rule == "neighbours" and own.fit.score < expected.fit.score - 0.5
+        if own and not is_beside:
+            return link.rule == "neighbours" and own.fit.score < expected.fit.score - 1.5
+        taken_by = [
+            other.cell for other, match in self.matched.items() if match.source.position == expected.source.position
+        ]
+        is_exchanged = is_beside and all(
+            mention.cell.row == cell.row or mention.cell.column == cell.column for cell in taken_by
+        )
+        return not taken_by or (is_exchanged and mention.digits >= 2)
+
+    def _stands_alone(self, mention: Mention, source: Source) -> bool:
+        """The numbers of a range or a set are in no fixed order. A spread goes with its cell's first number."""
+        if LIST.search(mention.cell.text):
+            return False
+        first = self.matched.get(self.at[mention.cell.row, (mention.cell.column, 0)])
+        return not mention.position or bool(
+            first
+            and ((first.source.keys == source.keys and first.source.statistic == "") or first.source.row == source.row)
+        )
 
     def _resembles(self, link: Link, vote: Vote | None) -> bool:
         """A number far from its source's size may be another quantity, unless all else says that it is not."""
         mention, fit = link.mention, link.match.fit
-        if mention.digits < 2 and mention.number.precision <= 0 and fit.name < 0.5:
+        if mention.digits < 3 and mention.number.precision <= 0 and fit.name < 0.5:
             return False
-        if any(_are_in_line(match.source, link.match.source) for match in self.options[mention] if mention.digits >= 2):
+        in_line = (match for match in self.options[mention] if _are_in_line(match.source, link.match.source))
+        if mention.digits >= 2.5 and any(in_line):
             return True
         if vote and link is vote.link and fit.name >= 0.5 and len(vote.besides) > 1 and len(vote.aboves) > 1:
             return True
         return link.is_within(3 if link.rule == "neighbours" else 1.5) or _is_off_by_tens(link)
 
-    def _stands_out(self, link: Link, doubts: Mapping[Mention, Link]) -> bool:
+    def _stands_out(self, mention: Mention, doubts: set[Mention]) -> bool:
         """Where much of a column or a row disagrees, its source is more likely another run than this one."""
-        mention = link.mention
         for line, allowance in ((self.columns[spot_of(mention)[1]], 0), (self.rows[mention.cell.row], 2)):
             agreeing = sum(other in self.matched and other not in doubts for other in line)
             differing = sum(other in doubts and other is not mention for other in line)
             if differing > agreeing + allowance:
                 return False
-        return link.units_off > 1.5 or len(doubts) == 1 or link.is_cut_short
+        return True
 
     def _row_mates(self, mention: Mention, among: Mapping[Mention, object] | None = None) -> list[Mention]:
         return _nearest(self.rows[mention.cell.row], mention, among)
 
     def _column_mates(self, mention: Mention, among: Mapping[Mention, object] | None = None) -> list[Mention]:
         return _nearest(self.columns[spot_of(mention)[1]], mention, among)
+
+
+def _is_near(link: Link) -> bool:
+    is_transposed = any(
+        abs(link.match.expected - value) <= link.mention.margin for value in transpositions(link.mention.number)
+    )
+    return not is_transposed and (link.units_off <= 1.5 or link.is_within(1.004))
 
 
 def _are_telling(*corners: Mention) -> bool:

@@ -11,8 +11,8 @@ def explain(link: Link, evidence: NumberEvidence) -> str:
     fields = {"number": number.text, "expected": in_style_of(number, link.match.expected), "source": where(evidence)}
     if link.agrees:
         return _("{source} has {value}.", source=where(evidence), value=evidence.value)
-    if link.is_cut_short:
-        return _("{source} has {expected}, which may have been cut short to {number}, and not rounded.", **fields)
+    if link.is_cut_short or link.rule == "near":
+        return _("{source} has {value}, which is close and does not round to it.", value=evidence.value, **fields)
     match link.rule:
         case "neighbours":
             return _("This is {number}, but {source} has {expected}. The cells around it lead there.", **fields)

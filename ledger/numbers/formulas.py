@@ -161,7 +161,8 @@ def _tried(line: Line, candidate: Candidate) -> dict[Mention, Calculation]:
 
 def _is_telling(mention: Mention, calculation: Calculation) -> bool:
     is_sharp = calculation.high - calculation.low <= 0.25 * abs(calculation.value)
-    return is_sharp and (mention.digits >= 1.5 or mention.value >= 10)
+    is_new = all(operand.value != mention.value for operand in calculation.operands)
+    return is_sharp and is_new and (mention.digits >= 1.5 or mention.value >= 10)
 
 
 def counts_with_shares(mentions: Sequence[Mention]) -> Iterator[Judgement]:

@@ -17,7 +17,7 @@ from ledger.numbers.words import STATISTICS, Words, label_words
 from ledger.results import ResultSet
 from ledger.results.frames import PATH
 
-SHORTLIST = 16
+SHORTLIST = 8
 MOST_RANKED = 30_000
 LABELS_RANKED = 6  # of each row
 ADDRESS_PART = re.compile(r"[^\W\d_]+|\d+")
@@ -50,17 +50,18 @@ class ValueIndex:
                 for stack, first in zip(self.stacks, first_rows, strict=False)
             ]
         )
-        self._labels_with = defaultdict[str, list[int]](list)
+        labels_with = defaultdict[str, list[int]](list)
         for words, label_id in self._label_ids.items():
             for word in words:
-                self._labels_with[word].append(label_id)
-        self._weights = lru_cache(maxsize=2)(self._label_weights)
-        self.source = lru_cache(maxsize=1 << 14)(self._source)
+                labels_with[word].append(label_id)
+        self._labels_with = {word: np.array(ids) for word, ids in labels_with.items()}
+        self._weights = lru_cache(maxsize=32)(self._label_weights)
+        self.source = lru_cache(maxsize=1 << 15)(self._source)
 
-    def between(self, low: float, high: float, wording: Wording) -> list[Source]:
+    def between(self, low: float, high: float, wording: Wording, most: int) -> list[Source]:
         first = np.searchsorted(self.sorted_values, low, side="left")
         last = np.searchsorted(self.sorted_values, high, side="right")
-        return self._best(self.by_value[first:last], wording)
+        return self._best(self.by_value[first:last], wording, most) if last > first else []
 
     def named_by(self, wording: Wording) -> list[Source]:
         spans = [span for name, spans in self._columns.items() if name <= wording.near for span in spans]
@@ -156,14 +157,14 @@ class ValueIndex:
             address=int(self._addresses[0][position]),
         )
 
-    def _best(self, positions: Integers, wording: Wording) -> list[Source]:
+    def _best(self, positions: Integers, wording: Wording, most: int = SHORTLIST) -> list[Source]:
         """A rough ranking of many values at once. The few that it leaves are weighed with care."""
         positions = self._present(positions[:: len(positions) // MOST_RANKED + 1])
-        if len(positions) > SHORTLIST:
+        if len(positions) > most:
             weights = self._weights(wording)
             scores = 2 * weights[self._name_ids[positions]] + weights[self._row_labels[self._rows[positions]]].sum(1)
             scores -= positions / len(self.values) / 2  # stored values come before summaries
-            positions = positions[np.argpartition(-scores, SHORTLIST)[:SHORTLIST]]
+            positions = positions[np.argpartition(-scores, most)[:most]]
         return [self.source(position) for position in sorted(positions.tolist())]
 
     def _label_weights(self, wording: Wording) -> Floats:

@@ -41,6 +41,7 @@ class Wording:
     far: Words  # its paragraph's and its section's, or its caption's
     role: Words  # if it is a spread, or an end of an interval
     phrase: str  # the text that `own` is from
+    subject: Words  # those of its row's names, or of its stretch of the sentence between other figures
 
 
 def labels_fit(name: str, text: str, number: Number) -> bool:
@@ -78,7 +79,25 @@ def _sentence_wordings(sentence: Sentence, earlier: Sequence[Sentence]) -> Itera
         role = role_of(text, numbers, position)
         itself = spellings(numbers[position].text) - {"%"}  # a value is no label of its own
         own = spellings(own_texts[position]) | ({"%"} if numbers[position].percent else set())
-        yield _wording(kind, own, near - itself, far - itself, role, own_texts[position])
+        yield _wording(
+            kind,
+            own,
+            near - itself,
+            far - itself,
+            role,
+            own_texts[position],
+            label_words(_stretch(text, numbers, position)),
+        )
+
+
+def _stretch(text: str, numbers: Sequence[Number], position: int) -> str:
+    own = numbers[position]
+    figures = [other for other in numbers if other.precision > 0 and other is not own]
+    start = max((other.end for other in figures if other.end <= own.start), default=0)
+    end = min((other.start for other in figures if other.start >= own.end), default=len(text))
+    return (
+        f"{text[start : own.start]} {CLAUSE_END.split(text[own.end : end])[0] if end < len(text) else text[own.end :]}"
+    )
 
 
 def _cell_wordings(cell: Cell, table: Table) -> Iterator[Wording]:
@@ -92,12 +111,14 @@ def _cell_wordings(cell: Cell, table: Table) -> Iterator[Wording]:
         role = role_of(cell.text, cell.numbers, position)
         if position and not role and not inner and cell.text[: cell.numbers[position].start].endswith("("):
             role = frozenset() if cell.numbers[position].percent else SPREAD
-        yield _wording(kind, inner | column, row, caption, role, own_text)
+        yield _wording(kind, inner | column, row, caption, role, own_text, label_words(" ".join(cell.row_labels)))
 
 
-def _wording(kind: Words, own: Words, near: Words, far: Words, role: Words, phrase: str) -> Wording:
+def _wording(kind: Words, own: Words, near: Words, far: Words, role: Words, phrase: str, subject: Words) -> Wording:
     own |= role
-    return Wording(_as_spread(kind) if role == SPREAD else kind, own, own | near, own | near | far, role, phrase)
+    return Wording(
+        _as_spread(kind) if role == SPREAD else kind, own, own | near, own | near | far, role, phrase, subject
+    )
 
 
 def _as_spread(kind: Words) -> Words:
@@ -129,7 +150,7 @@ def opens_interval(text: str, numbers: Sequence[Number], position: int) -> bool:
         return False
     low, high = numbers[position : position + 2]
     opening = INTERVAL_OPENS.search(text[: low.start][-12:])
-    is_closed = bool(opening) and ("CI" in opening[0] or text[high.end :].lstrip()[:1] in (")", "]"))
+    is_closed = bool(opening) and ("CI" in opening[0] or text[high.end :].lstrip()[:1] in (")", "]", ";"))
     return is_closed and bool(INTERVAL_DIVIDER.fullmatch(text[low.end : high.start]))
 
 

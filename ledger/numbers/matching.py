@@ -45,7 +45,7 @@ class Link:
         return self.mention.digits >= 2 and self.units_off < 1 and abs(self.match.expected) > abs(self.mention.value)
 
     def status(self, if_it_agrees: Status) -> Status | Literal["conflict", "untraced"]:
-        return if_it_agrees if self.agrees else "untraced" if self.is_cut_short else "conflict"
+        return if_it_agrees if self.agrees else "untraced" if self.is_cut_short or self.rule == "near" else "conflict"
 
     def is_within(self, factor: float) -> bool:
         """A stale number is of its source's size."""
@@ -61,12 +61,13 @@ def matches_of(mention: Mention, wording: Wording, store: Store, value: float | 
     value = mention.value if value is None else value
     margin = mention.margin * 1.1
     scales = scales_of(number, wording)
-    if isinstance(mention.within, Sentence) and not number.sign and CHANGES & wording.near:
+    most = 3 if mention.digits < 2.5 and number.precision <= 0 else 8  # only the best labelled could be the source
+    if isinstance(mention.within, Sentence) and not (number.sign or mention.is_count) and CHANGES & wording.near:
         scales += [-scale for scale in scales[:2]]  # "fell by 0.02" is stored as -0.02
     return [
         Match(source, scale, fit_of(source, wording))
         for scale in scales
-        for source in store.between(*sorted([(value - margin) / scale, (value + margin) / scale]), wording)
+        for source in store.between(*sorted([(value - margin) / scale, (value + margin) / scale]), wording, most)
         if allows_scale(source, abs(scale), mention, wording) and (scale > 0 or CHANGES & source.name)
     ]
 
@@ -103,7 +104,7 @@ def _is_more_than_a_setting(mention: Mention, fit: Fit, support: float) -> bool:
     """Prose is full of short numbers, and so are results."""
     if fit.is_called and fit.rivals < 0.5:
         return True
-    return mention.number.precision > 0 and (fit.name >= 0.5 or support >= 1)
+    return mention.number.precision > 0 and (fit.name >= 0.5 or support >= 1 or (fit.rivals < 0.5 < fit.row + 0.1))
 
 
 def choose(

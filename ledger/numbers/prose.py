@@ -4,21 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import permutations
+from itertools import permutations, product
 from math import ceil, log10
 
 from ledger.numbers.labels import Wording
 from ledger.numbers.matching import CHANGES, Link, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
 from ledger.numbers.sources import Match, Source, Store, agrees, essential, names_column, names_row
-from ledger.numbers.words import FAMILIES, Words, clash, is_numeral
+from ledger.numbers.words import FAMILIES, METRICS, Words, clash, is_numeral
 from ledger.text.figures import Number
 
 KINDS = frozenset().union(*FAMILIES)
 A_CHANGE_BEFORE = re.compile(r"\b(?:by|another|further|additional|extra)\s+(?:\w+\s+)?[+−-]?\Z")
 A_CHANGE_AFTER = re.compile(
     r"\s*(?:\w+\s+)?(?:higher|lower|more|less|fewer|better|worse|faster|slower|above|below|improvement|gain|drop"
-    r"|increase|decrease|reduction|points?|relative|absolute|CI|confidence|credible|level)\b"
+    r"|increase|decrease|reduction|points?|relative|absolute|CI|confidence|credible|level|of)\b"
 )
 SUPPOSED = re.compile(r"\b(?:if|would|could|expect\w*|assum\w+|threshold|target|chance|previous\w*|prior|reported)\b")
 
@@ -48,19 +48,20 @@ class SentenceTracer:
         """Two numbers, each under the name of the other's source."""
         telling = [mention for mention in self.mentions if mention.digits >= 2 and not mention.is_count][:12]
         for first, second in permutations(telling, 2):
-            for own in self.options[first]:
-                for other in self.options[second]:
-                    if self._is_called(first, other.source, own.source) and self._is_called(
-                        second, own.source, other.source
-                    ):
-                        yield Link(first, nearest_match(first, self.wordings[first], other.source), "exchanged")
+            for own, other in product(self.options[first], self.options[second]):
+                if own.source.row != other.source.row and own.source.column != other.source.column:
+                    continue
+                if self._is_called(first, other.source, own.source) and self._is_called(
+                    second, own.source, other.source
+                ):
+                    yield Link(first, nearest_match(first, self.wordings[first], other.source), "exchanged")
 
     def _is_called(self, mention: Mention, right: Source, wrong: Source) -> bool:
         wording, matched = self.wordings[mention], self.matched.get(mention)
         if right.row == wrong.row:
             is_called = clash(wording.kind, wrong.name) and not clash(wording.kind, right.name)
             return is_called and bool(wording.kind & right.name) and not matched
-        if right.column != wrong.column or (matched and matched.source.position != wrong.position):
+        if matched and matched.source.position != wrong.position:
             return False
         right_words, wrong_words = _row_words(right), _row_words(wrong)
         telling = {word for word in right_words - wrong_words if not is_numeral(word)}
@@ -139,12 +140,15 @@ class SentenceTracer:
             return False
         if in_row:
             return True
+        telling_words = {word for word in _row_words(source) if source.shares.get(word, 1) < 1}
+        is_its_subject = names_row(source, wording) and (not telling_words or bool(telling_words & wording.subject))
         if in_column:
-            return names_row(source, wording)
+            return is_its_subject and (bool(source.margin) or bool(essential(source.name) & wording.near))
         # With no neighbour to go by, a name such as p or n may be that of any test in the paper.
         is_telling = any(len(word) > 1 and not is_numeral(word) for word in essential(source.name))
         is_the_only_run = source.column_length == 1 and not any(source.keys) and "ours" in wording.near
-        return is_telling and (is_the_only_run or names_row(source, wording))
+        is_telling = is_telling and (mention.digits >= 3 or not source.name.isdisjoint(METRICS))
+        return is_telling and source.statistic in ("", "mean") and (is_the_only_run or is_its_subject)
 
     def _resembles(self, link: Link) -> bool:
         mention, source = link.mention, link.match.source
@@ -155,11 +159,17 @@ class SentenceTracer:
         is_fraction = mention.within.text[mention.number.end : mention.number.end + 1] == "/"
         if mention.is_count and not (is_fraction or (mention.digits >= 3 and self._mates_in_row(source))):
             return False  # a bare whole number is more often a setting
-        return link.is_within(1.4) and (mention.value < 0) == (link.match.expected < 0)
+        return link.is_within(1.5 if self._mates_in_row(source) else 1.25) and (mention.value < 0) == (
+            link.match.expected < 0
+        )
 
     def _lacks_a_source(self, mention: Mention) -> bool:
         """Where a sentence's other figures are not found either, it is their source that is missing."""
-        others = [other for other in self.mentions if other.digits >= 3 and not other.is_count and other is not mention]
+        others = [
+            other
+            for other in self.mentions
+            if other.digits >= 2 and other.number.precision > 0 and other is not mention
+        ]
         return 2 * sum(other not in self.matched for other in others) > len(others)
 
     def _mates_in_row(self, source: Source) -> bool:

@@ -60,10 +60,10 @@ class CellStore:
             for word in source.key_words:
                 self.rows_with[word].add(source.row)
 
-    def between(self, low: float, high: float, wording: Wording) -> list[Source]:
+    def between(self, low: float, high: float, wording: Wording, most: int = SHORTLIST) -> list[Source]:
         first = bisect_left(self.by_value, low, key=lambda source: source.value)
         last = bisect_right(self.by_value, high, key=lambda source: source.value)
-        return _best(self.by_value[first:last], wording)
+        return _best(self.by_value[first:last], wording, most)
 
     def named_by(self, wording: Wording) -> list[Source]:
         rows = sorted({row for word in wording.near for row in self.rows_with.get(word, ())}, key=repr)
@@ -89,11 +89,11 @@ def _name(mention: Mention, wording: Wording) -> Words:
     return words | wording.role | wording.kind.intersection(METRICS) | ({"%"} if mention.number.percent else set())
 
 
-def _best(sources: list[Source], wording: Wording) -> list[Source]:
+def _best(sources: list[Source], wording: Wording, most: int = SHORTLIST) -> list[Source]:
     def overlap(source: Source) -> int:
-        return len(wording.near & (source.name | source.key_words))
+        return len(wording.near & source.name) + len(wording.near & source.key_words)
 
-    return sources if len(sources) <= SHORTLIST else nlargest(SHORTLIST, sources, key=overlap)
+    return sources if len(sources) <= most else nlargest(most, sources, key=overlap)
 
 
 def against_tables(
@@ -185,7 +185,9 @@ def _transposed(mention: Mention, in_prose: dict[float, list[Mention]], wordings
             shared = _plain(wordings[mention].phrase) & _plain(wordings[other].phrase)
             in_common = _likeness(mention.within.text, other.within.text)
             is_about_the_same = shared and mention.digits + min(len(shared), 3) / 2 + 4 * in_common >= 5
-            if is_about_the_same and _is_comparable(mention, other, wordings):
+            ours, theirs = _other_figures(mention), _other_figures(other)
+            is_another_result = ours and theirs and ours.isdisjoint(theirs) and mention.digits < 4
+            if is_about_the_same and not is_another_result and _is_comparable(mention, other, wordings):
                 message = _(
                     "This is {number}, but {source} has {expected}. Two digits have changed places.",
                     **_fields(mention, other),
@@ -234,6 +236,10 @@ def _restated(
 
 def _is_comparable(first: Mention, second: Mention, wordings: Wordings) -> bool:
     return first.number.unit == second.number.unit and not clash(wordings[first].kind, wordings[second].kind)
+
+
+def _other_figures(mention: Mention) -> set[str]:
+    return {number.value for number in mention.within.numbers if number.precision > 0 and number != mention.number}
 
 
 def _plain(text: str) -> Words:

@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log10, prod
 from typing import Protocol
 
 from ledger.numbers.findings import NumberEvidence
-from ledger.numbers.labels import Wording
+from ledger.numbers.labels import SPREAD, Wording
 from ledger.numbers.mentions import Mention
 from ledger.numbers.words import METRICS, SPLITS, STATISTICS, Words, clash, is_numeral
 from ledger.text.figures import Number
@@ -56,7 +56,7 @@ class Source:
 class Store(Protocol):
     """The values of the results, or the manuscript's own."""
 
-    def between(self, low: float, high: float, wording: Wording) -> Iterable[Source]:
+    def between(self, low: float, high: float, wording: Wording, most: int) -> Iterable[Source]:
         """The best labelled, if there are many."""
 
     def named_by(self, wording: Wording) -> Iterable[Source]:
@@ -101,22 +101,42 @@ def fit_of(source: Source, wording: Wording) -> Fit:
     rivals = max(1.0, source.column_length * prod(source.shares.get(word, 1.0) for word in in_labels))
     score = sum(credit(word) * (0.6 if is_numeral(word) else 1) for word in in_labels | source.name & wording.far)
     score -= 0.3 * len(name - in_name) + 0.2 * len(source.key_words - in_labels) + (0.7 if source.statistic else 0)
-    is_about_it = any(map(_is_a_subject, in_name)) or not any(map(_is_a_subject, name))  # "max" alone names nothing
+    if _numerals(name) - wording.near and _numerals(wording.own) - name:  # top-5 for top-1
+        score -= 1.5
+    is_about_it = any(map(_is_a_subject, in_name)) or not (source.statistic or any(map(_is_a_subject, name)))
+    # "max" alone names nothing
     return Fit(
         name=round(sum(map(credit, in_name)) / len(name), 3) if in_name and is_about_it else 0.0,
         row=round(log10(source.column_length / rivals), 3),
         rivals=round(log10(rivals), 3),
         score=round(score, 3),  # a set's order must not decide a tie
         row_words=in_labels & wording.near,
-        is_misnamed=clash(wording.kind, source.kind) or not _is_asked_for(source, wording),
+        is_misnamed=_is_misnamed(source, wording),
         is_called=in_name == name and any(not is_numeral(word) for word in name & wording.own),
     )
+
+
+def _is_misnamed(source: Source, wording: Wording) -> bool:
+    is_an_unwanted_spread = not SPREAD.isdisjoint(source.name) and SPREAD.isdisjoint(wording.far)
+    is_the_wrong_end = "spread" in source.name and not wording.role
+    return (
+        is_an_unwanted_spread
+        or is_the_wrong_end
+        or clash(wording.kind, source.kind)
+        or not _is_asked_for(source, wording)
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _numerals(words: Words) -> Words:
+    return frozenset(filter(is_numeral, words))
 
 
 def _is_a_subject(word: str) -> bool:
     return word not in STATISTICS and not is_numeral(word)
 
 
+@lru_cache(maxsize=1 << 12)
 def essential(name: Words) -> Words:
     return name - INCIDENTAL or name
 
@@ -154,7 +174,9 @@ def scales_of(number: Number, wording: Wording) -> list[float]:
         return [100.0, 1.0]
     if number.unit == "×":
         return [1.0]
-    scales = [1.0] if number.unit else [1.0, 100.0, 0.01]
+    scales, size = [1.0], abs(float(number.value))
+    if not number.unit:
+        scales += [100.0] if "%" in wording.own or 1 <= size <= 100 else [0.01] if size < 1 else []
     if number.unit or wording.own & CHANGING_UNITS or {"10", "x"} <= wording.own:
         scales += [1e3, 1e-3, 1e6, 1e-6, 1e-9, 1 / 60, 1 / 3600, 2.0**-10, 2.0**-20, 2.0**-30]
     return scales
@@ -182,4 +204,4 @@ def agrees(mention: Mention, expected: float, margin: float = 0.0) -> bool:
     number = mention.number
     if number.is_bound:
         return number.admits(Decimal(str(expected)))
-    return abs(expected - float(number.value)) <= mention.margin * 1.1 + margin
+    return abs(expected - float(number.value)) <= mention.margin * 1.101 + margin

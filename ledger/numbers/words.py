@@ -150,6 +150,7 @@ def _initials(pieces: Sequence[str], count: int) -> Iterable[str]:
     return ("".join(piece[0] for piece in run) for run in runs)
 
 
+@lru_cache(maxsize=1 << 14)
 def clash(first: Words, second: Words) -> bool:
     """Whether they name different members of one family."""
     return any(

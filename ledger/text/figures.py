@@ -26,8 +26,8 @@ NUMBER = re.compile(
 )
 LABELLED = re.compile(
     r"(?:§+|#|[第图表]|\b(?:sec(?:tion|t)?|chap(?:ter)?|ch|fig(?:ure)?|tab(?:le)?|eq(?:uation|n)?|appendix|theorem|thm"
-    r"|lemma|corollary|proposition|definition|algorithm|listing|footnote|page|pp?(?=\.)|vol(?:ume)?|no(?=\.)|ref"
-    r"|version|step|phase|stage|type|grade|part|experiment|rule)s?\.?)\s*\(?"
+    r"|lemma|corollary|proposition|definition|algorithm|listing|footnote|page|pp?(?=\.)|vol|no(?=\.)|ref"
+    r"|version|step|phase|stage|type|grade|part|experiment|rule)s?\.?|\beq(?:uation|n)?s?\.?\s*\()\s*"
     r"(?:\d[\d.]*\)?\s*(?:[-–]|and|to)\s*\(?)?\Z",
     re.IGNORECASE,
 )
@@ -39,6 +39,11 @@ INDEX = re.compile(r"(?<=[^\W\d]|[)\]|′'∑∏∫])(?:[_^](?:\{[^{}]{0,40}\}|\
 NAME_AFTER = re.compile(r"(?:st|nd|rd|th|-?D)\b")
 # Only where it is plain: "BLEU 28.4" and "ResNet 0.93" look the same as a program's name with its version.
 PROGRAM_BEFORE = re.compile(r"\b(?:[A-Z][a-z]+Py|Py[A-Z]\w+|Python|TensorFlow|MATLAB|Java|CUDA|Ubuntu|[Rr]elease) \Z")
+PRODUCT_BEFORE = re.compile(r"\b(?:RTX|GTX|Gemini|Claude|Sonnet|Opus|Llama|GPT|Windows|ISO|IEEE|RFC|HD|NGC|KIC) \Z")
+# Before a small whole number these give its place in a series. "Model 0.92" and "model 92%" are results.
+SERIES_BEFORE = re.compile(
+    r"\b(?:tier|study|model|wave|layer|level|group|hypothesis|column|row|seed)[ ]\Z", re.IGNORECASE
+)
 RELEASE_AFTER = re.compile(r" (?:release|was released|or later)\b|-[Cc]lause\b")
 CITATION = re.compile(r"\[\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*\]")
 ENUMERATOR = re.compile(r"(?<![^\s:;])\(\d\)(?=\s\w)")
@@ -51,7 +56,7 @@ COUNTED = re.compile(
     r"|documents|sentences|tokens|words|steps|epochs|iterations|hours|times|users|genes|cells|GPUs|[mk]?[gms]|Hz)\b"
 )
 RANGE_OF_PERCENT = re.compile(r"\s?(?:[-–,±]|to|and|or|vs\.?)\s?[\d.]+\s?(?:%|per\s?cent)")
-TIMES = re.compile(r"\s?×(?!\s?[\d(])|[xX](?![\w])|[-‐‑ ]?fold\b(?![- ](?:cross|CV|strat))")
+TIMES = re.compile(r"\s?×(?!\s?\d|\()|[xX](?![\w])|[-‐‑ ]?fold\b(?![- ](?:cross|CV|strat))")
 UNIT = re.compile(
     r"[\s-]?(?P<unit>percentage[- ]points?|pp|points?|pts|[nµμum]?s|(?:milli|micro|nano)?seconds?|secs?|min(?:ute)?s?"
     r"|h|hours?|days?|[kKMGT]i?B|[nµμmck]?m|[µμmk]?g|[kMGT]?(?:Hz|eV)|[mkM]?[WJ])(?![\w=-]| ?[=<>])"
@@ -174,9 +179,12 @@ def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
 def _is_measured(found: re.Match[str], before: str) -> bool:
     if found["percent"] or found["scale"] or COUNTED.match(found.string, found.end()):
         return True
-    if PROGRAM_BEFORE.search(before) or RELEASE_AFTER.match(found.string, found.end()):
+    if PROGRAM_BEFORE.search(before) or PRODUCT_BEFORE.search(before) or RELEASE_AFTER.match(found.string, found.end()):
         return False
-    return not LABELLED.search(before) and (not YEAR.fullmatch(found[0]) or "=" in before[-2:])
+    if SERIES_BEFORE.search(before) and re.fullmatch(r"\d\d?", found[0]) and not TIMES.match(found.string, found.end()):
+        return False
+    is_a_label = LABELLED.search(before) and not re.match(r"0\.|[-−+.]|\d+,\d{3}", found[0])
+    return not is_a_label and (not YEAR.fullmatch(found[0]) or "=" in before[-2:])
 
 
 def _relation(before: str, is_count: bool) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.numbers.labels import labels_fit
-from ledger.numbers.words import label_words, spellings
+from ledger.numbers.words import heading_spellings, label_words
 from ledger.text.figures import numbers_in
 
 
@@ -23,7 +23,7 @@ from ledger.text.figures import numbers_in
     ],
 )
 def test_a_stored_name_is_found_in_a_printed_one(printed, stored):
-    assert label_words(stored) and label_words(stored) <= spellings(printed)
+    assert label_words(stored) and label_words(stored) <= heading_spellings(printed)
 
 
 @pytest.mark.parametrize(
