@@ -15,6 +15,7 @@ PARTICLES = frozenset(
 )
 SUFFIX = re.compile(
     r"(?<=\w)[\s,]+(?:[JS]r|II|III|IV|2nd|3rd|\d{4}|Ph\.?D)\b\.?|\s*\([^()]*\)|^(?:The|Dr\.?|Prof\.?|Sir) "
+    r"|(?<=[a-z]{2})\d\b"  # the number of an affiliation
 )
 GROUP = re.compile(
     r"\b(?:collaborat\w+|consortium|team|group|committee|project|network|initiative|association|society|institute|"
@@ -25,18 +26,20 @@ GROUP = re.compile(
     re.I,
 )
 # Familiar forms that are not simply the start of the name. Each group is one name.
-FAMILIAR = """alexander aleksandr alexandre sasha, andrew andy drew, anthony tony, charles charlie chuck,
-    daniel dan danny, david dave, edward ed ted eddie, elizabeth liz beth betsy,
-    eugene gene evgeny evgenii, frederick fred, henry harry,
-    james jim jimmy jamie, john jack johnny, jacob jake, joseph joe, katherine kathryn catherine kate kathy katie,
-    lawrence larry, margaret maggie peggy meg, michael mike mikhail misha, nicholas nicolas nick, rebecca becky,
-    richard dick rick, robert bob bobby, stephen steven steve, susan sue, thomas tom tommy, william bill billy,
-    dmitry dmitri dmitriy dima, mohammad mohammed mohamed muhammad md, nathan nathaniel nate, zachary zach zack,
-    benjamin ben, yuri yury yurii iurii yu, anne ann, jonathan jon, vladimir vlad volodymyr"""
+FAMILIAR = """alexander aleksandr alexandre sasha, andrew andy drew, anne ann, anthony tony, benjamin ben,
+    charles charlie chuck, daniel dan danny, david dave, dimitrios dimitris, dmitry dmitri dmitriy dima,
+    edward edwin ed ted eddie, elizabeth liz beth betsy, eugene gene evgeny evgenii, frederick fred,
+    georgios george yorgos, henry harry, ioannis yannis giannis, jacob jake, james jim jimmy jamie,
+    jennifer jen jenny, john jack johnny, joseph joe, katherine kathryn catherine kate kathy katie, kenneth ken,
+    konstantinos kostas, lawrence larry, leonard len, margaret maggie peggy meg, michael mike mikhail misha,
+    mohammad mohammed mohamed muhammad md, nathan nathaniel nate, nicholas nicolas nick, nikolaos nikos, peter pete,
+    rebecca becky, richard dick rick, robert bob bobby, stephen steven steve, susan sue, thomas tom tommy,
+    vladimir vlad volodymyr, william bill billy, yuri yury yurii iurii yu, zachary zach zack"""
 FAMILIAR_GROUPS = {name: n for n, group in enumerate(FAMILIAR.split(",")) for name in group.split()}
+NICKNAMES = ("bill", "billy", "bob", "bobby", "dick", "ted", "tony", "liz", "beth", "peggy", "sasha", "gene")
 # A Chinese syllable is a whole name, and not the start of a longer one: Yan is not Yang or Yanlin.
 SYLLABLE = re.compile(
-    r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:a[io]?|e|o)|[iu]|ei|ou|iu|ui|(?:[iu]?[ao]|[eiu])ng?)"
+    r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:a[io]?|e|o)|[iu]|ei|ou|iu|ui|(?:[iu]?a|[eiu])ng?|i?ong)"
 )
 FEMININE_ENDINGS = ("ine", "ina", "le", "la", "ne", "na", "ette", "etta", "ia")
 LONG_INITIALS = ("ch", "kh", "ph", "sh", "th", "ts", "ya", "zh")
@@ -188,7 +191,7 @@ def _given_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 def _is_middle_name(name: str, given: tuple[str, ...]) -> bool:
     """Some people go by it: C. Lawrence Zitnick is Larry Zitnick."""
-    if len(name) > 1 and name in given[1:]:
+    if name in given[1:] and (len(name) > 1 or len(given[0]) == 1):
         return True
     return len(given) > 1 and len(given[0]) == 1 and len(given[1]) > 1 and _same_given(name, given[1])
 
@@ -201,6 +204,9 @@ def _same_given(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if long.startswith(short) and _may_be_short_for(short, long):
         return True
+    if len(short) == 1:  # Bill is W. in print
+        group = FAMILIAR_GROUPS.get(long)
+        return long in NICKNAMES and any(name[0] == short for name, n in FAMILIAR_GROUPS.items() if n == group)
     return _sound(one) == _sound(other) or FAMILIAR_GROUPS.get(one, -1) == FAMILIAR_GROUPS.get(other)
 
 
@@ -214,7 +220,9 @@ def _may_be_short_for(short: str, long: str) -> bool:
 
 def _spelling(word: str) -> str:
     """Müller, Mueller and Muller are one name. Xu and Xue are two."""
-    return re.sub(r"(?<=[aou])e|(?<=a)a", "", word) if len(word) > 4 else word
+    if len(word) <= 4:
+        return "lu" if word in ("lv", "lyu") else word  # Lü
+    return re.sub(r"(?<=sk)(?:i[ijy]?|yi)$", "y", re.sub(r"(?<=[aou])e|(?<=a)a|(?<=d)j", "", word))
 
 
 def _sound(word: str) -> str:

@@ -21,9 +21,9 @@ NOTATION = frozenset(
     {"sub", "sup", "super", "sun", "solar", "odot", "earth", "oplus", "deg", "degree", "degrees", "percent", "pm"}
     | {"approximately", "approx", "about", "sim", "simeq", "equal", "equals", "to", "or", "less", "greater", "than"}
     | {"lt", "gt", "le", "ge", "leq", "geq", "lesssim", "gtrsim", "plus", "minus", "prime", "dot", "hat", "bar"}
-    | {"micron", "microns", "mum", "um", "angstrom", "angstroms"}
+    | {"micron", "microns", "mum", "um", "angstrom", "angstroms", "infty", "infinity"}
 )
-FORMULA = re.compile(r"[\d$^_=<>α-ω⊙☉]|\bsu[bp]\b")
+FORMULA = re.compile(r"[\d$^_=<>α-ω⊙☉∞]|\bsu[bp]\b")
 ROMAN = {numeral: str(n) for n, numeral in enumerate("i ii iii iv v vi vii viii ix x".split(), 1)}  # noqa: SIM905
 SYMBOLS = re.compile("|".join(GREEK.split()))
 DISTINCTIVE = 4  # keywords, from which two works seldom share a title
@@ -57,4 +57,4 @@ def _is_damaged_title(recorded: str, cited: str) -> bool:
 
 def _wording(title: str, ignored: frozenset[str]) -> str:
     said = DISPENSABLE.sub("", " ".join(words(title))).split()
-    return "".join(ROMAN.get(word, word) for word in said if word not in ignored)
+    return "".join(ROMAN.get(word, word) for word in said if word not in ignored).replace("sqrt", "")

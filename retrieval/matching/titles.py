@@ -83,7 +83,7 @@ def spellings(title: str) -> frozenset[str]:
     german = (
         words(title.lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")) if not title.isascii() else plain
     )
-    return frozenset({"".join(plain), "".join(map(_american, plain)), "".join(german)} - {""})
+    return frozenset({"".join(plain), "".join(map(american, plain)), "".join(german)} - {""})
 
 
 def same_title(one: str, other: str) -> bool:
@@ -125,12 +125,12 @@ def is_latin(text: str) -> bool:
 def is_foreign(text: str) -> bool:
     """Whether it seems to be in another language than English."""
     said = set(words(text))
-    has_foreign_words = said & FOREIGN_WORDS or not SHORT_FOREIGN_WORDS.isdisjoint(text.split())
+    has_foreign_words = said & FOREIGN_WORDS or not SHORT_FOREIGN_WORDS.isdisjoint(text.replace("et al", "").split())
     return not is_latin(text) or bool(has_foreign_words and not said & ENGLISH_WORDS)
 
 
 @lru_cache(maxsize=65536)
-def _american(word: str) -> str:
+def american(word: str) -> str:
     for pattern, replacement in BRITISH:
         word = pattern.sub(replacement, word)
     return word

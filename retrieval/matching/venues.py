@@ -4,10 +4,11 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from retrieval.formats.bibtex.journals import JOURNAL_MACROS
 from retrieval.matching.agreement import Agreement
 from retrieval.matching.conferences import PRINTED_IN, VENUES, Venue
 from retrieval.matching.damage import is_damaged_copy
-from retrieval.matching.titles import is_latin, words
+from retrieval.matching.titles import american, is_latin, words
 
 PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|\bssrn\b|\bpre-?prints?\b|\be-?prints?\b|research square", re.I)
 SERIES = re.compile(
@@ -31,9 +32,10 @@ PERIODICAL = frozenset("bull bulletin explor explorations forum j journal magazi
 SCOPE = frozenset({"annu", "annual", "int", "intl", "internat", "international", "joint"})
 ASIDES = re.compile(
     r"\b(?:computer society|comput soc|(?:united states(?: of)? america|u s a)$|sig[a-z]{2,4}(?= )|newsl(?:etter)?$"
-    r"|ser(?:ies)?(?= \w\b)"
+    r"|(?:ser(?:ies)?|part|sect(?:ion)?)(?= \w\b)"
     r"|(?<=soc )lond|(?<=society )of london|(?:datasets and benchmarks|main|industry|\w+ papers?)(?: track)?$)\b"
 )
+MACRO_FOR = {"a&a": "aap", "a&as": "aaps", "a&arv": "aapr", "ara&a": "araa", "ap&ss": "apss", "p&ss": "planss"}
 
 
 class VenueName(NamedTuple):
@@ -81,6 +83,8 @@ def well_known(venue: str) -> frozenset[Venue]:
 def compare_venues(cited: str, recorded: str) -> Agreement:
     if words(cited) == words(recorded) or is_damaged_copy(recorded, cited):
         return Agreement.SAME
+    if (spelled_out := _by_acronym(cited)) and compare_venues(spelled_out, recorded) == Agreement.SAME:
+        return Agreement.SAME
     if is_preprint_server(cited) or is_preprint_server(recorded):
         return Agreement.SAME if is_preprint_server(cited) and is_preprint_server(recorded) else Agreement.DIFFERENT
     if is_series(cited) or is_series(recorded):
@@ -99,6 +103,13 @@ def compare_venues(cited: str, recorded: str) -> Agreement:
         within = any(_is_within(_whole(name).core, _whole(other).core, 3) for v in ours | theirs for name in v.names)
         return Agreement.UNSURE if within else Agreement.DIFFERENT
     return Agreement.UNSURE if _resemble(cited, recorded) else Agreement.DIFFERENT
+
+
+def _by_acronym(venue: str) -> str:
+    """Astronomers and physicists write ApJS or A&A, which are not made of initials alone."""
+    letters = re.sub(r"[\s.]", "", venue).lower()
+    is_acronym = sum(map(str.isupper, venue)) >= 2
+    return JOURNAL_MACROS.get(MACRO_FOR.get(letters, letters), "") if is_acronym else ""
 
 
 def _beside_a_series(venue: str, series: str) -> Agreement:
@@ -204,7 +215,7 @@ def _whole(venue: str) -> VenueName:
     unscoped = [word for word in bare if word not in SCOPE]
     initials = {"".join(word[0] for word in chosen) for chosen in (named, bare, unscoped, core)}
     initials.add("".join(word[0] for word in said if word not in FILLER_WORDS))
-    return VenueName(tuple(core), is_meeting, frozenset(initials), "." in venue)
+    return VenueName(tuple(map(american, core)), is_meeting, frozenset(initials), "." in venue)
 
 
 def _starts(venue: str) -> list[VenueName]:

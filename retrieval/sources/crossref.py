@@ -6,7 +6,7 @@ from typing import Any
 
 from retrieval.http import Reply, Request, ask
 from retrieval.records import Json, Notice, NoticeKind, Record
-from retrieval.sources.text import distinct, person, plain, printed, years
+from retrieval.sources.text import distinct, person, plain, printed, without_footnote, years
 
 NAME = "crossref"
 SELECT = (
@@ -89,7 +89,7 @@ def parse_work(item: Json, source: str = NAME) -> Record:
         source=source,
         source_id=doi,
         title=": ".join([*titles[:1], *subtitles]),
-        other_titles=titles[1:] + _texts(item.get("original-title")),
+        other_titles=titles[1:] + _texts(item.get("original-title")) + _unmarked(item.get("title")),
         kind=KINDS.get(item.get("type", ""), "misc"),
         authors=tuple(filter(None, map(_name, people))),
         years=years([*dates, _date(event.get("start")), *_early_access(item, dates)]),
@@ -105,6 +105,11 @@ def parse_work(item: Json, source: str = NAME) -> Record:
         citation_count=item.get("is-referenced-by-count"),
         notices=tuple(dict.fromkeys(_notices(item, source))),
     )
+
+
+def _unmarked(titles: Any) -> tuple[str, ...]:
+    marked = titles if isinstance(titles, list) else []
+    return tuple(printed(bare) for title in marked if title and (bare := without_footnote(title)) != title)
 
 
 def _early_access(item: Json, dates: Sequence[str]) -> list[int]:

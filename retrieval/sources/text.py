@@ -1,6 +1,6 @@
 """The sources' strings as plain text."""
 
-import html
+import html.entities
 import re
 from collections.abc import Iterable
 
@@ -15,6 +15,10 @@ UNPRINTED = re.compile(
 )
 # The markup of the 1990s: "H [CSC]i[/CSC]".
 BRACKET_TAG = re.compile(r"\[([A-Z]{1,8})\](.{0,200}?)\[/\1\]")
+# Any other element that is closed again, and IEEE's old way of writing symbols: "H/sub /spl infin//".
+PAIRED_TAG = re.compile(r"<([a-z][\w:-]*)(?:\s[^<>]{0,200})?>([^<>]{0,500})</\1>|<!\[CDATA\[|\]\]>")
+IEEE_SYMBOL, IEEE_SCRIPT = re.compile(r"/spl (\w+)/"), re.compile(r"/su[bp] ([^/]{1,30})/")
+IEEE_NAMES = {"lscr": "ℓ", "infin": "∞", "Hscr": "H", "Lscr": "L"}
 # Some publishers wrap each formula in a whole LaTeX document.
 TEX_DOCUMENT = re.compile(r"\\documentclass.{0,3000}?\\begin\{document\}\s*(?:\\landscape)?|\\end\{document\}", re.S)
 # MathML gives an isotope's element first, and then what is printed before it.
@@ -38,7 +42,19 @@ def plain(text: str | None) -> str:
     if "<" in text:
         text = PRESCRIPTS.sub(r"\2\1", text)
         text = INLINE_TAG.sub("", BLOCK_TAG.sub(" ", UNPRINTED.sub("", text)))
+        text = PAIRED_TAG.sub(lambda found: found[2] or "", text)
+    if "/s" in text:
+        text = IEEE_SCRIPT.sub(r"\1", IEEE_SYMBOL.sub(_ieee_symbol, text))
     return " ".join(CONTROL.sub("", text).split())
+
+
+def _ieee_symbol(found: re.Match[str]) -> str:
+    return IEEE_NAMES.get(found[1]) or html.entities.html5.get(f"{found[1]};", found[1])
+
+
+def without_footnote(title: str) -> str:
+    """A superscript at the end of a title is mostly a footnote's mark."""
+    return re.sub(r"(?:\s*<sup>[^<>]{1,4}</sup>)+\s*$|\\(?:thanks|footnote)\{.*", "", title)
 
 
 def printed(text: str | None) -> str:

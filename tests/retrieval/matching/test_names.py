@@ -37,6 +37,12 @@ from retrieval.matching.names import family_name, is_misspelling, same_person
         ("Example, Th.", "Thomas Example"),
         ("Ben Example", "Benjamin Example"),
         ("Sara Example", "Sarah Example"),
+        ("Example, W.", "Bill Example"),
+        ("Ron Example", "Ronald Example"),
+        ("Example, J. M.", "Example, M."),
+        ("Primerskii, Y.", "Yuri Primersky"),
+        ("Lyu, Wei", "Wei Lü"),
+        ("Example1, Wanda", "Wanda Example"),
         ("The ENCODE Project Consortium", "ENCODE Project Consortium"),
     ],
 )

@@ -17,6 +17,8 @@ ISOTOPE = "<mml:mmultiscripts><mml:mi>Sr</mml:mi><mml:mprescripts/><mml:none/><m
         ("O III Lines in Tides", "O [CSC]iii[/CSC] Lines in Tides"),
         ("Cooling ⁸⁷Sr", f"Cooling {ISOTOPE}"),
         ("Tides at z=2", r"Tides at \documentclass{aastex} \usepackage{bm} \begin{document} $z=2$ \end{document}"),
+        ("H∞ Control of Tides", "H/sub /spl infin// control of tides"),
+        ("Tides and Mytilus", '<![CDATA[Tides and <named-content content-type="genus">Mytilus</named-content>]]>'),
         ("Tides in Harbours", "Tides in Harboursa"),
         ("Tides in Harbours", "Tides in Harbours1,2"),
         ("Tides in Harbours", "Tides in Harbours*"),

@@ -86,6 +86,8 @@ MMWR Morb Mortal Wkly Rep | MMWR. Morbidity and Mortality Weekly Report
 Cochrane Database Syst Rev | Cochrane Database of Systematic Reviews
 Biochim Biophys Acta | Biochimica et Biophysica Acta (BBA) - Molecular Cell Research
 PMLR | ICML
+Behaviour Research Methods | Behavior Research Methods
+Transp. Res. C | Transportation Research Part C: Emerging Technologies
 Bioinform. | Bioinformatics
 CoRR | arXiv preprint arXiv:1412.6980
 """
@@ -154,7 +156,7 @@ def test_two_venues_differ(one, other):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("ApJ", "The Astrophysical Journal"), ("计算机学报", "Chinese Journal of Computers")]
+    ("one", "other"), [("JINST", "Journal of Instrumentation"), ("计算机学报", "Chinese Journal of Computers")]
 )
 def test_what_may_be_another_name_is_neither(one, other):
     assert compare_venues(one, other) == Agreement.UNSURE
@@ -165,3 +167,11 @@ def test_what_may_be_another_name_is_neither(one, other):
 )
 def test_a_damaged_name_is_the_sound_one(recorded):
     assert compare_venues("Zeitschrift für Physik", recorded) == Agreement.SAME
+
+
+@pytest.mark.parametrize(
+    ("cited", "recorded"),
+    [("ApJS", "The Astrophysical Journal Supplement Series"), ("Ap&SS", "Astrophysics and Space Science")],
+)
+def test_astronomers_acronyms(cited, recorded):
+    assert compare_venues(cited, recorded) == Agreement.SAME

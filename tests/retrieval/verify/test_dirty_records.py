@@ -63,6 +63,12 @@ def test_a_slip_is_a_warning_and_an_invention_an_error(sources, changes, expecte
     assert (finding.severity, *(field.name for field in finding.fields)) == expected
 
 
+def test_a_superscript_after_a_title_may_be_a_footnotes_mark(sources):
+    sources.add(**JOURNAL, doi=DOI, crossref={"title": [f"{TITLE} <sup>2</sup>"]})
+    assert judged(doi=DOI).record.source == "crossref"
+    assert outcome(doi=DOI) == outcome(doi=DOI, title=f"{TITLE} 2") == ("VERIFIED",)
+
+
 def test_a_finding_that_was_stored_without_a_severity_has_one():
     stored = asdict(Finding(Verdict.MISMATCH, "fields_differ"))
     del stored["searched"]
