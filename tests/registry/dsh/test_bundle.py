@@ -104,7 +104,7 @@ def files_in(folder):
 
 
 def assert_read_as_the_command_reads(host, path):
-    result = host("manuscript_check", path=str(path), offline=True)
+    result = host("manuscript_check", path=str(path), name=str(path)[-200:], offline=True)
     assert "thrown" not in result
     reading = read_submission(gather(host.work / path))
     assert Manuscript.objects.get(name=result["manuscript"]).latest.digests == reading.digests
