@@ -141,6 +141,8 @@ BLOCKERS = {
     "result_changed": _("A later run gives another result"),
     "ruling_stands": _("Sentence was ruled against"),
     "possible_citation": _("A citation may have been missed"),
+    "table_not_read": _("A table was not read"),
+    "stale_bbl": _("The compiled bibliography is out of date"),
     "no_claims": _("No claim to judge"),
     "undefined_key": _("Undefined key"),
     "missing_include": _("Missing file"),

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from ledger.manuscripts.parts import Sentence
 from registry.reports.manuscript_view.cards import Card, Cards
 from registry.reports.manuscript_view.changes import changes_between
+from registry.reports.manuscript_view.numbers import with_number_evidence
 from registry.reports.manuscript_view.paper import PaperWriter
 from registry.reports.rendering import render, render_file, use_default_settings
 from registry.reports.template_tags import reference_state
@@ -59,7 +60,8 @@ def render_view(
         audit=audit,
         prefix=prefix,
         paper=paper,
-        cards=cards.all,
+        cards=with_number_evidence(cards.all),
+        warnings=[card for card in cards.problems if not card.is_doubt],
         references=list(cards.references.values()),
         doubts=doubts,
         report=report,
@@ -83,7 +85,7 @@ def render_excerpt(audit: Json, blocker: Json, actions: Actions) -> SafeString:
     shown = [card for card in cards.all if card.id in marked or card.kind == "reference" or card is chosen]
     for card in shown:
         card.actions = actions(card, chosen.id)
-    return render("manuscript/excerpt", paper=paper, cards=shown, chosen=chosen.id)
+    return render("manuscript/excerpt", paper=paper, cards=with_number_evidence(shown), chosen=chosen)
 
 
 def settled_in(report: Json) -> list[Json]:

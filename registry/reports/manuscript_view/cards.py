@@ -40,8 +40,6 @@ class Card:
         """A few words by which to know it in a list."""
         if self.kind == "reference":
             return str(self.row["cited"]["title"] or self.row["cited"]["raw"] or self.row["key"])
-        if self.kind == "number":
-            return str(self.row["text"])
         return str(self.row.get("sentence") or translated(self.row["message"]))
 
     @property

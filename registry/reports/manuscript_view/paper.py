@@ -1,5 +1,6 @@
 """The text and the tables as HTML, with their marks. A paper has thousands of cells, too many for a template."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -15,13 +16,16 @@ from registry.reports.template_tags import marked_against
 from retrieval.records import Json
 
 Insertion = tuple[int, int, str]  # HTML that takes the place of text[start:end]
+# After a symbol of one letter, so that a name such as data_set stays as it is.
+SUBSCRIPT = re.compile(r"(?<=(?<!\w)[^\W\d_])_(?:\{([^{}]+)\}|([^\W_]+)(?!\w))")
+SUPERSCRIPT = re.compile(r"\^(?:\{([^{}]+)\}|([-−+]?[^\W_]+))")
 
 
 class PaperWriter:
     def __init__(self, audit: Json, cards: Cards, changes: Changes | None) -> None:
         self.sentences: list[Json] = audit["sentences"]
         self.tables: list[Json] = audit["tables"]
-        self.cards, self.changes = cards, changes or Changes()
+        self.title, self.cards, self.changes = audit["title"], cards, changes or Changes()
         self.label = cache(label)
 
     def paper(self, only_paragraph: int | None = None) -> SafeString:
@@ -44,6 +48,8 @@ class PaperWriter:
 
     def _block(self, indexes: list[int]) -> str:
         first, text = self.sentences[indexes[0]], " ".join(map(self._sentence, indexes))
+        if first["kind"] == "heading" and first["text"] == self.title and "</a>" not in text:
+            return ""  # the page has it as its own heading
         if first["kind"] == "heading":
             tag = f"h{min(first['level'] + 2, 6)}"
             return f'<{tag} class="heading level-{first["level"]}">{text}</{tag}>'
@@ -54,7 +60,8 @@ class PaperWriter:
         sentence, place = self.sentences[index], ("sentence", index)
         insertions = [*self._numbers(sentence["text"], place), *self._citations(sentence, place)]
         for start, end in sentence["displays"]:
-            insertions += [(start, start, '<span class="display">'), (end, end, "</span>")]
+            stop = end + 1 if sentence["text"][end : end + 1] in (".", ",", ";") else end
+            insertions += [(start, start, '<span class="display">'), (stop, stop, "</span>")]
         unmarked = [key for key in sentence["keys"] if key not in _marked_keys([sentence])]
         html = _with_insertions(sentence["text"], insertions) + self._keys(unmarked, place) + self._flags(place)
         added = " added" if place in self.changes.added else ""
@@ -125,9 +132,16 @@ def _marked_keys(texts: Iterable[Json]) -> set[str]:
     return {key for text in texts for mark in text["citations"] for key in mark["keys"]}
 
 
+def _typeset(text: str) -> str:
+    html = escape(text, quote=False)
+    if "_" in html or "^" in html:
+        return SUBSCRIPT.sub(r"<sub>\1\2</sub>", SUPERSCRIPT.sub(r"<sup>\1\2</sup>", html))
+    return html
+
+
 def _with_insertions(text: str, insertions: Iterable[Insertion]) -> str:
     pieces, position = [], 0
     for start, end, html in sorted(insertions, key=lambda insertion: insertion[:2]):
-        pieces += [escape(text[position:start]), html]
+        pieces += [_typeset(text[position:start]), html]
         position = max(position, end)
-    return "".join(pieces) + escape(text[position:])
+    return "".join(pieces) + _typeset(text[position:])

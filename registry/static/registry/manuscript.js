@@ -1,4 +1,4 @@
-// The manuscript view. Without this script, marks are still links to their evidence, and the filters still work.
+// The manuscript view. Without this script, marks are still links to their evidence.
 
 function setUpView(view) {
   const panel = view.querySelector(".panel");
@@ -19,6 +19,7 @@ function setUpView(view) {
     const marks = [...view.querySelectorAll(`.paper [href="#${card.id}"]`)];
     const shown = mark ?? marks.find((each) => each.checkVisibility());
     shown?.classList.add("chosen");
+    shown?.closest(".sentence")?.classList.add("chosen");
     if (!mark && !firstCard) (shown ?? view).scrollIntoView({ block: shown ? "center" : "start", inline: "nearest" });
   }
 
@@ -39,7 +40,9 @@ function setUpView(view) {
     }
   });
   view.addEventListener("change", (event) => {
-    if (event.target.matches(".toolbar input") && view.getBoundingClientRect().top < 0) view.scrollIntoView();
+    if (!event.target.matches(".toolbar input")) return;
+    view.dataset.show = event.target.value;
+    if (view.getBoundingClientRect().top < 0) view.scrollIntoView();
   });
   document.addEventListener("keydown", (event) => {
     const isInAForm = event.target.closest("form");

@@ -18,7 +18,7 @@ from registry.reports.manuscript_view.cards import Card
 from registry.web.admin.claims import claim_view
 from registry.web.admin.drafts import drafts_on
 from registry.web.admin.pages import address_of, frame
-from registry.web.admin.tasks import may_settle
+from registry.web.admin.tasks import may_settle, settled_together
 from retrieval.records import Json
 
 LINK = '<p class="hint"><a href="{}">{}</a></p>'
@@ -32,7 +32,7 @@ class CardActions:
         request: HttpRequest,
         actor: Actor,
         manuscript: Manuscript,
-        blockers: Sequence[Json] = (),
+        blockers: Sequence[Json],
         here: str = "",
         after: str = "",
     ) -> None:
@@ -63,6 +63,8 @@ class CardActions:
         view = {"card": card, "blocker": blocker, "may_settle": blocker and may_settle(self.actor, blocker)}
         if claim_id := card.row.get("claim_id"):
             view |= claim_view(Claim.named(self.actor.project, claim_id))
+        if blocker:
+            view["together"] = settled_together(blocker, self.blockers)
         if blocker and blocker["code"] == "claim_needed":
             view["drafts"] = [draft for draft in self._drafts if draft.sentence == blocker["sentence"]]
         return view

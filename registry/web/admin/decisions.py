@@ -65,7 +65,8 @@ def judge_doubt(request: HttpRequest, pk: int) -> HttpResponse:
 def vouch(request: HttpRequest, pk: int) -> HttpResponse:
     actor, manuscript = own_row(request, Manuscript.objects, pk)
     subject, outcome = posted(request, "subject"), posted(request, "outcome") or "accepted"
-    call(actor, "numbers_vouch", manuscript=manuscript.name, subject=subject, outcome=outcome)
+    others = [other for other in request.POST.getlist("other") if other != subject]
+    call(actor, "numbers_vouch", manuscript=manuscript.name, subject=subject, others=others, outcome=outcome)
     told = _("You have vouched for these numbers.") if outcome == "accepted" else _("Nobody vouches for them now.")
     return done(request, told, address_of(manuscript))
 

@@ -19,7 +19,7 @@ from registry.web.admin.gates import report_view
 from registry.web.admin.pages import page
 from registry.web.admin.references import reference_view
 from registry.web.admin.standing import Standing, standings_in
-from registry.web.admin.tasks import Task, claims_waiting, tasks_in
+from registry.web.admin.tasks import Task, claims_waiting, settled_together, tasks_in
 from retrieval.verify.coverage import is_on_the_web
 
 
@@ -72,10 +72,11 @@ def _item_view(request: HttpRequest, actor: Actor, task: Task, here: str, after:
     assert manuscript and manuscript.latest
     shown = {"manuscript": manuscript, "blocker": blocker, "standing": task.standing}
     if task.kind in ("doubt", "conflict", "untraced"):
-        actions = CardActions(request, actor, manuscript, here=here, after=after)
+        actions = CardActions(request, actor, manuscript, task.standing.blockers, here=here, after=after)
         return shown | {"excerpt": render_excerpt(version_audit(manuscript.latest), blocker, actions)}
     if task.kind == "draft":
-        return shown | {"drafts": drafts_on(manuscript, [blocker])}
+        together = settled_together(blocker, task.standing.blockers)
+        return shown | {"drafts": drafts_on(manuscript, [blocker]), "together": together}
     if blocker["claim_id"]:
         return shown | claim_view(Claim.named(actor.project, blocker["claim_id"]))
     entries = manuscript.latest.citations.filter(key__in=[row["key"] for row in task.blockers])

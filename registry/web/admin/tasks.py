@@ -56,6 +56,14 @@ def may_settle(actor: Actor, blocker: Json) -> bool:
     return bool(blocker["settled_by"]) and (actor.may(REVIEWERS) or not (only_a_waiver or blocker["needs_reviewer"]))
 
 
+def settled_together(blocker: Json, blockers: Sequence[Json]) -> list[str]:
+    """The subjects of the abstract's untraced sentences, or of one table's rows that need a claim."""
+    in_abstract = blocker["code"] == "number_untraced" and blocker["table"] is None
+    in_table = blocker["code"] == "claim_needed" and blocker["table"] is not None
+    alike = [row["subject"] for row in blockers if (row["code"], row["table"]) == (blocker["code"], blocker["table"])]
+    return alike if (in_abstract or in_table) and len(alike) > 1 else []
+
+
 def tasks_in(standings: Sequence[Standing], actors: Mapping[int, Actor]) -> list[Task]:
     """What these manuscripts leave for the viewer, besides claims to judge."""
     unasked = _awaiting_a_source(standings)

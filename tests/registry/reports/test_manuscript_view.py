@@ -117,9 +117,16 @@ def test_the_text_reads_as_written_with_each_citation_and_number_marked():
     assert '<tr><th colspan="2">Scores</th></tr><tr><th>Ours</th><td class="bold">' in html
 
 
+def test_maths_has_its_indices_set_and_a_displayed_formula_keeps_its_full_stop():
+    text = "In data_set we let d_{i,j} = x^2 + y_t."
+    sentence = Sentence(text, "a.tex", 1, displays=((19, len(text) - 1),))
+    html = render_view(audit(sentences=[sentence], numbers=[], citations=[]))
+    assert 'data_set we let <span class="display">d<sub>i,j</sub> = x<sup>2</sup> + y<sub>t</sub>.</span>' in html
+
+
 def test_a_mark_leads_to_its_evidence():
     html = render_view(audit())
-    assert "a.tex:4 94.2% It is 92.4%. 0.924 runs/eval.json test.accuracy" in card(html, "94.2%")
+    assert "a.tex:4 94.2% 0.924 runs/eval.json test.accuracy It is 92.4%." in card(html, "94.2%")
     assert "On waves Waves do not help. Abstract" in card(html, "waves")
     assert "upport" not in card(html, "lanterns")
 

@@ -63,6 +63,18 @@ def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedde
     assert (status["stage"], status["claims"]) == ("submitted", {"verified": 2})
 
 
+def test_a_whole_abstract_and_a_whole_table_each_take_one_decision(page):
+    abstract = r"\begin{abstract}We reach 92.4\% accuracy. It takes 3.5 hours. We save 17\% of memory.\end{abstract}"
+    cited = TABLE.replace("Dense", r"Dense~\cite{tidal}").replace("Pruned", r"Pruned~\cite{tidal}")
+    upload(page, manuscript_files(f"{abstract} {PLAIN} {cited.replace('92.4', '90.1')}"))
+    sees(page, "5 things stand in the way.")
+    press(page, "Review")
+    give_reason(page, "W", "Copied from their Table 2.")
+    key(page, "V")
+    key(page, "g")
+    sees(page, "Passed, awaits a signature")
+
+
 def test_an_old_tab_cannot_mark_a_later_version_as_submitted(page, embedded):
     upload(page, manuscript_files(PLAIN))
     key(page, "S")

@@ -40,7 +40,7 @@ def test_an_audits_file_shows_each_marks_evidence_and_steps_through_the_doubts(b
     page.keyboard.press("j")
     assert "Tidal pruning removes 60% of the weights." in chosen(page)
     page.keyboard.press("k")
-    assert (text_of(page, ".position"), text_of(page, ".paper .chosen")) == ("1 / 2", "89.7")
+    assert (text_of(page, ".position"), text_of(page, ".mark.chosen")) == ("1 / 2", "89.7")
     page.keyboard.press("Escape")
     sees(page, "To look at")
     page.keyboard.press("d")
