@@ -34,12 +34,13 @@ def is_confident(reference: Reference) -> bool:
     """Whether it was read well enough to be accused of anything."""
     if not reference.raw:
         return True
-    if not (reference.authors and reference.year and reference.venue):
+    if not (reference.authors and reference.year and (reference.venue or reference.arxiv)):
         return False
     if not reference.title:  # the style prints none, so only its identifier can show it to be wrong
         return bool(reference.volume and (reference.doi or reference.arxiv))
     holds_names = len(leading_authors(reference.title).names) > 2 or END_OF_A_BYLINE.search(reference.title)
-    return len(keywords(reference.title)) >= 3 and UNKNOWN not in reference.title and not holds_names
+    is_telling = len(keywords(reference.title)) >= (2 if reference.arxiv else 3)
+    return is_telling and UNKNOWN not in reference.title and not holds_names
 
 
 def read_beside(reference: Reference, record: Record) -> Reference:
@@ -162,7 +163,8 @@ def _mended(names: Sequence[str], authors: Sequence[str]) -> Iterator[str]:
     at = 0
     while at < len(names):
         name, pair = names[at], ", ".join(names[at : at + 2])
-        if pair != name and not _is_among(names[at + 1], authors) and _is_among(pair, authors) and "," not in name:
+        is_half = pair != name and "," not in name and (" " not in name or not _is_among(name, authors))
+        if is_half and _is_among(pair, authors) and not _is_among(names[at + 1], authors):
             name, at = pair, at + 1
         elif not _is_among(name, authors):
             name = next((author for author in authors if _is_misprinted(name, author)), name)

@@ -34,7 +34,7 @@ def screen(papers: Sequence[Paper], client: Client, spool: Spool, *, offline: bo
     with progress_line() as progress:
 
         def show(done: int, total: int, note: str) -> None:
-            progress(len(scores), len(papers), f"papers checked; {done}/{total} references of the next ones")
+            progress(len(scores), len(papers), f"papers checked, and {done} of the next {total} references")
 
         for batch in _batches(spool.get(paper.path) for paper in papers):
             cited = [entry | {"key": "", "file": "", "line": None} for each in batch for entry in each["references"]]

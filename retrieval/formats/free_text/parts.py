@@ -1,6 +1,7 @@
 """Cuts a typed reference into its byline, its title and the rest."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from retrieval.formats.free_text.appearance import IMPRINT, IN_BRACKETS, MONTH, TYPE_MARK, YEAR, read_appearance
@@ -74,12 +75,14 @@ class Parts(NamedTuple):
         return int(years[-1]) if years else None
 
 
+@lru_cache(maxsize=1024)  # an entry is read again beside each candidate
 def wording_of(raw: str) -> str:
     """Without identifiers and dates of access, whose digits and stops would be taken for other parts."""
     text = IDENTIFIER.sub("", STRAY_SPACE.sub("", SIGNAL.sub("", raw[:LONGEST_GUESSED])))
     return ACCESSED.sub("", LOST_SPACE.sub(" ", text))
 
 
+@lru_cache(maxsize=1024)
 def split_parts(text: str) -> Parts:
     text = text[:LONGEST_GUESSED]
     parts = _split_at(text, *_byline(text))

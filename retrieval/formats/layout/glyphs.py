@@ -17,6 +17,7 @@ ACCENTS = dict(
 ACCENTS["€"] = "\u0308"  # what one common typeface calls its diaeresis
 ACCENT_REACH = 100  # PDFium may give an accent as late as the end of its line
 SPACE = 0.17  # the narrowest, as a share of the size of the type
+SMALLEST_TYPE = 0.1  # points; lengths are divided by the size
 LINE_END_HYPHEN = "\x02"
 
 
@@ -112,7 +113,8 @@ class _Glyphs:
         raw.FPDFText_GetMatrix(self.page, index, matrix)
         width = math.hypot(matrix.a, matrix.b) or 1
         height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / width
-        return matrix.a / width, matrix.b / width, abs(raw.FPDFText_GetFontSize(self.page, index)) * height or 1
+        size = abs(raw.FPDFText_GetFontSize(self.page, index)) * height or 1
+        return matrix.a / width, matrix.b / width, max(size, SMALLEST_TYPE)
 
 
 def _clean(characters: list[str]) -> str:

@@ -67,6 +67,7 @@ def test_the_whole_string_does_not_excuse_a_wrong_entry(sources):
     wrong = {
         f"{NAMES}. 2021 Lunar phases govern cave orchids. {JOURNAL} 13, 1–9.": "NOT_FOUND",
         f"Stranger X, Other Y. {TITLE}. {PLACE}": "MISMATCH",
+        f"Ada B. Example, Xavier Stranger, Bo van Sample, and Cy Müller. 2021. {TITLE}. {JOURNAL}.": "MISMATCH",
         f"Example AB, Stranger X, van Sample B, Müller C. {TITLE}. {PLACE}": "MISMATCH",
         f"{NAMES}. {TITLE}. J Coast Comput. 2015;12:345-60.": "MISMATCH",
         f"{NAMES}. {TITLE}: lessons from glaciers. {PLACE}": "INCONCLUSIVE",
