@@ -211,7 +211,7 @@ def equations(numbers: Sequence[Mention]) -> Iterator[Judgement]:
         is_alone = not re.search(r"[-−+/×·*^_(√]\s*\Z", before(first)) and re.match(
             r"[,.;)]| [a-z]{2}|\Z", after(result)
         )
-        if not is_alone or between(second, result).strip() != "=":
+        if not is_alone or between(second, result).strip() != "=" or result.digits < 2:
             continue
         if operator == "+":
             yield Calculation.total([first, second]).judge(result, "equation")

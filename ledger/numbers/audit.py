@@ -1,7 +1,8 @@
 """One status for each number, from what the results and the paper itself say of it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -30,6 +31,9 @@ TABLE_RULES = (
     formulas.counts_with_shares,
     formulas.interval_columns,
 )
+TAKEN_FROM = re.compile(
+    r"\b(?:reported|published|quoted|(?:taken|copied|results?|numbers|values) (?:are )?from)\b", re.I
+)
 ARITHMETIC = frozenset({"share", "change", "total", "equation", "p_value", "interval", "formula", "bold"})
 # These infer what a number was meant to be, so they give way to anything that accounts for it as it stands.
 INFERRED = frozenset({"placed", "transposed", "table_change", "formula", "change", "misnamed"})
@@ -47,17 +51,17 @@ def audit_numbers(manuscript: ManuscriptText, tracings: Sequence[Tracing] = ()) 
         finding = _finding(found.mention, found.status, found.rule, found.message, evidence)
         opinions[found.mention].append(finding)
         grounds[finding] = found.others
-    cited = _cited(manuscript, mentions)
-    chosen = {mention: _weigh(mention, opinions[mention], cited.get(mention)) for mention in mentions}
+    cited = {mention: _cited(mention, opinions[mention], manuscript) for mention in mentions}
+    chosen = {mention: _weigh(mention, opinions[mention], cited[mention]) for mention in mentions}
     for mention in reversed(mentions):
         others = grounds.get(chosen[mention], ())
         if chosen[mention].status == "conflict" and any(chosen[other].status == "conflict" for other in others):
             agreeing = [opinion for opinion in opinions[mention] if opinion.status != "conflict"]
-            chosen[mention] = _weigh(mention, agreeing, cited.get(mention))  # one fault is reported once
+            chosen[mention] = _weigh(mention, agreeing, cited[mention])  # one fault is reported once
     return list(chosen.values())
 
 
-def _weigh(mention: Mention, opinions: list[NumberFinding], keys: Sequence[str] | None) -> NumberFinding:
+def _weigh(mention: Mention, opinions: list[NumberFinding], keys: Sequence[str]) -> NumberFinding:
     """No result and no table vouches for a figure that is taken from a cited work. Its own sums must still be right."""
     if keys:
         slips = [opinion for opinion in opinions if opinion.status == "conflict" and opinion.rule in ARITHMETIC]
@@ -124,14 +128,17 @@ def _judgements(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Iter
     yield from repeats.against_prose(mentions, wordings)
 
 
-def _cited(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Mapping[Mention, Sequence[str]]:
-    cited: dict[Mention, Sequence[str]] = {}
-    for sentence in by_sentence(mentions):
-        within = sentence[0].within
-        assert isinstance(within, Sentence)
-        keys = {figure.number: figure.keys for figure in cited_figures(within)}
-        cited |= {mention: keys[mention.number] for mention in sentence if mention.number in keys}
-    return cited
+def _cited(mention: Mention, opinions: Sequence[NumberFinding], manuscript: ManuscriptText) -> Sequence[str]:
+    """The works that a number is taken from. A row may cite only its method, and a caption only its data."""
+    within = mention.within
+    if isinstance(within, Sentence):
+        figures = cited_figures(within) if within.keys else []
+        return next((figure.keys for figure in figures if figure.number == mention.number), ())
+    table = manuscript.tables[mention.index]
+    labels = " ".join([table.caption, *within.row_labels, *within.column_labels])
+    is_taken = within.citations or (TAKEN_FROM.search(labels) and within.keys != table.keys)
+    is_own = any(opinion.status in ("traced", "conflict") for opinion in opinions)
+    return () if is_own and not is_taken else within.keys
 
 
 def _finding(

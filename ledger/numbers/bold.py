@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from ledger.manuscripts.parts import Cell
 from ledger.numbers.judgements import Judgement
@@ -11,17 +12,22 @@ from ledger.numbers.words import label_words
 from registry_common.messages import message as _
 
 HIGHER, LOWER = 1, -1
-GOOD = label_words("accuracy precision recall f1 auc aupr bleu rouge speedup throughput psnr ssim iou dice ndcg mrr")
-BAD = label_words("error loss perplexity mae mse rmse ece wer cer fid lpips latency time regret nll brier")
-ARROWS = {
-    HIGHER: re.compile(r"[↑⇑]|(?:higher|larger) is better"),
-    LOWER: re.compile(r"[↓⇓]|(?:lower|smaller) is better"),
+NAMES = {
+    HIGHER: label_words("accuracy precision recall f1 auc aupr bleu rouge speedup throughput psnr ssim iou dice ndcg"),
+    LOWER: label_words("error loss perplexity mae mse rmse ece wer cer fid lpips latency time regret nll brier"),
+}
+REVERSIBLE = label_words("delta drop reduction gap gain improvement saving self")
+ARROWS = {HIGHER: re.compile("[↑⇑]"), LOWER: re.compile("[↓⇓]")}
+SAYINGS = {
+    HIGHER: re.compile(r"(?i)(?:higher|larger) is better"),
+    LOWER: re.compile(r"(?i)(?:lower|smaller) is better"),
 }
 BOLD = re.compile(r"\bbold|加粗|粗体", re.IGNORECASE)
 BEST = re.compile(r"\b(?:best|highest|lowest|winn\w+)\b|最[佳优好]", re.IGNORECASE)
+BEST_ROW = re.compile(r"\bbest(?:[- ]\w+)? (?:model|configuration|setting|row|overall)|\bselected\b", re.IGNORECASE)
 MORE_THAN_THE_BEST = re.compile(
-    r"signific|\bwithin\b|\btie[sd]\b|\b(?:top|best)[- ](?:two|three|[23])|(?:two|three) best|overlap|indistinguish"
-    r"|\b(?:among|excluding|except|outperform|better than|improve)",
+    r"signific|\bwithin \S*\d|\bwithin (?:one|the \w+ (?:error|dev|int))|\b(?:top|best)[- ](?:two|three|[23])"
+    r"|(?:two|three) best|overlap|indistinguish|\b(?:among|excluding|non-\w+|except|outperform|better than|improve)",
     re.IGNORECASE,
 )
 OUT_OF_COMPETITION = re.compile(
@@ -44,26 +50,39 @@ ACROSS: tuple[Comparison, ...] = (
 )
 
 
+class Outcome(NamedTuple):
+    """Of one way to compare a table's cells."""
+
+    wins: int  # the lines in which the best number, and no other, is bold
+    unbeaten: set[Mention]
+    beaten_by: dict[Mention, Mention]
+
+
 def bold_marks(mentions: Sequence[Mention], notes: str) -> Iterator[Judgement]:
     """`notes` are the table's caption and footnotes. The table's own bold numbers show what it compares."""
-    cells = [one for one in mentions if one.position == 0 and not one.number.is_bound]
     legend = " ".join(sentence for sentence in re.split(r"\.\s", notes) if BOLD.search(sentence))
     says_best = bool(BEST.search(legend))
     if legend and (MORE_THAN_THE_BEST.search(legend) or not says_best):
         return
+    cells = [one for one in mentions if one.position == 0 and not one.number.is_bound]
     bold = [one for one in cells if _is_bold(one) and "p" not in label_words(" ".join(one.cell.column_labels))]
-    if not says_best:
+    if not says_best or BEST_ROW.search(legend):
         bold = _without_highlighted_lines(bold, cells)
-    rivals = _in_competition(cells, bold, notes)
-    outcomes = [_beaten(bold, rivals, comparison, notes) for comparison in (*DOWN, *ACROSS)]
-    best = max(outcomes, key=lambda outcome: (_wins(outcome), len(outcome)))
-    is_the_custom = _wins(best) >= max(2, 0.65 * len(bold))
-    equally_good = [outcome for outcome in outcomes if _wins(outcome) == _wins(best)]
-    for mention, better in best.items():
-        is_stated = (says_best or len(bold) == 1) and _direction(mention.cell, notes)
-        is_excused = not says_best and CHOSEN.search(" ".join([*mention.cell.row_labels, *mention.cell.column_labels]))
-        is_beaten = all(outcome.get(mention, better) for outcome in equally_good)
-        if better and is_beaten and (is_the_custom or (is_stated and not is_excused)):
+    if not bold:
+        return
+    cells = _in_competition(cells, bold, notes)
+    columns = {one.cell.column for one in bold}
+    compared_across = [one for one in cells if one.cell.column in columns or len(columns) == 1]
+    outcomes = [_outcome(bold, cells, comparison, notes, across=False) for comparison in DOWN]
+    outcomes += [_outcome(bold, compared_across, comparison, notes, across=True) for comparison in ACROSS]
+    best = max(outcomes, key=lambda outcome: (outcome.wins, len(outcome.unbeaten), bool(outcome.beaten_by)))
+    if len(best.beaten_by) > max(1, len(bold) // 3):  # then bold means something else
+        return
+    for mention, better in best.beaten_by.items():
+        is_excused = any(mention in outcome.unbeaten for outcome in outcomes if outcome.wins >= best.wins)
+        is_chosen = CHOSEN.search(" ".join([*mention.cell.row_labels, *mention.cell.column_labels]))
+        is_plain = _direction(mention.cell, notes, across=False) and not is_chosen
+        if not is_excused and (says_best or best.wins >= 2 or (best.wins == 1 and is_plain)):
             message = _(
                 "{number} is in bold as the best, but {better} is better.",
                 number=mention.number.text,
@@ -76,15 +95,13 @@ def _is_bold(mention: Mention) -> bool:
     return "bold" in mention.cell.emphasis
 
 
-def _wins(outcome: dict[Mention, Mention | None]) -> int:
-    return sum(better is None for better in outcome.values())
-
-
 def _without_highlighted_lines(bold: list[Mention], cells: list[Mention]) -> list[Mention]:
     """A row or a column that is all in bold is only being pointed out."""
     plain = [one.cell for one in cells if not _is_bold(one)]
     rows, columns = {cell.row for cell in plain}, {cell.column for cell in plain}
     is_one_column = len({one.cell.column for one in cells}) == 1
+    mostly_bold = {row for row, count in Counter(one.cell.row for one in bold).items() if count >= 3}
+    rows -= {row for row in mostly_bold if sum(cell.row == row for cell in plain) <= 1}
     return [one for one in bold if (one.cell.row in rows or is_one_column) and one.cell.column in columns]
 
 
@@ -95,56 +112,67 @@ def _in_competition(cells: list[Mention], bold: list[Mention], notes: str) -> li
     beats = Counter[int]()
     for one in cells:
         if (other := marked.get((one.cell.column, one.cell.group))) and one.cell.row not in bold_rows:
-            beats[one.cell.row] += (_direction(one.cell, notes) or HIGHER) * (one.value - other.value) > 0
-    widest = len({column for column, _group in marked})
-    return [
-        one
-        for one in cells
-        if one.cell.row in bold_rows
-        or not (OUT_OF_COMPETITION.search(" ".join(one.cell.row_labels)) or beats[one.cell.row] >= max(2, widest / 2))
-    ]
+            beats[one.cell.row] += _direction(one.cell, notes, across=False) * (one.value - other.value) > 0
+    most = max(2, len({one.cell.column for one in bold}) / 2)
+
+    def is_for_reference(cell: Cell) -> bool:
+        return bool(OUT_OF_COMPETITION.search(" ".join(cell.row_labels))) or beats[cell.row] >= most
+
+    return [one for one in cells if one.cell.row in bold_rows or not is_for_reference(one.cell)]
 
 
-def _beaten(
-    bold: list[Mention], cells: list[Mention], comparison: Comparison, notes: str
-) -> dict[Mention, Mention | None]:
-    """Each bold number that has rivals, and the best of them if that is better."""
+def _outcome(bold: list[Mention], cells: list[Mention], comparison: Comparison, notes: str, *, across: bool) -> Outcome:
     lines = defaultdict[Hashable, list[Mention]](list)
     for one in cells:
         lines[comparison(one.cell)].append(one)
-    outcome: dict[Mention, Mention | None] = {}
+    won, unbeaten, beaten_by = set[Hashable](), set[Mention](), dict[Mention, Mention]()
     for mention in bold:
-        rivals = [one for one in lines[comparison(mention.cell)] if not _is_bold(one) and _are_alike(one, mention)]
-        if not rivals:
+        line = [one for one in lines[comparison(mention.cell)] if _are_alike(one, mention)]
+        if not (rivals := [one for one in line if not _is_bold(one)]):
             continue
-        higher, lower = max(rivals, key=lambda one: one.value), min(rivals, key=lambda one: one.value)
-        direction = _direction(mention.cell, notes) or _direction_of_the_nearer_end(mention, higher, lower)
-        best = higher if direction == HIGHER else lower
-        margin = float(max(best.number.margin, mention.number.margin))
-        outcome[mention] = best if direction * (best.value - mention.value) > margin else None
-    return outcome
+        if better := _better(mention, rivals, _direction(mention.cell, notes, across=across), notes):
+            beaten_by[mention] = better
+        else:
+            unbeaten.add(mention)
+            if all(one.value == mention.value for one in line if _is_bold(one)):
+                won.add(comparison(mention.cell))
+    return Outcome(len(won), unbeaten, beaten_by)
+
+
+def _better(mention: Mention, rivals: list[Mention], direction: int, notes: str) -> Mention | None:
+    """Nobody marks the worst of many by mistake, so that shows only that a name was misread."""
+    highest, lowest = max(rivals, key=lambda one: one.value), min(rivals, key=lambda one: one.value)
+    is_at_an_end = not lowest.value < mention.value < highest.value
+    if is_at_an_end and (not direction or (len(rivals) > 2 and not _stated_direction(mention.cell, notes))):
+        return None
+    if not direction:
+        direction = HIGHER if highest.value - mention.value <= mention.value - lowest.value else LOWER
+    best = highest if direction == HIGHER else lowest
+    return best if direction * (best.value - mention.value) > max(best.margin, mention.margin) else None
 
 
 def _are_alike(first: Mention, second: Mention) -> bool:
-    is_across = first.cell.column != second.cell.column
-    if is_across and first.number.precision != second.number.precision:
+    if first.cell.column != second.cell.column and first.number.precision != second.number.precision:
         return False
     return (first.number.unit, first.number.scale) == (second.number.unit, second.number.scale)
 
 
-def _direction(cell: Cell, notes: str) -> int:
-    """By an arrow or a name, in the nearest text that has one. 0 if none says."""
-    for text in (" ".join(cell.column_labels), " ".join(cell.row_labels), notes):
-        arrows = [direction for direction, arrow in ARROWS.items() if arrow.search(text)]
-        words = label_words(text)
-        if not arrows and words & label_words("delta drop reduction gap gain improvement saving") and text is not notes:
-            return 0
-        if found := arrows or [direction for direction, names in ((HIGHER, GOOD), (LOWER, BAD)) if words & names]:
+def _stated_direction(cell: Cell, notes: str) -> int:
+    labels = " ".join([*cell.column_labels, *cell.row_labels])
+    for text, signs in ((labels, ARROWS), (notes, SAYINGS), (notes, ARROWS)):
+        if found := [direction for direction, sign in signs.items() if sign.search(text)]:
             return found[0] if len(found) == 1 else 0
     return 0
 
 
-def _direction_of_the_nearer_end(mention: Mention, highest: Mention, lowest: Mention) -> int:
-    if highest is lowest or not lowest.value < mention.value < highest.value:
-        return HIGHER if mention.value >= highest.value else LOWER
-    return HIGHER if highest.value - mention.value < mention.value - lowest.value else LOWER
+def _direction(cell: Cell, notes: str, *, across: bool) -> int:
+    """By an arrow, or else by the name of what is compared. 0 if neither tells."""
+    if stated := _stated_direction(cell, notes):
+        return stated
+    for text in (" ".join(cell.row_labels) if across else "", " ".join(cell.column_labels), notes):
+        words = label_words(text)
+        if words & REVERSIBLE:
+            return 0
+        if found := [direction for direction, names in NAMES.items() if words & names]:
+            return found[0] if len(found) == 1 else 0
+    return 0

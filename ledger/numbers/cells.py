@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nsmallest
 from math import log10
@@ -69,12 +69,11 @@ class TableTracer:
             elif vote and mention not in self.matched:
                 differing.add(mention)
         links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
-        near = [link for link in doubts.values() if link.mention not in self.matched and _is_near(link)]
-        links |= {
-            mention: link for mention, link in doubts.items() if self._stands_out(mention, differing | doubts.keys())
-        }
+        near = [link for link in doubts.values() if _is_near(link, doubts.values())]
         if len(near) > 1:  # they are more likely from a rerun that was not kept
-            links |= {link.mention: replace(link, rule="near") for link in near}
+            doubts |= {link.mention: links.get(link.mention) or replace(link, rule="near") for link in near}
+        differing |= {mention for mention, link in doubts.items() if not link.agrees}
+        links |= {mention: link for mention, link in doubts.items() if self._stands_out(link, differing)}
         return list(links.values())
 
     def _by_neighbours(self, mention: Mention) -> Vote | None:
@@ -170,23 +169,33 @@ class TableTracer:
     def _resembles(self, link: Link, vote: Vote | None) -> bool:
         """A number far from its source's size may be another quantity, unless all else says that it is not."""
         mention, fit = link.mention, link.match.fit
-        if mention.digits < 3 and mention.number.precision <= 0 and fit.name < 0.5:
+        if (
+            mention.digits < 3
+            and mention.number.precision <= 0
+            and fit.name < (0.5 if link.rule == "neighbours" else 1)
+        ):
             return False
         in_line = (match for match in self.options[mention] if _are_in_line(match.source, link.match.source))
-        if mention.digits >= 2.5 and any(in_line):
+        if mention.digits >= 2.5 and any(in_line) and (link.rule == "neighbours" or link.is_within(3)):
             return True
         if vote and link is vote.link and fit.name >= 0.5 and len(vote.besides) > 1 and len(vote.aboves) > 1:
             return True
         return link.is_within(3 if link.rule == "neighbours" else 1.5) or _is_off_by_tens(link)
 
-    def _stands_out(self, mention: Mention, doubts: set[Mention]) -> bool:
+    def _stands_out(self, link: Link, differing: set[Mention]) -> bool:
         """Where much of a column or a row disagrees, its source is more likely another run than this one."""
-        for line, allowance in ((self.columns[spot_of(mention)[1]], 0), (self.rows[mention.cell.row], 2)):
-            agreeing = sum(other in self.matched and other not in doubts for other in line)
-            differing = sum(other in doubts and other is not mention for other in line)
-            if differing > agreeing + allowance:
-                return False
-        return True
+        mention = link.mention
+        column, row = self.columns[spot_of(mention)[1]], self.rows[mention.cell.row]
+
+        def balance(line: list[Mention]) -> int:
+            return sum(-1 if other in differing else other in self.matched for other in line if other is not mention)
+
+        alike = sum(
+            self.matched[other].source.name == link.match.source.name for other in column if other in self.matched
+        )
+        is_named_or_plain = link.match.fit.name >= 0.25 or alike >= 2 or 2 * alike >= len(column)
+        is_mostly_found = link.match.fit.name >= 0.25 or 2 * alike >= sum(other in self.matched for other in column)
+        return balance(column) >= 0 and balance(row) >= -2 and is_named_or_plain and is_mostly_found
 
     def _row_mates(self, mention: Mention, among: Mapping[Mention, object] | None = None) -> list[Mention]:
         return _nearest(self.rows[mention.cell.row], mention, among)
@@ -195,11 +204,12 @@ class TableTracer:
         return _nearest(self.columns[spot_of(mention)[1]], mention, among)
 
 
-def _is_near(link: Link) -> bool:
-    is_transposed = any(
-        abs(link.match.expected - value) <= link.mention.margin for value in transpositions(link.mention.number)
-    )
-    return not is_transposed and (link.units_off <= 1.5 or link.is_within(1.004))
+def _is_near(link: Link, doubts: Iterable[Link]) -> bool:
+    """Unless its digits, or it and another number, have changed places."""
+    if link.units_off > 1.5 and not link.is_within(1.004):
+        return False
+    slips = [*transpositions(link.mention.number), *(other.mention.value for other in doubts if other is not link)]
+    return all(abs(link.match.expected - value) > link.mention.margin for value in slips)
 
 
 def _are_telling(*corners: Mention) -> bool:

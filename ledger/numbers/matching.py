@@ -104,7 +104,9 @@ def _is_more_than_a_setting(mention: Mention, fit: Fit, support: float) -> bool:
     """Prose is full of short numbers, and so are results."""
     if fit.is_called and fit.rivals < 0.5:
         return True
-    return mention.number.precision > 0 and (fit.name >= 0.5 or support >= 1 or (fit.rivals < 0.5 < fit.row + 0.1))
+    return mention.number.precision > 0 and (
+        fit.name >= 0.5 or support >= 1 or (fit.rivals < 0.5 and fit.row > 0.4 and fit.name > 0)
+    )
 
 
 def choose(

@@ -143,7 +143,10 @@ class SentenceTracer:
         telling_words = {word for word in _row_words(source) if source.shares.get(word, 1) < 1}
         is_its_subject = names_row(source, wording) and (not telling_words or bool(telling_words & wording.subject))
         if in_column:
-            return is_its_subject and (bool(source.margin) or bool(essential(source.name) & wording.near))
+            is_about_it = bool(essential(source.name) & wording.near)
+            return is_its_subject and (
+                is_about_it or (bool(source.margin) and bool(essential(source.name) & wording.far))
+            )
         # With no neighbour to go by, a name such as p or n may be that of any test in the paper.
         is_telling = any(len(word) > 1 and not is_numeral(word) for word in essential(source.name))
         is_the_only_run = source.column_length == 1 and not any(source.keys) and "ours" in wording.near
@@ -157,8 +160,8 @@ class SentenceTracer:
         if "p" in source.name and self._mates_in_row(source):
             return 0 < mention.value < 1
         is_fraction = mention.within.text[mention.number.end : mention.number.end + 1] == "/"
-        if mention.is_count and not (is_fraction or (mention.digits >= 3 and self._mates_in_row(source))):
-            return False  # a bare whole number is more often a setting
+        if mention.number.precision <= 0 and not (is_fraction or (mention.digits >= 3 and self._mates_in_row(source))):
+            return False  # a whole number is more often a setting
         return link.is_within(1.5 if self._mates_in_row(source) else 1.25) and (mention.value < 0) == (
             link.match.expected < 0
         )

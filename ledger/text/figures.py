@@ -44,9 +44,14 @@ PRODUCT_BEFORE = re.compile(r"\b(?:RTX|GTX|Gemini|Claude|Sonnet|Opus|Llama|GPT|W
 SERIES_BEFORE = re.compile(
     r"\b(?:tier|study|model|wave|layer|level|group|hypothesis|column|row|seed)[ ]\Z", re.IGNORECASE
 )
+MODEL_BEFORE = re.compile(r"\w[,;]? (?:[A-Z][a-z]+|[A-Z]{3,})[\d.-]* \Z")  # Pythia 410M
+# 2000 is a count in "tested on 2000 programs", and a year in "the 2020 elections" and "in 2020 prices".
+COUNTS_SOMETHING = re.compile(r" (?!was|has|is|as|its|this|thus|across|versus|vs)[a-z-]+[a-tv-z]s\b")
+QUANTITY_BEFORE = re.compile(r"\b(?:on|of|with|over|across|all|about|than|\w+ed|has|have|had|contains?|uses?) \Z")
 RELEASE_AFTER = re.compile(r" (?:release|was released|or later)\b|-[Cc]lause\b")
 CITATION = re.compile(r"\[\d{1,3}(?:\s*[,;–-]\s*\d{1,3})*\]")
-ENUMERATOR = re.compile(r"(?<![^\s:;])\(\d\)(?=\s\w)")
+ENUMERATOR = re.compile(r"(?<![^\s:;])\(\d\)(?=\s\w)|(?:^|(?<=[:;,.] )|(?<=\band ))\d\)(?=\s\w)")
+FOLDS = re.compile(r"\b\d\d?[-‐‑ ]fold(?= (?:\w+ )?(?:cross|CV))")
 ADDRESS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+|arXiv:\S+")
 MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|October|(?:Septem|Novem|Decem)ber"
 DATE = re.compile(rf"\b(?:(?:{MONTH}) \d\d?,|\d\d? (?:{MONTH}),?)(?= \d{{4}}\b)")
@@ -56,7 +61,7 @@ COUNTED = re.compile(
     r"|documents|sentences|tokens|words|steps|epochs|iterations|hours|times|users|genes|cells|GPUs|[mk]?[gms]|Hz)\b"
 )
 RANGE_OF_PERCENT = re.compile(r"\s?(?:[-–,±]|to|and|or|vs\.?)\s?[\d.]+\s?(?:%|per\s?cent)")
-TIMES = re.compile(r"\s?×(?!\s?\d|\()|[xX](?![\w])|[-‐‑ ]?fold\b(?![- ](?:cross|CV|strat))")
+TIMES = re.compile(r"\s?×(?!\s?\d|\()|[xX](?![\w])|[-‐‑ ]?fold\b")
 UNIT = re.compile(
     r"[\s-]?(?P<unit>percentage[- ]points?|pp|points?|pts|[nµμum]?s|(?:milli|micro|nano)?seconds?|secs?|min(?:ute)?s?"
     r"|h|hours?|days?|[kKMGT]i?B|[nµμmck]?m|[µμmk]?g|[kMGT]?(?:Hz|eV)|[mkM]?[WJ])(?![\w=-]| ?[=<>])"
@@ -167,7 +172,7 @@ def _is_a_number(found: re.Match[str]) -> bool:
 
 def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each number that is no part of a name, a citation or an address, and the text just before it."""
-    for pattern in (DATE, ADDRESS, CITATION, ENUMERATOR, INDEX):
+    for pattern in (DATE, ADDRESS, CITATION, ENUMERATOR, FOLDS, INDEX):
         text = pattern.sub(lambda found: " " * len(found[0]), text)  # blanks keep the offsets
     for found in NUMBER.finditer(text):
         before = found.string[max(0, found.start() - 40) : found.start()]
@@ -177,6 +182,12 @@ def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
 
 
 def _is_measured(found: re.Match[str], before: str) -> bool:
+    if (
+        found["scale"] in ("M", "B")
+        and MODEL_BEFORE.search(before)
+        and not COUNTS_SOMETHING.match(found.string, found.end())
+    ):
+        return False
     if found["percent"] or found["scale"] or COUNTED.match(found.string, found.end()):
         return True
     if PROGRAM_BEFORE.search(before) or PRODUCT_BEFORE.search(before) or RELEASE_AFTER.match(found.string, found.end()):
@@ -184,7 +195,8 @@ def _is_measured(found: re.Match[str], before: str) -> bool:
     if SERIES_BEFORE.search(before) and re.fullmatch(r"\d\d?", found[0]) and not TIMES.match(found.string, found.end()):
         return False
     is_a_label = LABELLED.search(before) and not re.match(r"0\.|[-−+.]|\d+,\d{3}", found[0])
-    return not is_a_label and (not YEAR.fullmatch(found[0]) or "=" in before[-2:])
+    counts = COUNTS_SOMETHING.match(found.string, found.end()) and QUANTITY_BEFORE.search(before)
+    return not is_a_label and (not YEAR.fullmatch(found[0]) or "=" in before[-2:] or bool(counts))
 
 
 def _relation(before: str, is_count: bool) -> str:

@@ -27,7 +27,7 @@ NOT_SEARCHED = re.compile(
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
 NOT_RESULTS = re.compile(
     r"\..*|~\$.*|(?:package(?:-lock)?|tsconfig|codemeta|tokenizer.*|vocab|wandb-metadata)\.json|debug(?:-\w+)?\.log"
-    r"|(?:requirements.*|constraints|licen[cs]e.*|readme.*|merges|vocab|cmakelists)\.txt"
+    r"|(?:requirements.*|constraints|licen[cs]e.*|readme.*|merges|vocab|cmakelists|.*prompts?)\.txt"
     r"|(?:(?:conda-)?environment|docker-compose|mkdocs|_quarto|pnpm-lock|meta)\.ya?ml",
     re.IGNORECASE,
 )
