@@ -1,4 +1,4 @@
-"""Every tool through REST, MCP and the command, and 50 clients at once, on a full instance.
+"""Every tool through REST, MCP and the command, on a full instance.
 
     python -m benchmarks.scale [FOLDER]
 
@@ -14,8 +14,6 @@ import sys
 import tempfile
 import threading
 import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
@@ -30,7 +28,7 @@ from tests.fixtures.pdfs import make_pdf
 from tests.fixtures.sources import SPEED, Sources
 from tests.standin.server import Server, StandIn
 
-REPEATS, CLIENTS, LOAD_SECONDS = 20, 50, int(os.environ.get("LOAD_SECONDS", 60))
+REPEATS = 20
 ARXIV = "2103.00017"
 numbers = count(time.time_ns() // 1000)
 
@@ -124,28 +122,6 @@ def time_tools(client):
         print(f"{'GET ' + name:24}{statistics.median(rest):8.0f}{rest[-2]:8.0f}", flush=True)
 
 
-def load(label, acts):
-    def keep_asking(act):
-        statuses = Counter()
-        while time.monotonic() < until:
-            statuses[act()[0]] += 1
-        return statuses
-
-    until = time.monotonic() + LOAD_SECONDS
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        statuses = sum(pool.map(keep_asking, (acts * CLIENTS)[:CLIENTS]), Counter())
-    print(f"{label}: {statuses.total() / LOAD_SECONDS:.0f} a second, with statuses {dict(statuses)}", flush=True)
-
-
-def time_load(clients):
-    def writer(client):
-        paper = client.rest("paper_ingest", {"identifier": WORK["doi"]})["paper_id"]
-        return lambda: client.send("tools/claim_add", new_claim(paper))
-
-    load("Reading pages of 10 claims", [lambda client=client: client.send("claims?limit=10") for client in clients])
-    load("Adding claims", list(map(writer, clients)))
-
-
 def fill_once():
     from django.db import transaction
 
@@ -173,7 +149,6 @@ def main(folder, sources):
         product.serve("--processes", "2")
         for project in ("default", "large"):
             time_tools(Client(product, project))
-        time_load([Client(product, f"p{number}") for number in range(10)])
         print(f"load average: {os.getloadavg()[0]:.1f}")
     finally:
         product.stop()

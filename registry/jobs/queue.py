@@ -1,7 +1,6 @@
 """Durable calls. A job outlives the process that took it, and its write happens once however often it is run."""
 
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
@@ -97,16 +96,6 @@ def _send(job_ids: list[UUID], queue: str) -> None:
         log.warning("Jobs wait for the next sweep: the broker is unreachable (%s)", cause)
     except Exception:
         log.exception("Jobs wait for the next sweep: their message could not be sent")
-
-
-def job_wait(job: Job, seconds: float) -> Job:
-    """The job once it has ended, or as it stands when the time is up."""
-    deadline, pause = time.monotonic() + seconds, 0.005
-    while job.status in Job.OPEN and (left := deadline - time.monotonic()) > 0:
-        time.sleep(min(pause, left))
-        pause = min(pause * 1.2, 0.1)
-        job.refresh_from_db(fields=["status", "progress", "result", "error", "error_status"])
-    return job
 
 
 def _takeable() -> JobQuerySet:

@@ -7,6 +7,8 @@ import pytest
 from registry.cli.main import COMMANDS
 from tests.fixtures.ledger import WORK
 from tests.registry.cli.test_as_client import SESSION, transcript
+from tests.retrieval.dumps.files import write_dblp
+from tests.retrieval.verify.works import CONFERENCE
 
 
 @pytest.mark.team
@@ -23,7 +25,7 @@ def test_a_team_starts_and_every_command_runs(team, embedded, sources, plain_ins
         (team, "token", "create"),
         (team, "login"),
         (team, "models", "fetch"),
-        (team, "index", "status"),
+        (team, "index", "load", write_dblp(team.folder / "dblp.xml.gz", [CONFERENCE])),
     ]
     for instance, *arguments in for_operators:
         done = instance.run(*arguments)
