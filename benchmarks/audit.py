@@ -42,9 +42,8 @@ def make_paper(size, sources):
         findings[key] = f"Staged {method} {chance.choice(EFFECTS)} models of {subject}"
         abstract = f"We study {subject} at scale. {findings[key]}. The gain holds on new data. We release the code."
         sources.add(title=title, doi=doi, venue="Nature", abstract=abstract)
-        entries.append(
-            f"@article{{{key}, title={{{title}}}, author={{Ada Example}}, journal={{Nature}}, year=2020, doi={{{doi}}}}}"
-        )
+        fields = f"title={{{title}}}, author={{Ada Example}}, journal={{Nature}}, year=2020, doi={{{doi}}}"
+        entries.append(f"@article{{{key}, {fields}}}")
     cited = [*findings, *chance.sample(list(findings), 20 * size)]
     sentences += [
         rf"{findings[key]}{' as well' if n >= len(findings) else ''}~\cite{{{key}}}." for n, key in enumerate(cited)

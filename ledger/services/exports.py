@@ -57,13 +57,13 @@ def _disagreements(project: Project, history: History) -> Iterator[str]:
     """Gates judge the tables, so a row that was changed behind the chain's back must not go unsaid."""
     if (project.stage, asdict(project.policy)) != (history.stage, history.policy):
         yield "the project's stage or policy in the database differed from the chain"
-    claims = project.claims.values("pk", "statement", "quote", "locator", "metric", "value", "status")
-    runs = project.runs.values("uid", "status", "exit_code", "command", "metrics")
-    papers = project.papers.values("pk", "verdict", "retracted")
+    claims: Any = project.claims.values("pk", "statement", "quote", "locator", "metric", "value", "status")
+    runs: Any = project.runs.values("uid", "status", "exit_code", "command", "metrics")
+    papers: Any = project.papers.values("pk", "verdict", "retracted")
     tables: list[tuple[str, dict[str, Any], dict[str, Json]]] = [
-        ("claim", {Claim.id_for(row.pop("pk")): row for row in map(dict, claims)}, history.claims),
-        ("run", {str(row.pop("uid")): row for row in map(dict, runs)}, history.runs),
-        ("paper", {Paper.id_for(row.pop("pk")): row for row in map(dict, papers)}, history.papers),
+        ("claim", {Claim.id_for(row.pop("pk")): row for row in claims}, history.claims),
+        ("run", {str(row.pop("uid")): row for row in runs}, history.runs),
+        ("paper", {Paper.id_for(row.pop("pk")): row for row in papers}, history.papers),
     ]
     for kind, stored, chained in tables:
         for name in sorted(stored.keys() | chained.keys()):

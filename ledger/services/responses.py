@@ -14,6 +14,7 @@ from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.runs import run_named
 from registry_common.errors import Missing, Refusal, TooLarge
+from registry_common.messages import message as _
 
 MOST_PIECES = 2000  # in one paste
 ANSWER = ("status", "response", "location", "claim_ids", "run_ids")
@@ -35,7 +36,8 @@ def comments_add(actor: Actor, pasted: str, reviewer: str = "") -> None:
     """What the tracker already holds of a reviewer's is not added again, so ids and answers outlast a second paste."""
     reviews = split_reviews(pasted)
     if sum(len(review.pieces) for review in reviews) > MOST_PIECES:
-        raise TooLarge("too_many_comments", f"That is over the limit of {MOST_PIECES:,} comments in one paste.")
+        message = _("That is over the limit of {count} comments in one paste.", count=f"{MOST_PIECES:,}")
+        raise TooLarge("too_many_comments", message)
     with locked(actor.project):
         rows = list(actor.project.reviewcomments.order_by("pk"))
         known = len(rows)
@@ -69,10 +71,10 @@ def _new_rows(actor: Actor, review: Review, speaker: Speaker, rows: Sequence[Rev
     theirs = [row for row in rows if row.reviewer_name == speaker.name]
     code = theirs[0].reviewer if theirs else _free_code(speaker.letter, speaker.number, rows)
     last = max((row.number for row in theirs if row.number is not None), default=-1)
-    held, added = Counter(tuple(row.text.split()) for row in theirs if row.pk), []
+    known, added = Counter(tuple(row.text.split()) for row in theirs if row.pk), []
     for piece in review.pieces:
-        if held[words := tuple(piece.text.split())]:
-            held[words] -= 1
+        if known[words := tuple(piece.text.split())]:
+            known[words] -= 1
             continue
         if piece.role != "remark":
             last = max(last + 1, 0 if piece.role == "general" else 1)
@@ -124,8 +126,8 @@ def _apply(project: Project, row: ReviewComment, update: Update) -> None:
             row.status = row.Status.ADDRESSED
     row.status = update.status or row.status
     if row.status in ANSWERED and not row.response:
-        message = f"{row.public_id} cannot be {row.status} without a response."
-        raise Refusal("response_required", message, "Ask the authors what they answer.")
+        message = _("{comment} cannot be {status} without a response.", comment=row.public_id, status=row.status)
+        raise Refusal("response_required", message, _("Ask the authors what they answer."))
     if update.location is not None:
         row.location = update.location.strip()
     if update.claim_ids is not None:

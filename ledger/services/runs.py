@@ -3,7 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from ledger.models import Project, Run
@@ -13,6 +13,7 @@ from ledger.services.actors import OWNERS, Actor
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
 from registry_common.errors import Conflict, Missing
+from registry_common.messages import message as _
 from retrieval.records import Json
 
 LOST_AFTER = timedelta(minutes=10)  # a running command reports every minute
@@ -21,7 +22,9 @@ LOST_AFTER = timedelta(minutes=10)  # a running command reports every minute
 def run_named(project: Project, run_id: UUID | str) -> Run:
     if run := project.runs.filter(uid=run_id).first():
         return run
-    raise Missing("run_not_found", f"This project has no run {run_id}.", "`research-registry run` records one.")
+    raise Missing(
+        "run_not_found", _("This project has no run {run}.", run=run_id), "`research-registry run` records one."
+    )
 
 
 def run_report(actor: Actor, uid: UUID, fields: Json) -> Run:
@@ -66,9 +69,9 @@ def run_log_erase(actor: Actor, uid: UUID) -> Run:
         run = run_named(actor.project, uid)
         if run.log_tail:
             run.log_tail = ""
-            with connection.cursor() as cursor:
-                if connection.vendor == "sqlite":  # which would otherwise leave the text in the file's free pages
-                    cursor.execute("PRAGMA secure_delete = ON")
+            if connection.vendor == "sqlite":  # which would leave the text in its free pages, and in its own log
+                connection.cursor().execute("PRAGMA secure_delete = ON")
+                transaction.on_commit(lambda: connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)"))
             run.save(update_fields=["log_tail"])
             events_append(actor, Change("run.log_erased", str(run.uid), {"log_sha256": run.log_sha256}))
     return run

@@ -16,7 +16,7 @@ django.setup()
 
 from django.db import close_old_connections  # noqa: E402
 
-from registry.jobs.leases import LeaseLost  # noqa: E402
+from registry.jobs.errors import LeaseLost  # noqa: E402
 from registry.jobs.processes import kill_descendants  # noqa: E402
 from registry.jobs.queue import job_perform  # noqa: E402
 from registry.operations.catalogue import every_operation  # noqa: E402

@@ -9,16 +9,13 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
+from registry.jobs.errors import LeaseLost
 from registry.models import Job, ScheduledTask
 from registry_common.progress import Progress
 from retrieval.records import Json
 
 LEASE = timedelta(seconds=10)
 RENEW_SECONDS = 0.5
-
-
-class LeaseLost(BaseException):
-    """The work was cancelled, or another worker has taken it. Not an Exception, so that no handler swallows it."""
 
 
 class LeaseRenewer(threading.Thread):

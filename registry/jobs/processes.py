@@ -16,6 +16,7 @@ from typing import Any
 
 import psutil
 
+from registry.jobs.errors import LeaseLost
 from registry_common.errors import TooLarge
 from registry_common.messages import message as _
 from registry_common.progress import Progress
@@ -93,6 +94,7 @@ class JobProcess:
             while (left := deadline - time.monotonic()) > 0 and self.pipe.poll(left):
                 self.pipe.recv()  # until the child closes its end
         kill_descendants(self.usage)
+        self.child.join(0.05)  # one that has closed its end is on its way out
         self.child.kill()
         self.child.join()
         self.pipe.close()
@@ -113,8 +115,10 @@ class JobProcesses:
         try:
             process.perform(job_id, attempt, progress)
         except (EOFError, OSError, psutil.NoSuchProcess):
-            log.error("The process of job %s died; the job will be taken again when its lease ends", job_id)
             process.stop()
+            if process.child.exitcode == 0:  # it was the first to see that the job is no longer ours
+                raise LeaseLost from None
+            log.error("The process of job %s died; the job will be taken again when its lease ends", job_id)
         except BaseException:
             process.stop()
             raise

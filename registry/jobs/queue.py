@@ -16,8 +16,9 @@ from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from registry.celery import GENERAL, MODELS, app
 from registry.instance.disks import full_disk
+from registry.jobs.errors import LeaseLost
 from registry.jobs.heartbeats import why_unserved
-from registry.jobs.leases import LEASE, LeaseLost, renewed
+from registry.jobs.leases import LEASE, renewed
 from registry.models.jobs import Job, JobQuerySet
 from registry.operations.base import Call, Input, Operation
 from registry.operations.catalogue import operation_named

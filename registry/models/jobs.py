@@ -14,7 +14,7 @@ class JobQuerySet(models.QuerySet["Job"]):
     def end(self, status: str, refusal: Refusal, *, keep_arguments: bool = False) -> None:
         """Ends them without a result. They wrote nothing, so their keys are freed for another try."""
         error = {"error": refusal.as_json(), "error_status": refusal.status}
-        arguments = models.F("arguments") if keep_arguments else {}
+        arguments: object = models.F("arguments") if keep_arguments else {}
         self.update(status=status, arguments=arguments, idempotency_key="", finished_at=Now(), **error)
 
 

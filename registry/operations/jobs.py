@@ -55,7 +55,7 @@ class JobState(Output):
 def job_named(project: Project, job_id: UUID) -> Job:
     if job := project.jobs.defer("arguments").filter(pk=job_id).first():
         return job
-    raise Missing("job_not_found", f"This project has no job {job_id}.", "Jobs are kept for a week.")
+    raise Missing("job_not_found", _("This project has no job {job}.", job=job_id), _("Jobs are kept for a week."))
 
 
 def job_cancel(job: Job) -> None:

@@ -80,7 +80,7 @@ class Handler(BaseHandler):
             response = await self._wait(response, exchange)
         if not response.streaming:
             await exchange.send_head(response)
-        await exchange.send_body(b"" if response.streaming else b"".join(response))  # type: ignore[arg-type]
+        await exchange.send_body(b"" if response.streaming else b"".join(response))
 
     def _respond(self, scope: Message, exchange: Exchange) -> HttpResponseBase:
         try:
@@ -107,4 +107,5 @@ class Handler(BaseHandler):
                 pending.on_disconnect()
             return pending.finish()
 
-        return await exchange.loop.run_in_executor(self.threads, convert_exception_to_response(finish), pending.request)
+        guarded: Callable[..., Any] = convert_exception_to_response(finish)
+        return await exchange.loop.run_in_executor(self.threads, guarded, pending.request)

@@ -16,7 +16,7 @@ from tests.fixtures.instances import wait_until
 
 ROOT = Path(__file__).parents[2]
 # PostgreSQL refuses to run as root.
-AS_DATABASE_USER = ["setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"] * (os.geteuid() == 0)
+AS_DATABASE_USER = ["setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"] if os.geteuid() == 0 else []
 
 
 def free_port():

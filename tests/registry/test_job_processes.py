@@ -2,7 +2,7 @@ import psutil
 import pytest
 
 from registry.jobs import processes
-from registry.jobs.leases import LeaseLost
+from registry.jobs.errors import LeaseLost
 from tests.fixtures.instances import wait_until
 from tests.fixtures.runs import refused_as
 

@@ -42,9 +42,9 @@ def _welcome(address: str, link: str, demo: bool) -> str:
         f"  API:      {address}/api/v1/docs",
         f"  Command:  {Path(sys.argv[0]).absolute()}",
         "Try next, in another terminal:",
-        f"  {command} check references.bib",
+        f"  {command} audit paper.tex",
         f"  {command} gate paper.tex",
-        f"  {command} login{' --demo' * demo}    (for a new sign-in link; each works once)",
+        f"  {command} login{' --demo' if demo else ''}    (for a new sign-in link; each works once)",
     ]
     return "\n".join(lines)
 

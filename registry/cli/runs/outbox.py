@@ -12,7 +12,7 @@ from registry_common.errors import Refusal
 from retrieval.records import Json
 
 # Sending these again would not help. Anything else, from an outage to a revoked token, may be mended.
-HOPELESS = ("invalid_arguments", "run_differs", "run_over")
+PERMANENT_REFUSALS = ("invalid_arguments", "run_differs", "run_over")
 Send = Callable[[Json], object]
 
 
@@ -65,13 +65,13 @@ def deliver(send: Send, warn: Callable[[str], None]) -> int:
     count = 0
     for path in waiting():
         # A time-out means that its run is still going, and a missing file that another command was quicker.
-        with suppress(TimeoutError, FileNotFoundError), ExitStack() as held:
-            held.enter_context(owning(path.stem))
+        with suppress(TimeoutError, FileNotFoundError), ExitStack() as stack:
+            stack.enter_context(owning(path.stem))
             try:
                 record = json.loads(path.read_bytes())
                 send(record | {"status": "lost"} if path.suffix == ".started" else record)
             except (Refusal, ValueError) as problem:
-                if isinstance(problem, Refusal) and problem.code not in HOPELESS:
+                if isinstance(problem, Refusal) and problem.code not in PERMANENT_REFUSALS:
                     raise
                 warn(f"The record in {path.replace(path.with_suffix('.refused'))} was refused: {problem}")
             else:

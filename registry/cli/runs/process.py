@@ -92,8 +92,8 @@ class Child:
     def __init__(self, command: Sequence[str], environment: Mapping[str, str], log: Log, *, quiet: bool) -> None:
         self.command, self.environment = command, environment
         # Where our two streams are one, so are the child's, which keeps their lines in order.
-        targets = [None] if quiet else [1] if os.path.sameopenfile(1, 2) else [1, 2]
-        self.pumps = [Pump(log, target) for target in targets]
+        targets = [1] if quiet or os.path.sameopenfile(1, 2) else [1, 2]
+        self.pumps = [Pump(log, None if quiet else target) for target in targets]
         self.process: subprocess.Popen[bytes] | None = None
         self.signalled: set[psutil.Process] = set()
         self.cancelled_by = 0
@@ -140,7 +140,8 @@ class Child:
         alive = []
         for process in self.signalled:
             with suppress(psutil.Error):
-                alive += [process] * (process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+                if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                    alive.append(process)
         return alive
 
     def _signal_all(self, number: int) -> None:

@@ -61,9 +61,9 @@ class Reporter(threading.Thread):
 
 @contextmanager
 def reporting(record: Json) -> Iterator[Reporter]:
-    with ExitStack() as held:
+    with ExitStack() as stack:
         with suppress(OSError):  # with a full or read-only disk the run can still be reported
-            held.enter_context(outbox.owning(record["run_id"]))
+            stack.enter_context(outbox.owning(record["run_id"]))
             outbox.keep(record)
         reporter = Reporter(record)
         reporter.start()

@@ -6,9 +6,9 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from ninja import Router, Schema
 
-from registry.operations.base import Call, Operation
+from registry.operations.base import Operation
 from registry.operations.catalogue import every_operation, parameters, tools
-from registry.operations.jobs import JobState, JobStatusInput, job_named, job_status
+from registry.operations.jobs import JobState, job_cancel, job_named
 from registry.web.api.calls import (
     ERRORS,
     Accepted,
@@ -58,7 +58,9 @@ def get_job(request: HttpRequest, slug: str, job_id: UUID) -> HttpResponse:
 
 @router.delete("/projects/{slug}/jobs/{job_id}", response={200: JobState, **ERRORS}, summary="Cancel a job")
 def cancel_job(request: HttpRequest, slug: str, job_id: UUID) -> HttpResponse:
-    state = job_status(Call(actor_in(request, slug)), JobStatusInput(job_id=job_id, cancel=True))
+    project = actor_in(request, slug).project
+    job_cancel(job_named(project, job_id))
+    state = JobState.of(job_named(project, job_id))
     return json_reply(state.model_dump(mode="json"))
 
 

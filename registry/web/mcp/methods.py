@@ -9,12 +9,13 @@ from registry_common.errors import Missing
 from retrieval.records import Json
 
 INSTRUCTIONS = (
-    "A registry of research evidence. Search for papers, take them in with paper_ingest, rest each claim on a "
-    "quotation or a run with claim_add and claim_check, then call manuscript_check and gate_check until the gate "
-    "passes. INCONCLUSIVE means that a source could not settle it, never that the work does not exist. Only a person "
-    "can judge, waive or sign: hand them the link. This server cannot read, write or run anything on the user's "
-    "machine. There, `research-registry gate PATH` hands in a manuscript, `research-registry run -- COMMAND` records "
-    "a run, `research-registry upload PAPER_ID FILE` pins a PDF and `research-registry export` writes the evidence."
+    "A registry of research evidence. Start with manuscript_audit, which checks a manuscript's references, citations "
+    "and numbers. Mend what it finds, then call gate_check until the gate passes. To put a statement on record, take "
+    "its paper in with paper_ingest and use claim_add. INCONCLUSIVE means that a source could not settle it, never "
+    "that the work does not exist. Only a person can judge, waive or sign: hand them the link. This server cannot "
+    "read, write or run anything on the user's machine. There, `research-registry audit PATH` and `gate PATH` also "
+    "find the manuscript's results, `research-registry run -- COMMAND` records a run, `research-registry upload "
+    "PAPER_ID FILE` pins a PDF and `research-registry export` writes the evidence."
 )
 
 
