@@ -3,6 +3,7 @@
 from typing import Literal
 
 from registry_common.errors import Unavailable
+from registry_common.messages import message as _
 from retrieval.services import label
 
 Status = Literal[
@@ -16,14 +17,19 @@ Status = Literal[
     "too_large",
     "boundary_rejected",
 ]
-BUDGET_SPENT = "today's budget is spent"
+BUDGET_SPENT = _("today's budget is spent")
+OFFLINE = _("the check is offline")
 
 
 class SourceFailure(Unavailable):
     def __init__(
         self, source: str, status: Status, detail: str, http_status: int | None = None, retry_after: float | None = None
     ) -> None:
-        hint = f"Try again in {retry_after:.0f} s." if retry_after and retry_after >= 1 else "Try again later."
-        super().__init__(status, f"{label(source)} could not be asked: {detail}.", hint)
+        hint = (
+            _("Try again in {seconds} s.", seconds=round(retry_after))
+            if retry_after and retry_after >= 1
+            else _("Try again later.")
+        )
+        super().__init__(status, _("{sources} could not be asked: {cause}.", sources=label(source), cause=detail), hint)
         self.source, self.detail, self.http_status, self.retry_after = source, detail, http_status, retry_after
         self.kind = status  # `status` is the HTTP status with which our own API reports any refusal

@@ -13,6 +13,7 @@ from typing import cast
 
 from django.db import connection, transaction
 
+from registry_common.messages import message as _
 from retrieval.failures import SourceFailure, Status
 from retrieval.models import SourceState, Turn
 from retrieval.services import SERVICES, scaled
@@ -114,7 +115,9 @@ class Lease:
         left = self.state.cooldown_until - now
         if left > min(LONGEST_COOLDOWN_WAITED, self.time_limit.left) and left > 0:
             status = cast(Status, self.state.status)
-            raise SourceFailure(self.source, status, f"it is paused, because {self.state.reason}", retry_after=left)
+            raise SourceFailure(
+                self.source, status, _("it is paused, because {reason}", reason=self.state.reason), retry_after=left
+            )
         return left
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 
+from registry_common.messages import message as _
 from retrieval.failures import SourceFailure
 
 
@@ -25,7 +26,7 @@ class TimeLimit:
 
     def check(self, source: str) -> None:
         if self.abandoned.is_set() or self.left <= 0:
-            raise SourceFailure(source, "timeout", "it did not answer in time")
+            raise SourceFailure(source, "timeout", _("it did not answer in time"))
 
     def sleep(self, source: str, seconds: float) -> None:
         self.abandoned.wait(max(0, min(seconds, self.left)))

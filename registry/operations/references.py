@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from registry.operations.base import Call, Input, Output, operation
 from registry.reports.text import reference_lines
 from registry_common.errors import Refusal
+from registry_common.messages import message as _
 from retrieval.findings import Comparison, Finding, Severity, Verdict
 from retrieval.matching.identifiers import identify
 from retrieval.records import Notice, Record, Reference
@@ -43,9 +44,11 @@ class ReferenceInput(Input):
     def reference(self) -> Reference:
         ids = identify(self.identifier) if self.identifier.strip() else {}
         if self.identifier.strip() and not ids:
-            message = f"{self.identifier!r} is not an identifier that can be checked."
+            message = _("“{text}” is not an identifier that can be checked.", text=self.identifier)
             raise Refusal(
-                "invalid_identifier", message, "Give a DOI, an arXiv id, PMID:n, a PMCID or ISBN:n, or only the title."
+                "invalid_identifier",
+                message,
+                _("Give a DOI, an arXiv id, PMID:n, a PMCID or ISBN:n, or only the title."),
             )
         names = [name.strip() for name in self.authors if name.strip()]
         authors = tuple(name for name in names if name.lower() not in SHORTENED)

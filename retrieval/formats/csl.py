@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from registry_common.messages import message as _
 from retrieval.formats.edits import Correction, Edit, family_and_given, margin_before, take_correction
 from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
 from retrieval.records import Json, Problem, Reference
@@ -39,7 +40,7 @@ class CslItem(NamedTuple):
 def scan_csl(name: str, text: str) -> Iterator[Entry | Problem]:
     for item in items(text):
         if isinstance(item.fields, ValueError):
-            yield broken_entry("", f"it is not JSON ({item.fields})", name, item.line)
+            yield broken_entry("", _("it is not JSON ({error})", error=item.fields), name, item.line)
         else:
             yield csl_entry(item.fields, name, item.line)
 
@@ -67,7 +68,7 @@ def _decode(text: str, start: int) -> tuple[Any, int]:
                 continue
             margin = re.search(r"\n[ \t]*\Z", text[max(0, start - 40) : start])
             following = text.find(margin[0] + "{", start) if margin else -1
-            reason = error.msg if isinstance(error, json.JSONDecodeError) else "it is too deep or too long"
+            reason = error.msg if isinstance(error, json.JSONDecodeError) else _("it is too deep or too long")
             return ValueError(reason), following if following > 0 else len(text)
         return fields, start + length
 
@@ -84,7 +85,7 @@ def _read(fields: Json, key: str, file: str, line: int | None) -> Outcome:
         return next((value for name in names if (value := plain(fields.get(name)))), "")
 
     if not text("title", "DOI", "doi", "URL", "url", "PMID", "ISBN", "container-title") and not fields.get("author"):
-        return None, [broken_entry(key, "it has no title, author or identifier", file, line)]
+        return None, [broken_entry(key, _("it has no title, author or identifier"), file, line)]
     people = fields.get("author") or (fields.get("editor") if text("type") == "book" else None) or []
     names = [name for person in (people if isinstance(people, list) else [people]) if (name := _name(person))]
     authors = tuple(name for name in names if name.rstrip(".") not in ("others", "et al"))

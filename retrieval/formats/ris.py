@@ -6,6 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from registry_common.messages import message as _
 from retrieval.formats.edits import Correction, Edit, family_and_given
 from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
 from retrieval.records import Problem, Reference
@@ -87,7 +88,7 @@ def _read(name: str, text: str, record: RisRecord) -> Outcome:
         return next((" ".join(values[tag][0].split()) for tag in tags if tag in values), "")
 
     if not values.keys() - {"TY", "ID"}:
-        return None, [broken_entry(record.key, "it has no fields", name, record.line)]
+        return None, [broken_entry(record.key, _("it has no fields"), name, record.line)]
     kind, title = KINDS.get(first("TY").upper(), "misc"), first(*TAGS["title"])
     names = [line.strip(" ,") for tag in TAGS["authors"] for value in values.get(tag, []) for line in value.split("\n")]
     authors = tuple(author for author in names if author and author.rstrip(".") != "et al")
@@ -126,7 +127,7 @@ def _edits(text: str, fields: list[Tagged], correction: Correction) -> Iterator[
     for name, value in ("title", correction.title), ("venue", correction.venue):
         if present := [field for tag in TAGS[name] for field in fields if field.tag == tag and value]:
             values[present[0]] = value
-    first_page, _, last_page = correction.pages.partition("-")
+    first_page, _dash, last_page = correction.pages.partition("-")
     has_last_page = any(field.tag == "EP" for field in fields)
     place = {"VL": correction.volume, "SP": first_page if has_last_page else correction.pages, "EP": last_page}
     for field in fields:

@@ -10,6 +10,7 @@ from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 
+from registry_common.messages import message as _
 from retrieval import cache, throttle
 from retrieval.failures import BUDGET_SPENT, SourceFailure, Status
 from retrieval.http.messages import Reply, Request
@@ -69,14 +70,14 @@ def _parsed(source: str, reply: Reply, parse: Callable[[Reply], Parsed]) -> Pars
     try:
         return parse(reply)
     except MISSHAPEN as error:
-        raise SourceFailure(source, "invalid_response", "its reply could not be read", reply.status) from error
+        raise SourceFailure(source, "invalid_response", _("its reply could not be read"), reply.status) from error
 
 
 def _follow(request: Request, time_limit: TimeLimit) -> Reply:
     from retrieval.http.exchange import exchange  # httpx is slow to import, and a warm run never needs it
 
     source, url = request.source, request.url
-    for _ in range(MOST_REDIRECTS + 1):
+    for _redirect in range(MOST_REDIRECTS + 1):
         with throttle.turn(source, time_limit) as lease:
             reply = exchange(source, url, request, time_limit, lease.renew)
             _learn_limits(reply, lease)
@@ -84,12 +85,12 @@ def _follow(request: Request, time_limit: TimeLimit) -> Reply:
                 _check(reply, request, lease)
                 return reply
         source, url = _listed(source, url, reply.headers.get("location", ""))
-    raise SourceFailure(request.source, "http_error", "it redirects too many times", reply.status)
+    raise SourceFailure(request.source, "http_error", _("it redirects too many times"), reply.status)
 
 
 def _listed(source: str, url: str, location: str) -> tuple[str, str]:
     """The service that a redirect leads to, whose limit and key then apply, and the address to ask."""
-    rejected = SourceFailure(source, "boundary_rejected", "it redirects to an address that is not a listed source")
+    rejected = SourceFailure(source, "boundary_rejected", _("it redirects to an address that is not a listed source"))
     try:
         target = urlsplit(urljoin(url, location))
     except ValueError:
@@ -110,20 +111,24 @@ def _check(reply: Reply, request: Request, lease: throttle.Lease) -> None:
 
     is_page = re.match(rb"\s*<(!doctype html|html)", reply.body[:200], re.I)
     if reply.status in request.overloaded and not _retry_after(reply):
-        raise SourceFailure(lease.source, "timeout", f"it gave up on the query ({reply.status})", reply.status)
+        raise SourceFailure(
+            lease.source, "timeout", _("it gave up on the query ({status})", status=reply.status), reply.status
+        )
     if reply.status == 429:
         spent = b"Insufficient budget" in reply.body
-        raise paused("rate_limited", BUDGET_SPENT if spent else "it asked us to slow down (429)", 1)
+        raise paused("rate_limited", BUDGET_SPENT if spent else _("it asked us to slow down (429)"), 1)
     if is_page and reply.status in (200, 202, 403):
-        raise paused("access_denied", "it sent a web page or a bot challenge instead of data", FIRST_CHALLENGE_PAUSE)
+        raise paused("access_denied", _("it sent a web page or a bot challenge instead of data"), FIRST_CHALLENGE_PAUSE)
     if reply.status == 200 or reply.status in request.answers:
         return lease.answered()
     if reply.status == 503 and _retry_after(reply):
-        raise paused("http_error", "it is out of service for a while (503)", 1)
+        raise paused("http_error", _("it is out of service for a while (503)"), 1)
     if reply.status in (401, 402, 403):
-        raise SourceFailure(lease.source, "access_denied", f"it refused access ({reply.status})", reply.status)
+        raise SourceFailure(
+            lease.source, "access_denied", _("it refused access ({status})", status=reply.status), reply.status
+        )
     status: Status = "not_found" if reply.status == 404 else "http_error"
-    raise SourceFailure(lease.source, status, f"it answered with status {reply.status}", reply.status)
+    raise SourceFailure(lease.source, status, _("it answered with status {status}", status=reply.status), reply.status)
 
 
 def _retry_after(reply: Reply) -> float | None:

@@ -9,6 +9,7 @@ from functools import cache
 import httpx
 from django.conf import settings
 
+from registry_common.messages import message as _
 from retrieval.failures import SourceFailure
 from retrieval.http.messages import Reply, Request
 from retrieval.services import SERVICES
@@ -51,14 +52,18 @@ def _send(source: str, url: str, request: Request, time_limit: TimeLimit) -> Rep
         ) as response:
             body = _read(source, response, request.max_bytes, time_limit)
     except httpx.TimeoutException:
-        raise SourceFailure(source, "timeout", "it did not answer in time") from None
+        raise SourceFailure(source, "timeout", _("it did not answer in time")) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise SourceFailure(source, "network_error", f"the connection failed ({type(error).__name__})") from None
+        raise SourceFailure(
+            source, "network_error", _("the connection failed ({error})", error=type(error).__name__)
+        ) from None
     return Reply(response.status_code, body, dict(response.headers), url, time.time())
 
 
 def _read(source: str, response: httpx.Response, most: int, time_limit: TimeLimit) -> bytes:
-    too_large = SourceFailure(source, "too_large", f"its reply is over the limit of {most // 10**6} MB")
+    too_large = SourceFailure(
+        source, "too_large", _("its reply is over the limit of {megabytes} MB", megabytes=most // 10**6)
+    )
     if int(response.headers.get("content-length", 0)) > most:
         raise too_large
     body = bytearray()

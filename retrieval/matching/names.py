@@ -15,7 +15,6 @@ PARTICLES = frozenset(
 )
 SUFFIX = re.compile(
     r"(?<=\w)[\s,]+(?:[JS]r|II|III|IV|2nd|3rd|\d{4}|Ph\.?D)\b\.?|\s*\([^()]*\)|^(?:The|Dr\.?|Prof\.?|Sir) "
-    r"|(?<=[a-z]{2})\d\b"  # the number of an affiliation
 )
 GROUP = re.compile(
     r"\b(?:collaborat\w+|consortium|team|group|committee|project|network|initiative|association|society|institute|"
@@ -143,6 +142,9 @@ def _is_scrambled(broken: PersonName, sound: PersonName) -> bool:
 def _is_damaged_name(broken: str, sound: str) -> bool:
     first, second = parse(broken), parse(sound)
     if not sound.isascii() and _agree(first, parse(without_accented_letters(sound))):
+        return True
+    unnumbered = re.sub(r"(?<=[a-z]{2})\d\b", "", broken)  # without the number of an affiliation
+    if unnumbered != broken and _agree(parse(unnumbered), second):
         return True
     if GARBLED.search(broken):
         family = broken.partition(",")[0] if "," in broken else broken.split()[-1]

@@ -84,15 +84,16 @@ def why_venue_may_be_missing(reference: Reference) -> str:
     venue = reference.venue
     if not venue or well_known(venue) or is_preprint_server(venue):
         return ""
-    has_no_place = reference.kind in ("article", "") and not (reference.volume and reference.pages)
-    is_grey = NOT_A_JOURNAL.search(venue) or (has_no_place and PUBLISHER_OR_DOCUMENT.search(venue))
+    has_no_place = not (reference.volume and reference.pages)
+    is_bare_article = has_no_place and reference.kind in ("article", "")
+    is_grey = NOT_A_JOURNAL.search(venue) or (is_bare_article and PUBLISHER_OR_DOCUMENT.search(venue))
     if is_grey and not FORMAL.search(venue):
         return _("The indexes are incomplete for this kind of work.")
     if TALK.search(venue):
         return _("The indexes are incomplete for talks and meetings.")
     if INDEXED_ELSEWHERE.search(venue) or is_foreign(venue):
         return _("The indexes are incomplete for this venue.")
-    if reference.year and reference.year < MOSTLY_INDEXED_SINCE:
+    if has_no_place and reference.year and reference.year < MOSTLY_INDEXED_SINCE:
         return _("The indexes are incomplete for work that is this old.")
     return ""
 

@@ -12,7 +12,7 @@ from django.db import connection
 from registry_common.progress import Progress
 from retrieval import cache
 from retrieval.cache import Question
-from retrieval.failures import SourceFailure
+from retrieval.failures import OFFLINE, SourceFailure
 from retrieval.services import SERVICES, label, scaled
 from retrieval.time_limits import TimeLimit, current_time_limit, with_time_limit
 from retrieval.verify.batches import BatchSizes
@@ -79,7 +79,7 @@ class Inquiry:
             entries = [entry for entry in entries if any(map(self.evidence.has, self.waiting.get(entry, ())))]
 
     def _known_failure(self, source: str) -> SourceFailure | None:
-        return SourceFailure(source, "network_error", "the check is offline") if self.offline else self.down.get(source)
+        return SourceFailure(source, "network_error", OFFLINE) if self.offline else self.down.get(source)
 
     def _dispatch(self) -> None:
         """A batch is made up only once its source is free, so that it holds all that is wanted by then, and no more."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from registry_common.messages import message as _
 from retrieval.matching.titles import without_notice_label
 from retrieval.records import Notice, Record
 
@@ -18,7 +19,7 @@ def notices_on(
     notices += [notice for notice in watched if (notice.kind, notice.date) not in told]
     if cited.origin == "crossref" and without_notice_label(cited.title) != cited.title and not retracted_by(notices):
         kind = "retraction" if "retracted" in cited.title[:20].lower() else "withdrawal"
-        notices.append(Notice(kind, cited.source, detail="Its publisher says so in the title."))  # type: ignore[arg-type]
+        notices.append(Notice(kind, cited.source, detail=_("Its publisher says so in the title.")))  # type: ignore[arg-type]
     if cited.kind == "preprint" and not any(notice.kind == "since_published" for notice in notices):
         later = [record for record in (*versions, *published) if record.kind != "preprint" and record.venue]
         notices += [

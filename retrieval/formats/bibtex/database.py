@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from registry_common.errors import TooLarge
+from registry_common.messages import message as _
 from retrieval.formats.bibtex.fields import VENUE_FIELDS, to_reference
 from retrieval.formats.bibtex.syntax import NOT_ENTRIES, STRAY, BibtexBlock, BibtexField, Malformed, blocks, parse
 from retrieval.formats.entries import Entry, Outcome, broken_entry
@@ -61,7 +62,9 @@ class Database:
             for part, is_name in field.parts
         ]
         if len(parts) > 1 and sum(map(len, parts)) > LONGEST_CONCATENATION:
-            raise Malformed(f"its {field.name} joins more than {LONGEST_CONCATENATION:,} characters")
+            raise Malformed(
+                _("its {field} joins more than {most} characters", field=field.name, most=f"{LONGEST_CONCATENATION:,}")
+            )
         return "".join(parts)
 
     def values(self, fields: list[BibtexField]) -> dict[str, str]:
@@ -72,20 +75,28 @@ class Database:
         try:
             fields, end = parse(text, block)
             if (stray := STRAY.match(text[end : block.end].lstrip(", \t\n"))) and "=" in stray[0]:
-                raise Malformed("a “}” too many closes it before its last fields")
+                raise Malformed(_("a “}}” too many closes it before its last fields"))
             values = self.values(fields)
             reference = to_reference(self._completed(values), key=key, kind=block.kind, file=name, line=block.line)
         except (Malformed, TooLarge) as fault:
             return None, [broken_entry(key, str(fault).rstrip("."), name, block.line)]
         warning = partial(Problem, file=name, line=block.line, severity="warning")
         problems = [
-            warning("undefined_string", f"“{key}” uses the @string “{part}”, which is not defined.", "Define it.")
+            warning(
+                "undefined_string",
+                _("“{key}” uses the @string “{name}”, which is not defined.", key=key, name=part),
+                _("Define it."),
+            )
             for field in fields
             for part, is_name in field.parts
             if is_name and field.name in COMPARED_FIELDS and part.lower() not in self.strings
         ]
         problems += [
-            warning("undefined_crossref", f"“{key}” refers to “{parent}”, which is missing.", "Add it.")
+            warning(
+                "undefined_crossref",
+                _("“{key}” refers to “{parent}”, which is missing.", key=key, parent=parent),
+                _("Add it."),
+            )
             for parent in _parents(values)
             if parent.lower() not in self.parents
         ]
@@ -107,7 +118,7 @@ class Database:
             try:
                 own = self.values(parse(text, block)[0])
             except Malformed as fault:
-                raise Malformed(f"in “{block.key}”, to which it refers, {fault}") from fault
+                raise Malformed(_("in “{key}”, to which it refers, {fault}", key=block.key, fault=fault)) from fault
             venue = "journal" if block.kind == "periodical" else "booktitle"
             values = self._completed(({venue: own["title"]} if "title" in own else {}) | own, generation)
             self.inheritances[key] = {name: values[name] for name in INHERITED_FIELDS & values.keys()}
@@ -128,4 +139,4 @@ def _strays(name: str, text: str, start: int, end: int, line: int) -> list[Probl
     if not stray:
         return []
     line += text.count("\n", start, stray.start())
-    return [broken_entry("", f"“{stray[0].strip()[:60]}” does not open with “@type{{key,”", name, line)]
+    return [broken_entry("", _("“{text}” does not open with “@type{{key,”", text=stray[0].strip()[:60]), name, line)]

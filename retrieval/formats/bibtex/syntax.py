@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from registry_common.messages import message as _
+
 HEAD = re.compile(r"@[ \t]*+(?P<kind>[A-Za-z][\w-]*+)\s*+(?P<opener>[{(])\s*+(?:(?P<key>[^,={}\n]*+)\s*+(?=[,}]))?")
 # To BibTeX "%" is no comment, so an entry of which only the first line has one is still there to be cited.
 HALF_COMMENTED = r"%[% \t]*+(?=@\w++\{[^\s,]++,\s*+\w++[ \t]*+=[^\n]*+\n)"
@@ -91,8 +93,8 @@ def parse(text: str, block: BibtexBlock) -> tuple[list[BibtexField], int]:
             fields.append(_field(text, position, block.end))
             position, separated = fields[-1].end, False
         else:
-            raise Malformed(f"a comma or a brace is missing in or after its {fields[-1].name}")
-    raise Malformed(f"a closing “{block.closer}” is missing")
+            raise Malformed(_("a comma or a brace is missing in or after its {field}", field=fields[-1].name))
+    raise Malformed(_("a closing “{bracket}” is missing", bracket=block.closer))
 
 
 def _field(text: str, name_start: int, end: int) -> BibtexField:
@@ -100,7 +102,7 @@ def _field(text: str, name_start: int, end: int) -> BibtexField:
     position = _skip(text, found.end(), end) if found else end
     if not found or not text.startswith("=", position, end):
         shown = text[name_start : min(end, name_start + 30)].partition("\n")[0].strip()
-        raise Malformed(f"“name = value” was expected at “{shown}”")
+        raise Malformed(_("“name = value” was expected at “{text}”", text=shown))
     name = found[0].lower()
     parts: list[tuple[str, bool]] = []
     start = _skip(text, position + 1, end)
@@ -115,11 +117,11 @@ def _part(text: str, start: int, end: int, field: str) -> tuple[tuple[str, bool]
     if text.startswith(("{", '"'), start, end):
         stop = _closing(text, start + 1, end, "}" if text[start] == "{" else '"')
         if stop is None:
-            raise Malformed(f"its {field} is never closed")
+            raise Malformed(_("its {field} is never closed", field=field))
         return (text[start + 1 : stop - 1], False), stop
     if word := NAME.match(text, start, end):
         return (word[0], not word[0][0].isdigit()), word.end()
-    raise Malformed(f"its {field} has no value")
+    raise Malformed(_("its {field} has no value", field=field))
 
 
 def _skip(text: str, start: int, end: int) -> int:

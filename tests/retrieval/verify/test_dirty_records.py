@@ -115,6 +115,7 @@ def test_a_release_bears_software_out_and_never_speaks_against_it(title, authors
         ({"venue": "Journal of Documentation"}, "error"),
         ({"venue": "Medical Education Online", **PLACE}, "error"),
         ({"venue": "Scientific Reports", **PLACE}, "error"),
+        ({"year": 1974, **PLACE}, "warning"),  # its back issues may never have been registered
         ({"venue": "Cancer Research"}, "warning"),  # nothing says that it is a journal
     ],
 )
