@@ -11,7 +11,7 @@ from ledger.services.audit_records import version_audit
 from registry.web.admin.access import own_row
 from registry.web.admin.jobs import call, perform
 from registry.web.admin.pages import address_of, done, page, posted
-from registry.web.admin.standing import waiver_status, waivers_in_force
+from registry.web.admin.standing import with_waiver_status
 from registry.web.admin.uploads import uploaded
 from registry_common.errors import Refusal
 
@@ -30,9 +30,7 @@ def waive(request: HttpRequest, pk: int) -> HttpResponse:
 
 def waiver_page(request: HttpRequest, pk: int) -> HttpResponse:
     actor, waiver = own_row(request, Waiver.objects, pk)
-    return page(
-        request, actor, "waiver", waiver=waiver, status=waiver_status(waiver, waivers_in_force(actor.project.pk))
-    )
+    return page(request, actor, "waiver", waiver=with_waiver_status(Waiver.objects.all(), waiver.project_id).get(pk=pk))
 
 
 @require_POST

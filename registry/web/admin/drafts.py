@@ -1,11 +1,13 @@
 """From a sentence of the manuscript to a claim."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Manuscript, ManuscriptVersion
+from ledger.readings.figures import missing_figures
 from ledger.services.drafts import ClaimDraft, drafts_for
 from registry.web.admin.access import own_row
 from registry.web.admin.jobs import perform
@@ -18,7 +20,13 @@ def drafts_on(manuscript: Manuscript, places: Sequence[Json]) -> list[ClaimDraft
     """Each place names a `sentence_index`, or a `table` and a `row`, as a blocker does."""
     state = state_now(manuscript)
     units = [state.unit_at[place["sentence_index"], place.get("table"), place.get("row")] for place in places]
-    return drafts_for(manuscript.project, state, units)
+    return [_without_useless_passages(draft) for draft in drafts_for(manuscript.project, state, units)]
+
+
+def _without_useless_passages(draft: ClaimDraft) -> ClaimDraft:
+    """One that lacks a figure would be refused. It is shown only where there is none better."""
+    giving = [passage for passage in draft.passages if not missing_figures(draft.statement, passage.text)]
+    return replace(draft, passages=giving or draft.passages)
 
 
 def sentence_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:

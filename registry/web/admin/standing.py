@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 
-from django.db.models import Count, Max
+from django.db.models import Case, Count, Max, QuerySet, Value, When
 
 from ledger.models import Citation, Gate, Manuscript, SubmittedVersion, Waiver
 from ledger.rules.gate import judge
@@ -32,20 +32,20 @@ class Standing:
 
     @property
     def is_current(self) -> bool:
-        """The gate judged the evidence as it now is."""
-        return self.gate is not None and not self.gate.stale
+        """The gate judged the evidence as it now is. One in stored format 1 had read no citation and no number."""
+        return self.gate is not None and not self.gate.stale and "scope" in self.gate.report
 
     @property
     def code(self) -> str:
         if self.gate is None:
             return "ungated"
-        if self.gate.stale:
-            return "stale"
-        if self.gate.status == Gate.Status.BLOCKED:
+        if self.is_current and self.gate.status == Gate.Status.BLOCKED:
             return "blocked"
-        if self.submitted and self.submitted.gate.version_id == self.gate.version_id:
+        if not self.gate.stale and self.submitted and self.submitted.gate.version_id == self.gate.version_id:
             return "submitted"
-        if self.gate.report.get("scope") == "references":
+        if not self.is_current:
+            return "stale"
+        if self.gate.report["scope"] == "references":
             return "references_hold"
         return "signed" if self.gate.signed_by else "to_sign"
 
@@ -99,15 +99,11 @@ def stored_report(gate: Gate) -> Json:
     }
 
 
-def waivers_in_force(project: int) -> set[int]:
-    """The ids of those that set a blocker aside now."""
-    return {row["id"] for standing in standings_in([project]) for row in standing.report["waived"]}
-
-
-def waiver_status(waiver: Waiver, in_force: set[int]) -> str:
-    if waiver.withdrawn:
-        return "withdrawn"
-    return "standing" if waiver.pk in in_force else "ended"
+def with_waiver_status(waivers: QuerySet[Waiver], project: int) -> QuerySet[Waiver]:
+    """Gives each a `status`. One that was not withdrawn, and sets no blocker aside now, has ended."""
+    in_force = {row.get("id") for standing in standings_in([project]) for row in standing.report["waived"]}
+    withdrawn, standing = When(withdrawn=True, then=Value("withdrawn")), When(pk__in=in_force, then=Value("standing"))
+    return waivers.annotate(status=Case(withdrawn, standing, default=Value("ended")))
 
 
 def state_now(manuscript: Manuscript) -> GateState:

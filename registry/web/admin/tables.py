@@ -25,12 +25,12 @@ from ledger.models import (
     Waiver,
 )
 from ledger.models.claims import is_live
-from ledger.services.gate_state import waivers_in_force
 from ledger.services.gates import with_signatures
 from registry.models import Job
 from registry.web.admin.labels import label
 from registry.web.admin.lists import ProjectList, choice, column
 from registry.web.admin.site import site
+from registry.web.admin.standing import with_waiver_status
 from registry.web.admin.template_tags import badge, moment, run_badge, who
 from retrieval.findings import Verdict
 
@@ -221,9 +221,7 @@ class Waivers(ProjectList):
     csv_fields = ("kind", "label", "reason", "status", "withdrawn", "created_by", "created_at")
 
     def prepared(self, rows: Any, project: Project) -> Any:
-        withdrawn = When(withdrawn=True, then=Value("withdrawn"))
-        standing = When(pk__in=waivers_in_force(project), then=Value("standing"))
-        return rows.annotate(status=Case(withdrawn, standing, default=Value("ended")))
+        return with_waiver_status(rows, project.pk)
 
 
 @admin.register(Notification, site=site)

@@ -28,8 +28,9 @@ OTHER = r"Glaciers are slow, and lanterns are bright~\cite{invented}. Nobody has
 
 
 @pytest.fixture(autouse=True)
-def work(sources):
-    return sources.add(**WORK)
+def _works_are_published(sources):
+    sources.add(title="Another Work of That Journal", venue="Nature", year=2019, doi="10.1234/nature.1")
+    sources.add(**WORK)
 
 
 def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedded):
@@ -67,12 +68,12 @@ def test_a_whole_abstract_and_a_whole_table_each_take_one_decision(page):
     abstract = r"\begin{abstract}We reach 92.4\% accuracy. It takes 3.5 hours. We save 17\% of memory.\end{abstract}"
     cited = TABLE.replace("Dense", r"Dense~\cite{tidal}").replace("Pruned", r"Pruned~\cite{tidal}")
     upload(page, manuscript_files(f"{abstract} {PLAIN} {cited.replace('92.4', '90.1')}"))
-    sees(page, "5 things stand in the way.")
     press(page, "Review")
     give_reason(page, "W", "Copied from their Table 2.")
+    sees(page, "2 blockers are waived.")
     key(page, "V")
-    key(page, "g")
-    sees(page, "Passed, awaits a signature")
+    press(page, "paper.tex")
+    assert text_of(page, ".abstract").count("Settled by a person") == 3
 
 
 def test_an_old_tab_cannot_mark_a_later_version_as_submitted(page, embedded):

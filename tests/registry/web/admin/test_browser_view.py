@@ -17,8 +17,8 @@ RESULTS = {"scores.csv": "model,accuracy,f1\ndense,0.913,0.882\npruned,0.924,0.8
 
 
 @pytest.fixture(autouse=True)
-def work(sources):
-    return sources.add(**WORK)
+def _work_is_published(sources):
+    sources.add(**WORK)
 
 
 def chosen(page):
