@@ -23,11 +23,19 @@ INSTRUMENT = re.compile(
     r"|implemented in)\b(?:\s+[^\s\d]\S*){0,7}\s*\Z",
     re.IGNORECASE,
 )
+PROCEDURE_GOES_ON = re.compile(r"\b(?:using|with|for|at)\b")  # "It is evaluated on GLUE [1] with 3 seeds"
 FOLLOWING = re.compile(r"\W*(?:following|as in|similar(?:ly)? to|in line with)\b", re.IGNORECASE)
+# What stands before these is the authors' finding, which they hold against the work's.
+AGREEMENT = re.compile(
+    r"\b(?:(?:in)?consistent with|in (?:line|agreement|accordance|keeping) with|(?:dis)?agrees? with"
+    r"|reflects?|confirms?|corroborates?|as (?:predicted|expected) (?:by|from))\b"
+)
+SETTING = re.compile(r"\b[a-z]+_\w+\s?=\s?\Z|\b[a-z]{2,}=\Z", re.IGNORECASE)  # max_depth=6, as a program has it
+IN_A_FORMULA = re.compile(r"[-−+/^(]\s?[^\W\d]")
 # After these the sentence turns to another subject.
 TURN = re.compile(
     r"[;；]|\b(?:while|whilst|whereas|but|although|though|unlike|versus|vs\.|against|compared (?:with|to)|in contrast"
-    r"|than|which|who|whose|because|since|given that)(?!\w)",
+    r"|than|which|who|whose|because|since|given that)(?!\w)|" + AGREEMENT.pattern,
     re.IGNORECASE,
 )
 REPORTED_BY = re.compile(
@@ -76,11 +84,16 @@ def _is_own(sentence: Sentence, number: Number, clause: Clause) -> bool:
     text = sentence.text
     if sentence.kind == "quotation":
         return False
+    is_constant = number.text in ("0", "1", "2") and IN_A_FORMULA.match(text, number.end)
+    if is_constant or SETTING.search(text, 0, number.start):
+        return True
     if clause.mark is None:
         return bool(AUTHORS.search(text))
     mark = clause.mark.position
     if _is_reported(text, number, mark):
         return False
+    if AGREEMENT.search(text, number.end, mark):
+        return True
     turns = [turn.start() for turn in TURN.finditer(text)]
     start = max((turn for turn in turns if turn <= number.start), default=0)
     end = min((turn for turn in turns if turn > number.start), default=len(text))
@@ -121,5 +134,6 @@ def _speaks_of_the_authors(text: str, start: int, end: int, number: Number, mark
         return not is_before_the_citation and not (start < mark <= number.start and "," in text[mark : later.start()])
     procedure = PROCEDURE.search(text, start, end)
     if procedure and procedure.end() <= mark:
-        return bool(INSTRUMENT.search(text, procedure.end(), mark))
+        goes_on = mark <= number.start and PROCEDURE_GOES_ON.search(text, mark, number.start)
+        return bool(goes_on or INSTRUMENT.search(text, procedure.end(), mark))
     return bool(procedure and FOLLOWING.match(text))

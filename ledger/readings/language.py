@@ -1,7 +1,5 @@
 """Whether a text is in English, which is all that the models read."""
 
-import re
-
 from retrieval.matching.titles import is_latin
 
 COMMONEST = {
@@ -19,6 +17,6 @@ OTHER = frozenset(" ".join(COMMONEST.values()).split()) - ENGLISH
 
 def is_english(text: str) -> bool:
     """A text that is too short to tell passes for English."""
-    words = re.findall(r"[^\W\d_]+", text)
+    words = text.split()
     english, other = (sum(word in common for word in words) for common in (ENGLISH, OTHER))
     return is_latin(text) and other <= max(english, 1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
-ENTAILS, DENIES = 0, 2  # columns of what `classify` gives
+DENIES = 2  # the last column of what `classify` gives
 
 
 class Models(Protocol):

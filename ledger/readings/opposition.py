@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from ledger.quotations.passages import ASKS
 from ledger.readings.attribution import AUTHORS
 from ledger.readings.citations import Citation
+from ledger.readings.direction import has_direction, is_negated
 from ledger.readings.doubts import Doubt
 from ledger.readings.models import DENIES, Meanings
 from ledger.readings.relevance import full_text_excerpts
@@ -56,14 +57,13 @@ def opposed(citations: Sequence[tuple[Citation, CitedWork]], meanings: Meanings)
     meanings.learn([_statement(citation) for citation, _work in citations if _statement(citation)])
     questions = [question for citation, work in citations if (question := _question(citation, work, meanings))]
     firsts = meanings.models.classify([question.pair(2) for question in questions])
-    suspects = [
-        (q, first[DENIES]) for q, first in zip(questions, firsts, strict=True) if first[DENIES] >= WORTH_A_SECOND_LOOK
-    ]
+    suspects = [pair for pair in zip(questions, firsts, strict=True) if pair[1][DENIES] >= WORTH_A_SECOND_LOOK]
     seconds = meanings.models.classify([question.pair(3) for question, _first in suspects])
-    denials = {
-        q.citation: (q, float(first + second[DENIES]) / 2) for (q, first), second in zip(suspects, seconds, strict=True)
-    }
-    return {citation: _doubt(question, denial) for citation, (question, denial) in denials.items() if denial >= DENIED}
+    doubts = {}
+    for (question, first), second in zip(suspects, seconds, strict=True):
+        if (denial := float(first[DENIES] + second[DENIES]) / 2) >= DENIED:
+            doubts[question.citation] = _doubt(question, denial)
+    return doubts
 
 
 def _statement(citation: Citation) -> str:
@@ -88,6 +88,8 @@ def _question(citation: Citation, work: CitedWork, meanings: Meanings) -> _Quest
         if max(nearness, default=0) < NEAR_ENOUGH_IN_FULL_TEXT:
             return None
     question = _Question(citation, statement, excerpts, _ranking(statement, excerpts, nearness))
+    if not (has_direction(statement) or is_negated(question.pair(2)[0])):
+        return None  # the model's contradictions are then mostly mere differences
     asked = set(terms(statement))
     shared = asked & work.title_terms.union(*(terms(excerpt.text) for excerpt in question.best(2)))
     return question if len(shared) >= LEAST_SHARED * len(asked) else None

@@ -23,12 +23,12 @@ class Reader:
         self.why_no_models = why_no_models
         self.meanings = Meanings(models) if models else None
         self.legible = {work.key: work for work in works.values() if work.title and _is_in_english(work)}
-        self.bibliography = None
-        if self.meanings and self.legible:
-            self.bibliography = Bibliography(list(self.legible.values()), self.meanings)
+        self.bibliography: Bibliography | None = None
 
     def read(self, citations: Sequence[Citation]) -> tuple[list[CitationReading], list[str]]:
         """The readings, and the keys of the works whose full text might change them, the most needed first."""
+        if self.meanings and self.legible:
+            self.bibliography = Bibliography(list(self.legible.values()), citations, self.meanings)
         checks = {citation: check_wording(citation, self.works) for citation in citations}
         doubts = {citation: check.doubt for citation, check in checks.items() if check.doubt}
         doubts |= self._model_doubts(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ledger.quotations.passages import best_passages
+from ledger.readings.attribution import AUTHORS
 from ledger.readings.citations import Citation
 from ledger.readings.clauses import clauses_of
 from ledger.readings.doubts import Doubt
@@ -22,8 +23,13 @@ SHARED_WORDS_WEIGHT = 0.3
 OFF_TOPIC_BELOW = 0.29
 FITS_WELL = 0.52  # and then no other entry is preferred, however well that fits
 CLEARLY_BETTER, WORTH_SUGGESTING = 0.16, 0.47
+# A sentence about the authors' own work, or one that names the work's authors, says less about the work's subject.
+ALLOWANCE = 0.1
+GENERALITY_WEIGHT = 0.8
+FEWEST_FOR_GENERALITY = 10  # clauses
 NEAR_IN_ABSTRACT = 0.42  # one sentence this near excuses a poor fit with the whole
 NEAR_IN_FULL_TEXT = 0.6  # higher, since some sentence of a long paper is near to most things
+SELF_CONTAINED = 7  # terms
 PASSAGES_TRIED = 12
 FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work is cited for
 
@@ -31,7 +37,7 @@ FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work
 class Bibliography:
     """The works whose titles or abstracts can be read, ready to be held against any clause."""
 
-    def __init__(self, works: Sequence[CitedWork], meanings: Meanings) -> None:
+    def __init__(self, works: Sequence[CitedWork], citations: Sequence[Citation], meanings: Meanings) -> None:
         self.works, self.meanings = works, meanings
         self.places = {work.key: place for place, work in enumerate(works)}
         texts = [[work.title, *(excerpt.text for excerpt in work.summary)] for work in works]
@@ -39,6 +45,12 @@ class Bibliography:
         means = np.array([meanings.of(of_work).mean(axis=0) for of_work in texts])
         self.topics = means / np.linalg.norm(means, axis=-1, keepdims=True)
         self.holders = Counter(term for work in works for term in work.summary_terms)
+        # Some works are near to everything that the manuscript says, and would be preferred for every citation.
+        clauses = list(dict.fromkeys(citation.clause for citation in citations))
+        is_enough = len(clauses) >= FEWEST_FOR_GENERALITY
+        self.generality = np.median(meanings.of(clauses) @ self.topics.T, axis=0) if is_enough else np.zeros(len(works))
+        named = {(each.key, frozenset(_terms(each.name)), each.sentence.text) for each in citations if each.name}
+        self.uses_of_names = Counter((key, name) for key, name, _sentence in named)
 
     def fits(self, clause: str) -> Matrix:
         """With each of the works."""
@@ -60,6 +72,8 @@ class Bibliography:
         doubt = self._other_author(citation, work) or self._other_name(citation, work)
         if doubt or citation.row is not None or _is_named(citation, work):
             return doubt
+        if self.uses_of_names[work.key, frozenset(_terms(citation.name))] > 1:
+            return None  # the field's name for the work, which its abstract often lacks
         doubt = self._exchanged(citation, work) or self._poor_fit(citation, work)
         return doubt if doubt and not self._full_text_is_near(citation, work, doubt) else None
 
@@ -114,19 +128,23 @@ class Bibliography:
     def _poor_fit(self, citation: Citation, work: CitedWork) -> Doubt | None:
         sentence = citation.sentence
         # A clause may lean on the rest of its sentence, and a bare sentence on the one before it.
-        wordings = [citation.clause, sentence.text]
+        wordings = [citation.clause]
+        if len(_terms(citation.clause)) < SELF_CONTAINED:
+            wordings.append(sentence.text)
         if len(_terms(sentence.text)) < FEWEST_TERMS:
             wordings.append(f"{citation.context} {sentence.text}")
         if len(_terms(wordings[-1])) < FEWEST_TERMS - 1:
             return None
         tried = [self.fits(wording) for wording in dict.fromkeys(wordings)]
-        fit = max(float(fits[self.places[work.key]]) for fits in tried)
+        fit = max(float(fits[self.places[work.key]]) for fits in tried) + _allowance(citation, work)
         if fit >= FITS_WELL:
             return None
         if better := self._best(tried[0], [other for other in self.works if other.key not in sentence.keys]):
             its_fit = float(tried[0][self.places[better.key]])
-            if its_fit - fit >= CLEARLY_BETTER and its_fit >= WORTH_SUGGESTING:
-                return _better_entry(better, its_fit - fit)
+            more_general = self.generality[self.places[better.key]] - self.generality[self.places[work.key]]
+            lead = its_fit - fit - GENERALITY_WEIGHT * max(0, float(more_general))
+            if lead >= CLEARLY_BETTER and its_fit >= WORTH_SUGGESTING:
+                return _better_entry(better, lead)
         summary = [work.title, *(excerpt.text for excerpt in work.summary)]
         if fit < OFF_TOPIC_BELOW and max(self.meanings.nearness(citation.clause, summary)) < NEAR_IN_ABSTRACT:
             message = _("The work does not seem to be about this.")
@@ -153,6 +171,13 @@ def full_text_excerpts(work: CitedWork, clause: str, *, trusted_only: bool = Fal
         for source in sources[:1]
         for passage in best_passages(source.text, clause, PASSAGES_TRIED, skip_bibliography=True)
     ]
+
+
+def _allowance(citation: Citation, work: CitedWork) -> float:
+    in_clause = set(words(citation.clause))
+    names_its_author = any(in_clause.issuperset(words(family_name(author)) or [""]) for author in work.authors[:1])
+    reasons = [AUTHORS.search(citation.sentence.text), names_its_author]
+    return ALLOWANCE * sum(map(bool, reasons))
 
 
 def _better_entry(better: CitedWork, lead: float) -> Doubt:

@@ -58,6 +58,7 @@ def drafts_for(project: Project, state: GateState, units: Sequence[TextUnit]) ->
     references, findings = [entry.reference for entry in entries], [entry.finding for entry in entries]
     gathered = {each.work.key: each for each in works_gather(project, references, findings, handed_in={}, offline=True)}
     works = {key: with_open_text(each, offline=True) for key, each in gathered.items()}
+    titles = {reference.key: reference.title for reference in references}
     return [
         ClaimDraft(
             sentence=place.text,
@@ -66,8 +67,7 @@ def drafts_for(project: Project, state: GateState, units: Sequence[TextUnit]) ->
             key=draft.key,
             paper_id=gathered[draft.key].paper_id,
             identifier=first(gathered[draft.key].versions, "doi") or first(gathered[draft.key].versions, "arxiv"),
-            title=next(reference.title for reference in references if reference.key == draft.key)
-            or works[draft.key].title,
+            title=titles[draft.key] or works[draft.key].title,
             passages=[Passage(each.text, _page_of(each.locator), each.locator) for each in draft.excerpts],
             statement=draft.statement,
             figures=draft.figures,

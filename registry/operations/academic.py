@@ -19,7 +19,7 @@ from retrieval.records import Json
 from retrieval.search.describing import outcome_json
 from retrieval.search.engine import LOCAL, search
 from retrieval.search.queries import Query, Scope
-from retrieval.search.ranking import Ranked, Ranking, rank
+from retrieval.search.ranking import Ranked, Ranking, by_meaning, rank
 
 Source = Literal["arxiv", "openalex", "semanticscholar", "crossref", "local"]
 SCOPE = "Metadata and abstracts of a bounded sample. It is no exhaustive review, and no hit is evidence until taken in."
@@ -152,6 +152,8 @@ def find(call: Call, args: SearchInput) -> Found:
     hits, outcomes = search(queries, args.sources, scope, call.progress)
     ranking = args.ranking or ("relevance" if plan else "rrf" if semantic else "balanced")
     ranked, rows = rank(hits, queries, ranking), [outcome_json(*asked, said) for asked, said in outcomes.items()]
+    if args.sources == [LOCAL] and ranking == "balanced":
+        ranked = by_meaning(ranked, queries)
     about = {
         "subject": f"Search: {'; '.join(args.queries)}",
         "status": "partial" if any("error" in row for row in rows) else "ok",

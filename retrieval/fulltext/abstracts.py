@@ -115,7 +115,10 @@ def _titles_at_arxiv(titles: Sequence[str]) -> list[Record]:
 
 
 def _titles_at_openalex(titles: Sequence[str]) -> list[Record]:
-    params: dict[str, str | int] = {"filter": f"title.search:{'|'.join(titles)}", "select": openalex.SELECT}
+    params: dict[str, str | int] = {
+        "filter": f"title.search:{'|'.join(map(openalex.searchable, titles))}",
+        "select": openalex.SELECT,
+    }
     return ask(Request(openalex.NAME, "/works", params | {"per_page": openalex.PAGE}), openalex.parse_list)
 
 

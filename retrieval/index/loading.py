@@ -108,7 +108,7 @@ def _csl(name: str, text: str) -> Iterator[Found]:
 
 
 def _ris(name: str, text: str) -> Iterator[Found]:
-    for span, found in zip(ris.spans(text), ris.scan_ris(name, text), strict=True):
+    for span, found in zip(ris.ris_records(text), ris.scan_ris(name, text), strict=True):
         abstract = next((field.value for field in ris.tagged(text, span) if field.tag in ("AB", "N2")), "")
         yield found if isinstance(found, Problem) else (found, abstract.strip)
 

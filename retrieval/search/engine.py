@@ -21,7 +21,7 @@ from retrieval.search.source_queries import SourceQueries
 from retrieval.search.works import Work, works_of
 
 LOCAL = "local"
-PATIENCE_WITH_NOTHING = 3  # times the deadline: a late answer is better than none
+DEADLINES_WITHOUT_A_HIT = 3  # times the deadline: a late answer is better than none
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,9 @@ def _run(lanes: list[SourceQueries], known: list[Outcome], progress: Progress) -
         lane.run()
         confirm(lane.records)
 
-    side_by_side([partial(run, lane) for lane in lanes], keep_waiting, settings.SEARCH_SECONDS * PATIENCE_WITH_NOTHING)
+    side_by_side(
+        [partial(run, lane) for lane in lanes], keep_waiting, settings.SEARCH_SECONDS * DEADLINES_WITHOUT_A_HIT
+    )
     return {(lane.source, query): outcome for lane in lanes for query, outcome in lane.outcomes.items()}
 
 

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from retrieval.index import fulltext
+from retrieval.inference.nearness import RERANKED, meaning_bonuses
 from retrieval.matching.terms import text_scores
 from retrieval.search.engine import Hit
-from retrieval.search.queries import Query
+from retrieval.search.queries import SENTENCE, Query
 
 Ranking = Literal["balanced", "legacy", "relevance", "rrf"]
 STOP_WORDS = frozenset({"the", "and", "for", "with", "from", "that", "this", "are", "via"})
@@ -53,6 +54,17 @@ def rank(hits: Sequence[Hit], queries: Sequence[Query], ranking: Ranking) -> lis
     texts = _text_shares(hits, queries) if ranking == "balanced" else [0.0] * len(hits)
     ranked = [_ranked(hit, asked, queries[0], ranking, text) for hit, text in zip(hits, texts, strict=True)]
     return sorted(ranked, key=lambda each: (-each.score, each.hit.work.work_id))
+
+
+def by_meaning(ranked: Sequence[Ranked], queries: Sequence[Query]) -> list[Ranked]:
+    """The best hits in a new order, for one query that is a sentence. It was measured to help only there."""
+    if len(queries) > 1 or len(queries[0].terms) < SENTENCE:
+        return list(ranked)
+    best = ranked[:RERANKED]
+    texts = [f"{each.hit.work.citation.title}. {each.hit.work.citation.abstract}" for each in best]
+    bonuses = meaning_bonuses(queries[0].text, texts)
+    raised = [replace(each, score=each.score + bonus) for each, bonus in zip(best, bonuses, strict=True)]
+    return [*sorted(raised, key=lambda each: -each.score), *ranked[RERANKED:]]
 
 
 def _text_shares(hits: Sequence[Hit], queries: Sequence[Query]) -> list[float]:

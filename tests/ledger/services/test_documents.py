@@ -1,10 +1,13 @@
 import hashlib
 from base64 import b64encode
 
+import bibtexparser
 import pytest
+from django.db import IntegrityError, transaction
 
 from ledger.models import Document, StoredFile
 from registry_common.errors import Refusal
+from retrieval.models import CachedAnswer
 from tests.fixtures.ledger import WORK
 from tests.fixtures.pdfs import SCAN, make_pdf
 
@@ -172,3 +175,80 @@ def test_a_notes_answers_are_anchored_as_claims_are(call, upload, author, paper_
     )
     assert [row["reason"] for row in note["answers"]] == ["anchored", "anchored", "quote_elsewhere", "quote_not_found"]
     assert "[-four-]{+three+}" in note["answers"][3]["message"] and not note["anchored"]
+
+
+@pytest.mark.parametrize(
+    ("deed", "reason"),
+    [
+        ("document_unconfirm", "document_unconfirmed"),
+        ("document_reject", "quote_not_found"),
+        ("document_remove", "quote_not_found"),
+    ],
+)
+def test_a_person_can_take_trust_away_and_the_claims_are_checked_again(call, upload, standing, author, deed, reason):
+    pdf = {"document_id": upload(actor=author)["document_id"]}
+    assert refused(lambda: call(deed, **pdf)) == "person_required"
+    assert standing() == ("verified", "verbatim")
+    call(deed, actor=author, **pdf)
+    assert standing() == ("unverified", reason)
+    assert author.project.papers.get().evidence_level == "abstract"
+    again = upload(actor=author)
+    assert again["trusted"] == (deed == "document_remove")
+    call("document_confirm", actor=author, document_id=again["document_id"])
+    assert standing() == ("verified", "verbatim")
+
+
+def test_a_removed_pdf_leaves_neither_its_bytes_nor_its_text(call, upload, author):
+    pdf = {"document_id": upload()["document_id"]}
+    for rows, erased in (
+        (StoredFile.objects, {"content": b""}),
+        (Document.objects.filter(kind="upload"), {"pages": []}),
+    ):
+        with pytest.raises(IntegrityError, match="never changes"), transaction.atomic():
+            rows.update(**erased)
+    call("document_remove", actor=author, **pdf)
+    assert (bytes(StoredFile.objects.get().content), Document._base_manager.get(kind="upload").pages) == (b"", [])
+    assert not CachedAnswer.objects.filter(body__contains=FINDING).exists()
+    assert refused(lambda: call("document_confirm", actor=author, **pdf)) == "document_not_found"
+
+
+def test_a_paper_without_claims_can_be_removed_and_taken_in_anew(call, upload, paper_id, author):
+    upload()
+    assert refused(lambda: call("paper_remove", paper_id=paper_id)) == "person_required"
+    call("paper_remove", actor=author, paper_id=paper_id)
+    assert not author.project.papers.exists() and bytes(StoredFile.objects.get().content) == b""
+    again = call("paper_ingest", identifier=WORK["doi"])
+    assert again["created"] and again["paper_id"] != paper_id
+    call("claim_add", statement=FINDING, paper_id=again["paper_id"], locator="p. 2", quote=FINDING)
+    assert refused(lambda: call("paper_remove", actor=author, paper_id=again["paper_id"])) == "paper_in_use"
+
+
+def test_a_doi_is_fetched_from_an_open_archive(call, sources):
+    sources.add(**WORK | {"doi": "10.18653/v1/2021.acl-long.7"})
+    sources.add(title="Glacier Retreat in Patagonia", doi="10.1234/closed")
+    sources.pdf("2021.acl-long.7", PDF)
+    fetched = call("academic_fetch", identifier="10.18653/v1/2021.acl-long.7")
+    assert (fetched["trusted"], fetched["licence"], fetched["arxiv_version"]) == (True, "CC BY 4.0", None)
+    assert refused(lambda: call("academic_fetch", identifier="10.1234/closed")) == "no_open_text"
+
+
+def test_several_papers_are_taken_in_read_and_written_as_bibtex_in_three_calls(call, sources):
+    names = ["Amber", "Basalt", "Chalk"]
+    for name in names:
+        sources.add(
+            title=f"Tides of {name} Bay", doi=f"10.1234/{name.lower()}", venue="Nature", abstract=f"{name} floods."
+        )
+    works = [{"identifier": f"10.1234/{name.lower()}"} for name in names]
+    *taken, failed = call("paper_ingest", papers=[works[0] | {"key": "amber"}, *works[1:], {"identifier": "?"}])[
+        "papers"
+    ]
+    assert (failed["item"], failed["error"]["code"]) == (4, "invalid_identifier")
+    queries = [{"paper_id": row["paper_id"], "statement": "It floods."} for row in taken]
+    *found, absent = call("paper_passages", queries=[*queries, {"paper_id": "P999"}])["results"]
+    assert [row["passages"][0]["text"] for row in found] == [f"{name} floods." for name in names]
+    assert absent["error"]["code"] == "paper_not_found"
+    written = call("paper_bibtex")
+    entries = bibtexparser.parse_string(written["bibtex"]).entries
+    assert [entry.key for entry in entries] == ["amber", "example2020tides-2", "example2020tides-3"]
+    assert [entry["doi"] for entry in entries] == [work["identifier"] for work in works]
+    assert refused(lambda: call("paper_ingest", papers=works, title="Tides")) == "invalid_arguments"
