@@ -65,16 +65,29 @@ class Person:
             self.decide("waiver_grant", manuscript=name, subjects=references, reason="Checked by hand.")
             return
         complete = {draft["sentence"] for draft in result["drafts"] if draft["is_complete"]}
-        for row in {row["subject"]: row for row in blockers}.values():
+        for row, *others in _together(blockers):
             about = {"manuscript": name, "subject": row["subject"]}
+            more = [other["subject"] for other in others]
             if "judge_doubt" in row["settled_by"]:
                 self.decide("doubt_judge", **about)
             elif "vouch" in row["settled_by"]:
-                self.decide("numbers_vouch", **about)
+                self.decide("numbers_vouch", **about, others=more)
             elif "accept_draft" in row["settled_by"] and row["sentence"] in complete:
                 self.decide("draft_accept", **about)
             elif row["waivable"]:
-                self.decide("waiver_grant", manuscript=name, subjects=[row["subject"]], reason="Checked by hand.")
+                self.decide(
+                    "waiver_grant", manuscript=name, subjects=[row["subject"], *more], reason="Checked by hand."
+                )
+
+
+def _together(blockers: list[Json]) -> list[list[Json]]:
+    """The admin settles with one key the abstract's untraced numbers, and the cited rows of one table."""
+    groups: dict[object, list[Json]] = {}
+    for row in blockers:
+        in_abstract = row["code"] == "number_untraced" and row["table"] is None
+        in_table = row["code"] == "claim_needed" and row["table"] is not None
+        groups.setdefault((row["code"], row["table"]) if in_abstract or in_table else row["subject"], []).append(row)
+    return list(groups.values())
 
 
 def take_through(name: str, path: Path, options: list[str]) -> None:

@@ -26,8 +26,12 @@ class TextUnit:
     full_wording: str
     place: Place
     cited_figures: tuple[CitedFigure, ...] = ()
-    quotes: bool = False
+    quotations: tuple[str, ...] = ()  # from the works that it cites
     labelled_text: str = ""  # of a row: each cell after its column's heading
+
+    @property
+    def quotes(self) -> bool:
+        return bool(self.quotations)
 
 
 def text_units(sentences: Sequence[Sentence], tables: Sequence[Table], works: Mapping[str, str]) -> list[TextUnit]:
@@ -71,7 +75,7 @@ def _sentence_unit(sentence: Sentence, index: int, works: Mapping[str, str]) -> 
         full_wording=wording(sentence.text),
         place=(index, None, None),
         cited_figures=tuple(cited_figures(sentence)) if sentence.keys else (),
-        quotes=bool(sentence.keys and quotations_in(sentence)),
+        quotations=tuple(quotations_in(sentence)) if sentence.keys else (),
     )
 
 

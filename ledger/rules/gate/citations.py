@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ledger.readings.attribution import CitedFigure
-from ledger.readings.reading import CitationReading
 from ledger.rules.chain import digest
 from ledger.rules.edits import is_edit_of
 from ledger.rules.gate.blocker import Blocker
-from ledger.rules.gate.state import ClaimState, GateState
+from ledger.rules.gate.state import ClaimState, GateState, place_of
 from ledger.rules.statements import gives_figure
-from ledger.rules.units import Place, TextUnit
+from ledger.rules.units import TextUnit
 from registry_common.messages import message as _
 
 JUDGED_BY_A_PERSON = ("person", "person_read")
@@ -17,10 +16,6 @@ JUDGED_BY_A_PERSON = ("person", "person_read")
 
 def citation_subject(unit: TextUnit, key: str, state: GateState) -> str:
     return digest(["citation", unit.identity, state.fingerprints.get(key, key)])
-
-
-def _place(reading: CitationReading) -> Place:
-    return reading.sentence_index, reading.table, reading.row
 
 
 def _claims_on_work(unit: TextUnit, keys: tuple[str, ...], state: GateState) -> list[ClaimState]:
@@ -51,7 +46,7 @@ def doubted_citations(state: GateState) -> Iterator[Blocker]:
     """The most doubtful first. A person who has judged a claim on the work has answered the doubt as well."""
     doubts = [(index, reading) for index, reading in enumerate(state.readings) if reading.is_doubt]
     for index, reading in sorted(doubts, key=lambda pair: -pair[1].doubt):
-        unit = state.unit_at[_place(reading)]
+        unit = state.unit_at[place_of(reading)]
         if any(claim.basis in JUDGED_BY_A_PERSON for claim in _claims_on_work(unit, (reading.key,), state)):
             continue
         if reading.instead:
@@ -63,7 +58,7 @@ def doubted_citations(state: GateState) -> Iterator[Blocker]:
 
 
 def unread_citations(state: GateState) -> Iterator[Blocker]:
-    unread = [(state.unit_at[_place(row)], row.key) for row in state.readings if row.reason == "no_model"]
+    unread = [(state.unit_at[place_of(row)], row.key) for row in state.readings if row.reason == "no_model"]
     if unread:
         yield Blocker(
             "citations_unread",
@@ -81,20 +76,27 @@ def unclaimed_figures(unit: TextUnit, state: GateState) -> tuple[CitedFigure, ..
     return tuple(
         figure
         for figure in unit.cited_figures
-        if not any(gives_figure(claim.statement, figure.number) for claim in _claims_on_work(unit, figure.keys, state))
+        if not _needs_no_claim(figure, unit, state)
+        and not any(gives_figure(claim.statement, figure.number) for claim in _claims_on_work(unit, figure.keys, state))
     )
 
 
+def _needs_no_claim(figure: CitedFigure, unit: TextUnit, state: GateState) -> bool:
+    """It is part of a quotation that was found, or of a row that cites a method which the authors ran themselves."""
+    if unit.place in state.quoted_rightly:
+        spans = [(start := unit.text.find(words), start + len(words)) for words in unit.quotations]
+        return any(start <= figure.number.start < end for start, end in spans)
+    return figure.number.text in state.measured_in_row.get(unit.place, ())
+
+
 def unclaimed_citations(state: GateState) -> Iterator[Blocker]:
-    quoted_rightly = {_place(reading) for reading in state.readings if reading.quotation_found}
-    quoted_rightly -= {_place(reading) for reading in state.readings if reading.reason == "quotation_missing"}
     for unit in state.units:
         figures = unclaimed_figures(unit, state)
         if figures:
             keys = ", ".join(dict.fromkeys(key for figure in figures for key in figure.keys))
             listed = ", ".join(dict.fromkeys(figure.number.text for figure in figures))
             message = _("This cites {keys} for {figures}, with no verified claim on that.", keys=keys, figures=listed)
-        elif unit.quotes and unit.place not in quoted_rightly and not _claims_on_work(unit, unit.keys, state):
+        elif unit.quotes and unit.place not in state.quoted_rightly and not _claims_on_work(unit, unit.keys, state):
             keys = ", ".join(unit.keys)
             message = _("This quotes {keys}, and the quotation was not found in a text of the work.", keys=keys)
         else:

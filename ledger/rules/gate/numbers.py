@@ -51,6 +51,8 @@ def untraced_groups(state: GateState) -> dict[str, list[NumberFinding]]:
         if number.status != "untraced" or is_claimed(number, state):
             continue
         unit = _unit(number, state)
+        if any(figure.number.text == number.text for figure in unit.cited_figures):
+            continue  # it needs a claim on the cited work, and vouching is no substitute for that
         if number.table is not None:
             groups.setdefault(digest(["numbers", tables[number.table]]), []).append(number)
         elif unit.section == "abstract":

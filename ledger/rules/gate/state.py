@@ -93,6 +93,10 @@ class DecisionState:
     work: str = ""  # the cited work's fingerprint
 
 
+def place_of(reading: CitationReading) -> Place:
+    return reading.sentence_index, reading.table, reading.row
+
+
 @dataclass(frozen=True)
 class GateState:
     claims: Sequence[ClaimState]  # of the whole project, and those that have ended too
@@ -130,6 +134,22 @@ class GateState:
     @cached_property
     def unit_at(self) -> dict[Place, TextUnit]:
         return {unit.place: unit for unit in self.units}
+
+    @cached_property
+    def quoted_rightly(self) -> set[Place]:
+        """The sentences whose quotations stand word for word in a work that they cite."""
+        found = {place_of(reading) for reading in self.readings if reading.quotation_found}
+        return found - {place_of(reading) for reading in self.readings if reading.reason == "quotation_missing"}
+
+    @cached_property
+    def measured_in_row(self) -> dict[Place, set[str]]:
+        """The numbers of each table row that result files account for, or that follow from others."""
+        measured: dict[Place, set[str]] = {}
+        for number in self.numbers:
+            is_in_a_file = any(evidence.origin == "imported" for evidence in number.evidence)
+            if number.table is not None and (is_in_a_file or number.status == "derived"):
+                measured.setdefault((None, number.table, number.row), set()).add(number.text)
+        return measured
 
     @cached_property
     def _by_identity(self) -> dict[str, TextUnit]:

@@ -88,6 +88,20 @@ def test_a_quotation_that_stands_word_for_word_needs_nobody(gate):
     assert codes_of(gate(r"They write ``we prune decoders in waves''~\cite{tidal}.")) == []
 
 
+def test_nor_does_a_figure_inside_it(gate):
+    quoted = r"They write ``tidal pruning removes 60\% of the weights''"
+    assert codes_of(gate(rf"{quoted}~\cite{{tidal}}.")) == []
+    assert len(codes_of(gate(rf"{quoted} in 14 waves~\cite{{tidal}}."))) == 1
+
+
+def test_a_row_that_cites_a_work_needs_a_claim_unless_the_result_files_have_it(gate, report):
+    table = TABLE.replace("Dense", r"Dense~\cite{harbour}")
+    report(metrics={"dense_accuracy": 0.912, "dense_f1": 0.884})
+    result = gate(table, result_files=results("model,accuracy,f1\npruned,0.9238,0.8971\n"))
+    assert [(row["code"], row["line"]) for row in result["blockers"]] == [("claim_needed", 5)]
+    assert codes_of(gate(result_files=results())) == []
+
+
 def test_the_authors_own_settings_need_no_claim(gate):
     assert codes_of(gate(r"Following \citet{tidal}, we train for 30 epochs on $s_{t-1}$.")) == []
 
