@@ -3,9 +3,9 @@
 import re
 
 from retrieval.findings import Finding, Verdict
-from retrieval.formats.edits import Correction
+from retrieval.formats.edits import Correction, family_first
 from retrieval.matching.agreement import Agreement
-from retrieval.matching.bylines import strangers_in
+from retrieval.matching.bylines import strangers_in, unmatched_names
 from retrieval.matching.damage import are_near_spellings, is_damaged
 from retrieval.matching.identifiers import identifiers_of
 from retrieval.matching.names import is_group, parse, same_person
@@ -92,7 +92,7 @@ def _has_better_title(cited: Reference, record: Record) -> bool:
 def _has_better_authors(cited: Reference, record: Record) -> bool:
     if len(record.authors) < len(cited.authors):
         return False
-    unmatched = [name for name in cited.authors if not any(same_person(name, other) for other in record.authors)]
+    unmatched = unmatched_names(cited.authors, record.authors)[0]
     is_respelled = len(strangers_in(cited.authors, record.authors)) < len(unmatched)
     return record.origin in PROOFREAD or not is_respelled
 
@@ -100,6 +100,7 @@ def _has_better_authors(cited: Reference, record: Record) -> bool:
 def _byline(cited: Reference, record: Record) -> tuple[tuple[str, ...], bool]:
     """The record's authors, each in the entry's own spelling where it has them, and whether more follow."""
     shown = max(1, len(cited.authors)) if cited.et_al else len(record.authors)
+    is_family_first = all("," in typed for typed in cited.authors)
     unused, names = list(cited.authors), []
     for name in record.authors[:shown]:
         own = next((typed for typed in unused if same_person(typed, name)), None)
@@ -107,7 +108,7 @@ def _byline(cited: Reference, record: Record) -> tuple[tuple[str, ...], bool]:
             unused.remove(own)
         elif not _is_sound_name(name):
             return (), False
-        names.append(own or name)
+        names.append(own or (family_first(name) if is_family_first else name))
     return tuple(names), shown < len(record.authors)
 
 

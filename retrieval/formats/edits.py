@@ -76,3 +76,7 @@ def family_and_given(name: str) -> tuple[str, str]:
     last = len(words) - (2 if has_suffix else 1)
     cut = next((index for index, word in enumerate(words) if index and word in PARTICLES), last)
     return " ".join(words[cut:]), " ".join(words[:cut])
+
+
+def family_first(name: str) -> str:
+    return ", ".join(filter(None, family_and_given(name)))

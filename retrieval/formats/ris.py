@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from registry_common.messages import message as _
-from retrieval.formats.edits import Correction, Edit, family_and_given
+from retrieval.formats.edits import Correction, Edit, family_first
 from retrieval.formats.entries import Entry, Outcome, broken_entry, year_in
 from retrieval.records import Problem, Reference
 
@@ -141,10 +141,6 @@ def _edits(text: str, fields: list[Tagged], correction: Correction) -> Iterator[
     authors = [field for field in fields if field.tag in TAGS["authors"]]
     if authors and correction.authors:
         line_end = "\r\n" if "\r\n" in text[:2000] else "\n" if "\n" in text[:2000] else "\r"
-        names = [*map(_family_first, correction.authors), *(["et al."] if correction.et_al else [])]
+        names = [*map(family_first, correction.authors), *(["et al."] if correction.et_al else [])]
         yield Edit(authors[0].start, authors[0].end, f"{line_end}{authors[0].tag}  - ".join(names))
         yield from (Edit(before.end, field.end, "") for before, field in pairwise(fields) if field in authors[1:])
-
-
-def _family_first(name: str) -> str:
-    return ", ".join(filter(None, family_and_given(name)))

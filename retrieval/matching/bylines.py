@@ -50,11 +50,17 @@ def compare_bylines(
     return Agreement.SAME if shortened and leads else Agreement.DIFFERENT
 
 
+def unmatched_names(cited: Sequence[str], recorded: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The people whom only the entry names, and those whom only the record names."""
+    places = _places(cited, recorded)
+    taken = set(places)
+    ours = [name for name, place in zip(cited, places, strict=True) if place is None and not is_group(name)]
+    return ours, [name for n, name in enumerate(recorded) if n not in taken and not is_group(name)]
+
+
 def strangers_in(cited: Sequence[str], recorded: Sequence[str]) -> list[str]:
     """The cited people whom the record lacks, even allowing for slips of the pen."""
-    places = _places(cited, recorded)
-    unmatched = [name for name, place in zip(cited, places, strict=True) if place is None and not is_group(name)]
-    others = [name for n, name in enumerate(recorded) if n not in set(places)][:COLLABORATION]
+    unmatched, others = unmatched_names(cited, recorded)
     if len(unmatched) > LONG_LIST:
         return unmatched
     strangers = [name for name in unmatched if not any(is_misspelling(name, other) for other in others)]

@@ -19,6 +19,12 @@ FORMAL = re.compile(
     r"\b(?:journal|j\.|transactions|trans\.|letters|annals|proceedings|proc\.|international (?:conf|sympos)|ieee|acm)",
     re.I,
 )
+# Families of journals whose names do not say so.
+FAMOUS = re.compile(
+    r"^(?:the )?(?:(?:science|cell|neuron|elife|pnas|mnras|apj|bioinformatics|biometrika|econometrica)\W*$"
+    r"|(?:nature|nat\.|lancet|jama|bmj|plos|bmc|frontiers in|phys(?:ical|\.)? rev|scientific reports)(?!\w{4}))",
+    re.I,
+)
 # What exporters put in the journal field of a work that was never in a journal.
 NOT_A_JOURNAL = re.compile(
     r"\b(?:blog\w*|github|wikipedia|hugging ?face|openreview|zenodo|thread|newspaper|source code|festschrift|rfc"
@@ -112,7 +118,7 @@ def claims_a_formal_venue(reference: Reference) -> bool:
         return True
     is_modern = (reference.year or FULLY_INDEXED_SINCE) >= FULLY_INDEXED_SINCE
     has_a_place = reference.kind == "article" and bool(venue and reference.volume and reference.pages)
-    return is_modern and (has_a_place or bool(FORMAL.search(venue)))
+    return is_modern and (has_a_place or bool(FORMAL.search(venue) or FAMOUS.search(venue)))
 
 
 def has_unread_address(reference: Reference) -> bool:

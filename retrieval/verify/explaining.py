@@ -7,7 +7,7 @@ from registry_common.messages import message as _
 from retrieval.failures import BUDGET_SPENT, SourceFailure
 from retrieval.findings import Comparison, Finding, Verdict
 from retrieval.matching.agreement import Agreement
-from retrieval.matching.bylines import is_start_of, strangers_in
+from retrieval.matching.bylines import is_start_of, strangers_in, unmatched_names
 from retrieval.services import label
 from retrieval.verify.fields import Match
 from retrieval.verify.notices import notices_on, retracted_by
@@ -25,7 +25,7 @@ FIELD_NAMES = {
     "pages": _("pages"),
     **ID_NAMES,
 }
-MOST_OTHER_RECORDS = 6
+MOST_OTHER_RECORDS, MOST_NAMES_SHOWN = 6, 3
 JOINED_SINCE_THE_PREPRINT = 0.25  # the share of a paper's authors that its preprint may lack
 
 
@@ -55,6 +55,24 @@ def could_not_ask(failures: Sequence[SourceFailure]) -> Finding:
 
 def field_names(names: Sequence[str]) -> str:
     return ", ".join(FIELD_NAMES[name] for name in names)
+
+
+def who_differs(match: Match) -> list[str]:
+    """Sentences that name them, since nobody can find one name in a list of forty."""
+    only_cited, only_recorded = unmatched_names(match.cited.authors, match.record.authors)
+    said = []
+    if only_cited:
+        said.append(_("The record does not name {names}.", names=_first_few(only_cited)))
+    if only_recorded and not match.cited.et_al:
+        said.append(_("The entry does not name {names}.", names=_first_few(only_recorded)))
+    if not only_cited and not only_recorded:
+        said.append(_("The authors are in another order."))
+    return said
+
+
+def _first_few(names: Sequence[str]) -> str:
+    shown = ", ".join(f"“{name}”" for name in names[:MOST_NAMES_SHOWN])
+    return f"{shown}, …" if len(names) > MOST_NAMES_SHOWN else shown
 
 
 def with_record(finding: Finding, gathered: ReferenceEvidence, best: Match) -> Finding:

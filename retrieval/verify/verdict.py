@@ -11,7 +11,14 @@ from retrieval.matching.venues import is_bare_workshop, is_conference, is_worksh
 from retrieval.services import label
 from retrieval.verify import coverage, free_text
 from retrieval.verify.absence import conclude_absence, why_a_miss_proves_nothing
-from retrieval.verify.explaining import could_not_ask, doi_not_described, field_names, inconclusive, with_record
+from retrieval.verify.explaining import (
+    could_not_ask,
+    doi_not_described,
+    field_names,
+    inconclusive,
+    who_differs,
+    with_record,
+)
 from retrieval.verify.fields import Match
 from retrieval.verify.plan import ReferenceEvidence
 from retrieval.verify.versions import agrees
@@ -63,6 +70,8 @@ def _mismatch(match: Match) -> Finding:
     what = differing[0] if len(differing) == 1 else "fields"
     reason = f"{what}_differ" if what.endswith("s") else f"{what}_differs"
     message = _("The work was found, and differs in: {fields}.", fields=field_names(differing))
+    if "authors" in differing:
+        message = " ".join([message, *who_differs(match)])
     return Finding(
         Verdict.MISMATCH, reason, message, _("Correct the entry from the record, if it is the work you mean.")
     )

@@ -50,7 +50,7 @@ def test_what_may_be_worse_is_not_written(name, changes):
     ("name", "changes", "expected"),
     [
         ("title", {"title": TITLE.replace("Tidal", "Lunar")}, TITLE.replace("Tidal", "Lunar")),
-        ("authors", {"authors": ("Yuri Example", "Bo Sample"), "source": "dblp"}, ("Yuri Example", "Sample, Bo")),
+        ("authors", {"authors": ("Yuri Example", "Bo Sample"), "source": "dblp"}, ("Example, Yuri", "Sample, Bo")),
         ("authors", {"authors": ("Sample, B", "Example, Y")}, AUTHORS[::-1]),
         ("year", {"years": (2019,)}, "2019"),
         ("year", {"years": (2015,), "volume": "4"}, "2015"),

@@ -63,6 +63,12 @@ def test_a_slip_is_a_warning_and_an_invention_an_error(sources, changes, expecte
     assert (finding.severity, *(field.name for field in finding.fields)) == expected
 
 
+def test_the_message_names_the_author_who_differs(sources):
+    sources.add(**JOURNAL, doi=DOI)
+    message = judged(doi=DOI, authors=(*AUTHORS[:2], "Di Extra")).message
+    assert message.endswith("The record does not name “Di Extra”. The entry does not name “Placeholder, Cy”.")
+
+
 def test_a_superscript_after_a_title_may_be_a_footnotes_mark(sources):
     sources.add(**JOURNAL, doi=DOI, crossref={"title": [f"{TITLE} <sup>2</sup>"]})
     assert judged(doi=DOI).record.source == "crossref"
@@ -116,6 +122,7 @@ def test_a_release_bears_software_out_and_never_speaks_against_it(title, authors
         ({"venue": "Medical Education Online", **PLACE}, "error"),
         ({"venue": "Scientific Reports", **PLACE}, "error"),
         ({"year": 1974, **PLACE}, "warning"),  # its back issues may never have been registered
+        ({"venue": "Nature"}, "error"),
         ({"venue": "Cancer Research"}, "warning"),  # nothing says that it is a journal
     ],
 )
