@@ -1,16 +1,19 @@
 """How often `paper_passages` offers a sentence that SciFact's annotators marked as a claim's evidence.
 
 The ranking's settings were chosen on the abstracts with even ids, so the odd ones are the fair figure.
+Point REGISTRY_MODELS at an empty folder to measure it without the embedding model.
 """
 
 import gzip
 import json
 import os
+import tempfile
 import time
 from pathlib import Path
 
-from ledger.quotations.passages import best_passages
 from ledger.quotations.texts import Text
+from ledger.services.passages import passages_for
+from registry.cli.startup import start_django
 
 
 def is_evidence(passage: str, evidence: list[str]) -> bool:
@@ -32,7 +35,7 @@ def main() -> None:
             evidence = [
                 sentences[n] for marked in claim["evidence"] if marked["doc"] == doc for n in marked["sentences"]
             ]
-            offered = best_passages(Text([" ".join(sentences)], is_abstract=True), claim["claim"])
+            offered = passages_for(Text([" ".join(sentences)], is_abstract=True), claim["claim"], 3)
             rank = next((n for n, passage in enumerate(offered, 1) if is_evidence(passage.text, evidence)), 0)
             ranks["odd ids" if int(doc) % 2 else "even ids"].append(rank)
     ranks["all"] = ranks["even ids"] + ranks["odd ids"]
@@ -43,4 +46,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REGISTRY_HOME"] = home
+        start_django()
+        main()
