@@ -18,7 +18,7 @@ GOOD = {
     "traced": _("Traced to a result"),
     "claimed": _("Covered by a claim"),
     "references_hold": _("The references hold"),
-    "derived": _("Follows from other numbers"),
+    "derived": _("Derived from other numbers"),
     "found_word_for_word": _("Found word for word"),
 }
 DOUBTFUL = {
@@ -32,8 +32,8 @@ DOUBTFUL = {
     "medium": _("Medium risk"),
     "lost": _("Lost"),
     "AUTHOR_INPUT_NEEDED": _("Author input needed"),
-    "unrelated": _("Seems unrelated"),
-    "conflicts": _("Seems to conflict"),
+    "unrelated": _("Seemingly unrelated"),
+    "conflicts": _("Seemingly in conflict"),
 }
 BAD = {
     "MISMATCH": _("Mismatch"),
@@ -49,7 +49,7 @@ BAD = {
     "different_work": _("The identifier names another work"),
     "failed": _("Failed"),
     "error": _("Error"),
-    "conflict": _("Conflicts with its source"),
+    "conflict": _("In conflict"),
 }
 STATES = {
     "ungated": _("Gate not run"),
@@ -75,7 +75,7 @@ STATES = {
     "settled": _("Settled by a person"),
     "no_doubt": _("Read, and nothing stood out"),
     "unread": _("Not read"),
-    "repeated": _("Agrees with a table"),
+    "repeated": _("Repeated from a table"),
     "cited": _("From a cited work"),
     "untraced": _("Not traced"),
 }

@@ -126,7 +126,8 @@ def comparison(row: Json) -> SafeString:
         pair = compared.get(name, stated)
         if pair["cited"] or (pair["record"] and name not in ("url", "volume", "pages")):
             fields.append(pair | {"differs": pair in row["fields"]})
-    return render("parts/comparison", row=row, fields=fields)
+    is_only_guessed = row["cited"]["raw"] and not record  # from an entry that was typed as running text
+    return render("parts/comparison", row=row, fields=[] if is_only_guessed else fields)
 
 
 def _text(value: Any) -> str:

@@ -14,11 +14,12 @@ Place = tuple[str | int | None, ...]
 
 # How each state is marked in the text. Any other is "unchecked".
 MARKS = {
-    **dict.fromkeys(("VERIFIED", "verified", "traced", "derived", "found_word_for_word"), "checked"),
+    **dict.fromkeys(("verified", "traced", "derived", "found_word_for_word"), "checked"),
     **dict.fromkeys(("no_doubt", "repeated", "cited"), "read"),
-    **dict.fromkeys(("unrelated", "conflicts", "INCONCLUSIVE", "MISMATCH"), "doubt"),
-    **dict.fromkeys(("conflict", "NOT_FOUND", "retracted", "error"), "error"),
+    **dict.fromkeys(("unrelated", "conflicts"), "doubt"),
+    **dict.fromkeys(("conflict", "error"), "error"),
 }
+REFERENCE_MARKS = {None: "checked", "warning": "doubt", "error": "error"}  # by severity
 RULED_WRONG = ("claim_contradicted", "citation_rejected", "ruling_stands")
 
 
@@ -60,8 +61,7 @@ class Cards:
         self.problems = [self._add("problem", row, row["severity"]) for row in audit["problems"]]
         for row in audit["references"]:
             card = self.references[row["key"]] = self._add("reference", row, reference_state(row))
-            if row["severity"] == "error":
-                card.mark = "error"
+            card.mark = REFERENCE_MARKS[row["severity"]]
         for row in audit["citations"]:
             self._add_citation(row)
         self.numbers_in_order = [self._add("number", row, row["status"]) for row in audit["numbers"]]
@@ -108,8 +108,10 @@ class Cards:
         for blocker in blockers:
             card = self._card_about(blocker)
             card.blockers.append(blocker)
-            card.id = self.prefix + blocker_anchor(card.blockers[0])
             card.mark = "error" if card.id in errors or blocker["code"] in RULED_WRONG else "doubt"
+        for card in self.all:
+            if card.blockers:
+                card.id = self.prefix + blocker_anchor(card.blockers[0])
 
     def _card_about(self, blocker: Json) -> Card:
         if card := self._existing_card(blocker):

@@ -47,18 +47,22 @@ const formName = (form) => {
 };
 document.addEventListener("submit", ({ target: form }) => {
   const values = typedFields(form).map((field) => [field.value, field.checked]);
-  sessionStorage.typed = JSON.stringify({ name: formName(form), values });
+  sessionStorage.typed = JSON.stringify({ name: formName(form), values, cardId: form.closest(".evidence")?.id });
 });
 
-function restoreTyped({ name, values }) {
-  const form = [...document.forms].find((each) => formName(each) === name);
+function restoreTyped({ name, values, cardId }, refusal) {
+  const card = document.getElementById(cardId);
+  if (card) {
+    card.querySelector("h2").after(refusal); // the page is about to scroll to the card's mark
+    location.hash = cardId;
+  }
+  const form = [...(card ?? document).querySelectorAll("form")].find((each) => formName(each) === name);
   if (!form) return;
   typedFields(form).forEach((field, index) => ([field.value, field.checked] = values[index]));
   form.closest("details")?.setAttribute("open", "");
-  const card = form.closest(".evidence");
-  if (card) location.hash = card.id;
 }
-if (sessionStorage.typed && document.querySelector(".message.refusal")) restoreTyped(JSON.parse(sessionStorage.typed));
+const refusal = document.querySelector(".message.refusal");
+if (refusal && sessionStorage.typed) restoreTyped(JSON.parse(sessionStorage.typed), refusal);
 if (!document.querySelector("[data-watch]")) sessionStorage.removeItem("typed"); // a job may yet be refused
 
 for (const button of document.querySelectorAll("[data-tick-all]")) {

@@ -133,7 +133,7 @@ def test_a_mark_leads_to_its_evidence():
 
 def test_errors_come_before_doubts_and_a_problem_with_no_place_in_the_text_is_listed():
     problem = Problem("undefined_key", "“x” has no entry.", "Add it.", "a.tex", 9)
-    assert doubts(render_view(audit(problems=[problem]))) == ["Conflicts with its source", "Error", "Seems to conflict"]
+    assert doubts(render_view(audit(problems=[problem]))) == ["In conflict", "Error", "Seemingly in conflict"]
 
 
 def test_a_retracted_work_is_never_shown_as_verified_and_has_a_remedy():
@@ -159,6 +159,14 @@ def test_under_a_gate_the_doubts_are_its_blockers_and_what_people_settled_says_s
     ]
     assert card(html, "Sentence needs a claim").endswith("No claim. Accept one.")
     assert card(html, "waves").endswith("Settled by a person I looked. ada")
+
+
+def test_an_error_that_blocks_is_still_an_error_and_comes_first():
+    doubt = Blocker("citation_doubt", "", "", key="waves", sentence_index=1)
+    conflict = Blocker("number_conflict", "", "", sentence_index=2, number_index=0)
+    html = render_view(audit(), report=report([doubt, conflict]))
+    assert doubts(html) == ["Number conflicts with its source", "Citation in doubt"]
+    assert ("94.2%", "error") in marks(html)
 
 
 def test_a_doubt_about_a_row_is_marked_though_the_caption_cites_the_work():

@@ -14,12 +14,13 @@ from registry.accounts import members, users
 from registry.jobs import queue
 from registry.models import Invitation, Job, Token
 from tests.fixtures.ledger import WORK
-from tests.fixtures.manuscripts import CITING
+from tests.fixtures.manuscripts import BIB, CITING
 from tests.fixtures.pdfs import make_pdf
 
 PARAPHRASE = "Tidal pruning is of no use for encoders."
 NEEDY = r"Waves cut 60\% of all weights~\cite{tidal}."
 BODY = rf"{CITING} {NEEDY} {PARAPHRASE} Tools exist~\cite{{site}}. So do lanterns~\cite{{invented}}."
+LAB_BIB = BIB.replace("year = 2019", "year = 2019, doi = {10.1234/never.issued}")  # so that `invented` is an error
 PDF = make_pdf(f"{WORK['title']}\nAda Example and Bo Sample", "Results\nDecoders keep their accuracy after nine waves.")
 
 
@@ -43,7 +44,7 @@ def visit():
 
 @pytest.fixture
 def lab(project, owner, auditor, author, agent, call, paper_id, hand_in):
-    hand_in(f"{BODY} We ran it for 12 hours.")
+    hand_in(f"{BODY} We ran it for 12 hours.", LAB_BIB)
     on_paper = {"paper_id": paper_id, "locator": "abstract", "quote": "It does not help encoders."}
     claim = Claim.named(project, call("claim_add", statement=PARAPHRASE, **on_paper)["claim_id"])
     call("claim_check")

@@ -6,6 +6,7 @@ from tests.fixtures.browser import choose, give_reason, go_to, key, press, sees,
 from tests.fixtures.ledger import WORK
 from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
 from tests.fixtures.pdfs import make_pdf
+from tests.registry.web.admin.conftest import LAB_BIB
 
 pytestmark = pytest.mark.outside
 
@@ -28,13 +29,12 @@ OTHER = r"Glaciers are slow, and lanterns are bright~\cite{invented}. Nobody has
 
 
 @pytest.fixture(autouse=True)
-def _works_are_published(sources):
-    sources.add(title="Another Work of That Journal", venue="Nature", year=2019, doi="10.1234/nature.1")
+def _work_is_published(sources):
     sources.add(**WORK)
 
 
 def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedded):
-    upload(page, manuscript_files(BODY, BIB + KIT), library_files={"Example 2021.pdf": PDF})
+    upload(page, manuscript_files(BODY, LAB_BIB + KIT), library_files={"Example 2021.pdf": PDF})
     sees(page, "6 things stand in the way.")
     press(page, "Review")
 

@@ -34,9 +34,9 @@ def test_an_audits_file_shows_each_marks_evidence_and_steps_through_the_doubts(b
     page.goto((tmp_path / "audit.html").as_uri())
 
     page.click(".paper >> text=92.4")
-    assert re.search(r"Traced to a result .* 0\.924 scores\.csv", chosen(page))
+    assert re.search(r"Traced to a result .* 0\.924 \S*scores\.csv", chosen(page))
     page.keyboard.press("j")
-    assert re.search(r"Conflicts with its source .* 89\.7 .* 0\.871", chosen(page))
+    assert re.search(r"In conflict .* 89\.7 .* 0\.871", chosen(page))
     page.keyboard.press("j")
     assert "Tidal pruning removes 60% of the weights." in chosen(page)
     page.keyboard.press("k")
@@ -61,6 +61,8 @@ def test_doubts_are_settled_beside_the_text_and_a_new_version_shows_what_changed
     page.keyboard.press("j")
     give_reason(page, "w", "That file is of an older run.")
     assert "Tidal pruning removes 60% of the weights." in chosen(page)  # the next doubt is open already
+    page.keyboard.type("what is this", delay=20)  # words that are typed into nothing press no key
+    page.wait_for_timeout(1100)
     key(page, "n")
     sees(page, "You have judged the citation wrong.")
     page.click(".paper >> text=89.7")
@@ -73,6 +75,15 @@ def test_doubts_are_settled_beside_the_text_and_a_new_version_shows_what_changed
     assert "Decoders can be pruned" not in text_of(page, ".paper")
     go_to(page, "Waivers")
     assert ("Ended" in text_of(page, "#result_list"), "Standing" in text_of(page, "#result_list")) == (True, False)
+
+
+def test_a_refusal_is_shown_on_its_card_with_the_reason_that_was_typed(page):
+    upload(page, manuscript_files(OTHER))
+    page.keyboard.press("j")
+    page.route("**/waive/", lambda route: route.continue_(post_data=route.request.post_data + "&subject=gone"))
+    give_reason(page, "w", "A long thought.")
+    sees(page, "no longer blocks", ".evidence.chosen")
+    assert page.input_value(".evidence.chosen [name=reason]") == "A long thought."
 
 
 def test_a_number_is_pointed_at_its_source(page):
