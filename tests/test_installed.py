@@ -47,7 +47,7 @@ def test_it_runs_the_same_when_installed(source, tmp_path, monkeypatch, route):
     installed = instances.Instance(tmp_path)
     try:
         demo = installed.run("demo")
-        assert (demo.returncode, "contradicted" in demo.stdout) == (0, True), demo.stderr
+        assert (demo.returncode, "94.2%" in demo.stdout) == (0, True), demo.stderr
         assert installed.run("tools").returncode == installed.run("dsh", "bundle").returncode == 0
         installed.serve("--demo")
         browser = build_opener(HTTPCookieProcessor())

@@ -130,7 +130,11 @@ def _outcome(bold: list[Mention], cells: list[Mention], comparison: Comparison, 
         line = [one for one in lines[comparison(mention.cell)] if _are_alike(one, mention)]
         if not (rivals := [one for one in line if not _is_bold(one)]):
             continue
-        if better := _better(mention, rivals, _direction(mention.cell, notes, across=across), notes):
+        # Nobody marks the worst of many by mistake. That would show only that a name was misread.
+        is_at_an_end = not min(one.value for one in rivals) < mention.value < max(one.value for one in rivals)
+        direction = _direction(mention.cell, notes, across=across)
+        is_excused = is_at_an_end and (not direction or (len(line) > 3 and not _stated_direction(mention.cell, notes)))
+        if not is_excused and (better := _better(mention, rivals, direction)):
             beaten_by[mention] = better
         else:
             unbeaten.add(mention)
@@ -139,12 +143,9 @@ def _outcome(bold: list[Mention], cells: list[Mention], comparison: Comparison, 
     return Outcome(len(won), unbeaten, beaten_by)
 
 
-def _better(mention: Mention, rivals: list[Mention], direction: int, notes: str) -> Mention | None:
-    """Nobody marks the worst of many by mistake, so that shows only that a name was misread."""
+def _better(mention: Mention, rivals: list[Mention], direction: int) -> Mention | None:
+    """With no direction to go by, the nearer end is taken for the best."""
     highest, lowest = max(rivals, key=lambda one: one.value), min(rivals, key=lambda one: one.value)
-    is_at_an_end = not lowest.value < mention.value < highest.value
-    if is_at_an_end and (not direction or (len(rivals) > 2 and not _stated_direction(mention.cell, notes))):
-        return None
     if not direction:
         direction = HIGHER if highest.value - mention.value <= mention.value - lowest.value else LOWER
     best = highest if direction == HIGHER else lowest

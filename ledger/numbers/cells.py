@@ -154,7 +154,9 @@ class TableTracer:
         is_exchanged = is_beside and all(
             mention.cell.row == cell.row or mention.cell.column == cell.column for cell in taken_by
         )
-        return not taken_by or (is_exchanged and mention.digits >= 2)
+        if taken_by:
+            return is_exchanged and mention.digits >= 2
+        return not own or own.fit.score < expected.fit.score
 
     def _stands_alone(self, mention: Mention, source: Source) -> bool:
         """The numbers of a range or a set are in no fixed order. A spread goes with its cell's first number."""

@@ -73,9 +73,13 @@ class Calculation:
     def judge(self, mention: Mention, rule: str, *, signed: bool = True) -> Judgement:
         if self.gives(mention, signed=signed):
             return Judgement(mention, "derived", rule, _("It follows from {sum}.", sum=self.text), self.operands)
-        expected = in_style_of(mention.number, self.value / 10**mention.number.scale)
+        value = self.value if signed or mention.number.sign else abs(self.value)
+        expected = in_style_of(mention.number, value / 10**mention.number.scale)
         message = _(
-            "This is {number}, but {sum} is {expected}.", number=mention.number.text, sum=self.text, expected=expected
+            "This is {number}, but {sum} comes to {expected}.",
+            number=mention.number.text,
+            sum=self.text,
+            expected=expected,
         )
         return Judgement(mention, "conflict", rule, message, self.operands)
 

@@ -133,7 +133,8 @@ class SentenceTracer:
         wording = self.wordings[mention]
         in_row, in_column = self._mates_in_row(source), self._mates_in_column(source, mention)
         is_called = names_column(source, wording) and bool(essential(source.name) & wording.own)
-        is_the_share = in_row and mention.number.percent and "%" in source.name
+        is_sure = sum(mate.row == source.row for mate in self.mates.values()) > 1 or names_row(source, wording)
+        is_the_share = in_row and mention.number.percent and "%" in source.name and is_sure
         if not (is_called or in_column or is_the_share) or bool(wording.role) != bool(wording.role & source.name):
             return False
         if _is_a_change(mention) and not CHANGES & source.name:
@@ -219,7 +220,9 @@ def transpositions(number: Number) -> list[float]:
 
 def _is_a_change(mention: Mention) -> bool:
     text, number = mention.within.text, mention.number
-    return bool(A_CHANGE_BEFORE.search(text[: number.start][-30:]) or A_CHANGE_AFTER.match(text, number.end))
+    return number.sign == "+" or bool(
+        A_CHANGE_BEFORE.search(text[: number.start][-30:]) or A_CHANGE_AFTER.match(text, number.end)
+    )
 
 
 def _is_same(first: float, second: float) -> bool:

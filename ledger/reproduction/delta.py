@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from ledger.rules.run_evidence import RunEvidence, run_gap
-from ledger.text.figures import parse_figure, rounds_to
+from ledger.text.figures import parse_number
 from retrieval.records import Json
 
 
@@ -54,7 +54,8 @@ def _rows(target: Target, runs: Sequence[Json], tolerance: Tolerance) -> Iterato
     meant = [run for run in runs if target.run_id in ("", run["run_id"])]
     if not meant:
         yield Difference(*stated, "not_run", note="The plan names no run yet.")
-    figure = parse_figure(target.value)
+    figure = parse_number(target.value)
+    printed = Decimal(figure.value)
     relevant = [run for run in meant if target.metric in run["metrics"] or run["exit_code"] != 0]
     for run in relevant or meant[-1:]:
         if gap := run_gap(RunEvidence(run["status"], run["exit_code"], run["metrics"]), target.metric):
@@ -62,9 +63,9 @@ def _rows(target: Target, runs: Sequence[Json], tolerance: Tolerance) -> Iterato
             continue
         metric = Decimal(str(run["metrics"][target.metric]))
         readings = [metric, metric * 100 if figure.percent and abs(metric) <= 1 else metric.scaleb(-figure.scale)]
-        measured = min(readings, key=lambda reading: abs(reading - figure.value))
-        off = measured - figure.value
-        agrees = abs(off) <= tolerance.around(figure.value) or rounds_to(float(measured), figure)
-        may_be_percent = not agrees and not figure.percent and abs(metric) <= 1 < abs(figure.value)
+        measured = min(readings, key=lambda reading: abs(reading - printed))
+        off = measured - printed
+        agrees = abs(off) <= tolerance.around(printed) or figure.admits(measured)
+        may_be_percent = not agrees and not figure.percent and abs(metric) <= 1 < abs(printed)
         note = f"If the paper's figure is a percentage, give it as {target.value}%." if may_be_percent else ""
         yield Difference(*stated, "matched" if agrees else "differs", run["run_id"], float(measured), float(off), note)

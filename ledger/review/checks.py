@@ -1,7 +1,7 @@
 """Everything that the panel looks for. A new check is a function here, and a line in CHECKS."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,7 +10,6 @@ from ledger.review.placeholders import placeholders_in, terms_of_art
 from ledger.rules.gate import judge
 from ledger.rules.gate.state import ClaimState, GateState
 from ledger.rules.units import TextUnit
-from ledger.text.figures import Figure, measured_figures, parse_figure, rounds_to
 
 Severity = Literal["blocking", "warning"]
 _BEST = r"(?:state[- ]of[- ]the[- ]art|SOTA\b)"
@@ -32,11 +31,6 @@ SUPREMACY = re.compile(
 OURS = re.compile(r"\b(?:we|ours?|proposed|this (?:paper|work|study))\b|我们|本文", re.IGNORECASE)
 THEIRS = re.compile(r"\b(?:ha(?:ve|s)|recent(?:ly)?|they|their|et al)\b", re.IGNORECASE)
 NEGATED = re.compile(r"(?:\bnot|n[’']t|\bnever|\bwithout|\bnor)\b[\w -]{0,30}\Z", re.IGNORECASE)
-# No run produces the numbers of "1) ...; 2) ...", "SciPy 1.0" or "16 years after".
-NO_RESULT = re.compile(
-    r"(?:^|(?<=[:;,.] )|(?<=and ))\(?\d\)|\b[A-Z]\w*[a-z]\w* \d\.0\b(?! ?[%×])"
-    r"|\b\d+ (?:years|decades) (?:after|ago|later|since)"
-)
 
 
 @dataclass(frozen=True)
@@ -68,13 +62,11 @@ def _at(sentence: TextUnit | None, code: str, severity: Severity, message: str, 
     return replace(concern, file=sentence.file, line=sentence.line, sentence=sentence.text) if sentence else concern
 
 
-def _listed(figures: Sequence[Figure]) -> str:
-    return ", ".join(dict.fromkeys(figure.text for figure in figures))
-
-
 def gate_blockers(case: ReviewedManuscript) -> Raised:
     for found in judge(case.state).blockers:
         subject = found.claim_id or ([found.key, wording(found.sentence)] if found.key else [found.file, found.message])
+        if found.code.startswith("number_"):  # its message names lines, which move
+            subject = found.subject
         place = (found.file, found.line, found.sentence, found.claim_id, found.key)
         yield subject, Concern(found.code, "blocking", found.message, found.remedy, *place)
 
@@ -88,67 +80,6 @@ def placeholders(case: ReviewedManuscript) -> Raised:
                 [sentence.file, sentence.wording],
                 _at(sentence, "placeholder", "blocking", message, "Write what belongs there."),
             )
-
-
-def _bears_out(claimed: Figure, written: Figure) -> bool:
-    """The text may round further, and give a fraction as a percentage or the reverse."""
-    if claimed.value != claimed.amount and written.value != written.amount:  # both have a % or a "million"
-        return rounds_to(float(claimed.amount), Figure(written.text, written.amount, percent=False))
-    return rounds_to(float(claimed.value), written) or rounds_to(float(claimed.amount), written)
-
-
-def _bound(claim: ClaimState) -> list[Figure]:
-    return [parse_figure(claim.value)] if claim.value else measured_figures(claim.statement)
-
-
-def _edits(claim: ClaimState, now: TextUnit) -> tuple[list[Figure], list[Figure]]:
-    """The bound figures that have left the claim's sentence, and those that have taken their place."""
-    old, new, bound = measured_figures(claim.sentence), measured_figures(now.text), _bound(claim)
-    if len(old) == len(new) and (len(old) == 1 or "|" in now.text):  # in a table's row, the place is the meaning
-        pairs = [pair for pair in zip(old, new, strict=True) if not _bears_out(*pair)]
-    else:
-        gone = [was for was in old if not any(_bears_out(was, figure) for figure in new)]
-        come = [figure for figure in new if not any(_bears_out(was, figure) for was in old)]
-        pairs = list(zip(gone, come, strict=True)) if len(gone) == len(come) else [(a, b) for a in gone for b in come]
-    pairs = [pair for pair in pairs if any(_bears_out(figure, pair[0]) for figure in bound)]
-    return [was for was, _ in pairs], [figure for _, figure in pairs]
-
-
-def differing_figures(case: ReviewedManuscript) -> Raised:
-    state = case.state
-    for claim in state.live:
-        if not claim.sentence or not (bound := _bound(claim)):
-            continue
-        severity: Severity = "blocking"
-        if sentence := state.unit_of(claim):
-            written = measured_figures(sentence.text) if claim.run_id else []
-            if any(_bears_out(bound[0], figure) for figure in written):
-                continue
-            if claim.basis == "person":  # who may have seen that one figure follows from the other
-                severity = "warning"
-        elif sentence := state.edited_form(claim):
-            bound, written = _edits(claim, sentence)
-        if sentence and written:
-            source = f"run {claim.run_id}" if claim.run_id else claim.paper_id
-            message = f"The text gives {_listed(written)}, and {claim.id}, on {source}, gives {_listed(bound)}."
-            remedy = "Correct the text or the macro behind it, or supersede the claim with evidence for the new figure."
-            yield claim.id, replace(_at(sentence, "figure_differs", severity, message, remedy), claim_id=claim.id)
-
-
-def unbacked_abstract(case: ReviewedManuscript) -> Raised:
-    """A figure that is bound to a run in a table needs no second claim where the abstract repeats it."""
-    state = case.state
-    verified = [claim for claim in state.live if claim.status == "verified"]
-    from_runs = [figure for claim in verified if claim.run_id for figure in _bound(claim)]
-    for sentence in state.units:
-        if sentence.section != "abstract":
-            continue
-        backed = [*from_runs, *(figure for claim in state.verified_on(sentence) for figure in _bound(claim))]
-        figures = measured_figures(NO_RESULT.sub("", sentence.text))
-        if bare := [figure for figure in figures if not any(_bears_out(claimed, figure) for claimed in backed)]:
-            message = f"The abstract gives {_listed(bare)}, which no recorded run bears out."
-            remedy = "Record the run with `research-registry run`, and bind its metric with `claim_add`."
-            yield _listed(bare), _at(sentence, "abstract_figure_without_run", "warning", message, remedy)
 
 
 def unbacked_boasts(case: ReviewedManuscript) -> Raised:
@@ -206,10 +137,8 @@ def works_cited_twice(case: ReviewedManuscript) -> Raised:
 
 
 CHECKS: tuple[Callable[[ReviewedManuscript], Raised], ...] = (
-    differing_figures,
     placeholders,
     gate_blockers,
-    unbacked_abstract,
     unbacked_boasts,
     dirty_runs,
     published_preprints,

@@ -2,16 +2,14 @@
 
 from dataclasses import asdict
 
-from ledger.models import Project, ReviewRound
+from ledger.models import ReviewRound
 from ledger.review.checks import Concern, ReviewedManuscript
-from ledger.review.letter import letter, tracker
-from ledger.review.panel import review, round_page
+from ledger.review.panel import review
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.gate_state import stored_state
 from ledger.services.manuscript_names import manuscript_named
-from ledger.services.responses import tracker_items
 
 
 def review_panel(actor: Actor, manuscript: str = "") -> ReviewRound:
@@ -33,11 +31,3 @@ def review_panel(actor: Actor, manuscript: str = "") -> ReviewRound:
         }
         events_append(actor, Change("review.round", str(number), {"report": digest(report)}))
         return project.reviewrounds.create(number=number, version=version, report=report, created_by=actor.name)
-
-
-def review_files(project: Project) -> dict[str, str]:
-    """For the evidence folder."""
-    files = {f"review/round-{row.number}.md": round_page(row.report) for row in project.reviewrounds.order_by("number")}
-    if items := tracker_items(project):
-        files |= {"review/tracker.md": tracker(items), "review/letter.md": letter(items)}
-    return files

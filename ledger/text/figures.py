@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
 from ledger.text.tokens import LETTER, RAISED
 from registry_common.errors import Refusal
 from registry_common.messages import message as _
-from retrieval.formats.layout import UNKNOWN
 from retrieval.records import Json
 
 EXPONENT = rf"\^\{{?[-−+]?\d{{1,3}}\}}?|⁻?[{RAISED}]{{1,3}}"
@@ -60,7 +59,6 @@ COUNTED = re.compile(
     r"\s(?:patients|participants|subjects|people|adults|children|women|men|cases|samples|examples|images|papers"
     r"|documents|sentences|tokens|words|steps|epochs|iterations|hours|times|users|genes|cells|GPUs|[mk]?[gms]|Hz)\b"
 )
-RANGE_OF_PERCENT = re.compile(r"\s?(?:[-–,±]|to|and|or|vs\.?)\s?[\d.]+\s?(?:%|per\s?cent)")
 TIMES = re.compile(r"\s?×(?!\s?\d|\()|[xX](?![\w])|[-‐‑ ]?fold\b")
 UNIT = re.compile(
     r"[\s-]?(?P<unit>percentage[- ]points?|pp|points?|pts|[nµμum]?s|(?:milli|micro|nano)?seconds?|secs?|min(?:ute)?s?"
@@ -76,13 +74,6 @@ RELATIONS = {
 RELATION_BEFORE = {sign: re.compile(rf"(?:{words})\s?\Z", re.IGNORECASE) for sign, words in RELATIONS.items()}
 PREPOSITION_BEFORE = re.compile(r"\b(?:over|under|within|some)\s\Z", re.IGNORECASE)
 NAMES_A_PERCENTAGE = re.compile(r"(?<!\d)%|(?<![a-z\d])(?:pct|perc|percent|percentage)(?![a-z])", re.IGNORECASE)
-SPACED_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
-COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
-NUMERALS = {word: str(number) for number, word in enumerate(COUNTING.split())}
-SPELLED = re.compile(rf"(?<!-)\b(?:{'|'.join(NUMERALS)})\b(?! hundred)", re.IGNORECASE)
-QUOTED = re.compile(r"[“„«\"]([^“”„«»\"]+)[”“»\"]|``([^`]+?)''|(?<!\w)[‘'](\w(?>[^‘’']|(?<=\w)[’'](?=\w))++)[’'](?!\w)")
-QUOTED_UNSPACED = re.compile(r"[「『“][\u3040-\u9fff][^」』”]{7,200}[」』”]")
-FEWEST_QUOTED_WORDS = 4  # fewer are a term or a name in quotation marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,32 +128,17 @@ class Number:
         return abs(value - printed) <= self.margin
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
-    text: str
-    value: Decimal  # as written: 93.10% is Decimal("93.10"), and 1.5 million is Decimal("1.5")
-    percent: bool
-    scale: int = 0  # the power of ten that a word or a letter after it stands for
-
-    @property
-    def amount(self) -> Decimal:
-        return self.value.scaleb(-2 if self.percent else self.scale)
-
-
 def _decimal(written: str) -> Decimal:
     plain = unicodedata.normalize("NFKC", written).replace("−", "-").replace("·", ".")
     return Decimal(re.sub(r"[\s,^{}]", "", plain))
 
 
-def _figure(found: re.Match[str]) -> Figure:
+def _value(found: re.Match[str]) -> Decimal:
     if found["base"]:
         value = Decimal("1e1" if found["base"] == "10" else 2) ** _decimal(found["alone"])
     else:
         value = _decimal(f"{found['digits']}e{found['e'] or found['power'] or 0}")
-    scale = SCALES[found["scale"].strip().lstrip("-")] if found["scale"] else 0
-    return Figure(
-        found[0], value if found["sign"] in (None, "+") else value.copy_negate(), bool(found["percent"]), scale
-    )
+    return value if found["sign"] in (None, "+") else value.copy_negate()
 
 
 def _is_a_number(found: re.Match[str]) -> bool:
@@ -206,26 +182,27 @@ def _relation(before: str, is_count: bool) -> str:
 
 
 def _number(found: re.Match[str], before: str, line: int) -> Number:
-    figure, end, unit = _figure(found), found.end(), ""
-    precision = -int(figure.value.as_tuple().exponent)
-    if figure.percent:
+    value, end, unit = _value(found), found.end(), ""
+    scale = SCALES[found["scale"].strip().lstrip("-")] if found["scale"] else 0
+    precision = -int(value.as_tuple().exponent)
+    if found["percent"]:
         unit = "%"
     elif times := TIMES.match(found.string, end):
         unit, end = "×", times.end()
     elif following := UNIT.match(found.string, end):
         unit = following["unit"]
-    sign = "-" if figure.value.is_signed() else found["sign"] or ""
-    is_count = precision == 0 and not (unit or figure.scale) and abs(figure.value) < 100
+    sign = "-" if value.is_signed() else found["sign"] or ""
+    is_count = precision == 0 and not (unit or scale) and abs(value) < 100
     return Number(
         text=found.string[found.start() : end],
-        value=str(figure.value),
+        value=str(value),
         precision=precision,
         sign=sign,
         unit=unit,
         start=found.start(),
         end=end,
         line=line,
-        scale=figure.scale,
+        scale=scale,
         relation=_relation(before, is_count),
     )
 
@@ -268,63 +245,3 @@ def is_printed_as(value: float, number: Number, name: str = "") -> bool:
     else:
         readings = [measured, measured.scaleb(2)]
     return any(map(number.admits, readings[:1] if number.is_bound else readings))
-
-
-def measured_figures(text: str) -> list[Figure]:
-    return [_figure(found) for found, before in _numbers(text) if _is_measured(found, before)]
-
-
-def _readings(found: re.Match[str]) -> set[Decimal]:
-    """The amounts that a number may stand for. In a table or a range, a percentage goes without its sign."""
-    figure, rest = _figure(found), found.string[found.end() : found.end() + 20]
-    counts_something = figure.value == figure.value.to_integral_value() and re.match(r"[\s-]?[^\W\d]", rest)
-    is_bare = not (figure.percent or figure.scale)
-    if is_bare and (RANGE_OF_PERCENT.match(rest) or not counts_something):
-        return {figure.amount, replace(figure, percent=True).amount}
-    if is_bare and (shared := re.match(r"\s?(?:[-–]|to|and|or)\s?", rest)):  # 2 to 3 million
-        upper = NUMBER.match(rest, shared.end())
-        return {figure.amount, figure.value.scaleb(_figure(upper).scale if upper and _is_a_number(upper) else 0)}
-    return {figure.amount}
-
-
-def missing_figures(statement: str, passage: str) -> list[str]:
-    """The statement's figures that the passage does not give, as the statement spells them."""
-    in_digits = SPELLED.sub(lambda word: NUMERALS.get(word[0].lower(), ""), passage)
-    given = [
-        found
-        for version in {in_digits, SPACED_THOUSANDS.sub(",", in_digits)}
-        for found, before in _numbers(version)
-        if not before.endswith(UNKNOWN)  # it may be a minus
-    ]
-    stated = [found for found, before in _numbers(statement) if _is_measured(found, before)]
-    amounts, readings = {_figure(found).amount for found in given}, set[Decimal]().union(*map(_readings, given))
-    qualified = {_figure(found).amount for found in given if found["percent"] or found["scale"]}
-
-    def is_given(found: re.Match[str]) -> bool:
-        figure = _figure(found)
-        if figure.percent or figure.scale:
-            return figure.amount in readings
-        return figure.amount in amounts or not qualified.isdisjoint(_readings(found))
-
-    return list(dict.fromkeys(found[0] for found in stated if not is_given(found)))
-
-
-def parse_figure(typed: str) -> Figure:
-    found = NUMBER.fullmatch(typed.strip())
-    if not found or not _is_a_number(found):
-        raise Refusal("bad_value", f"{typed[:80]!r} is not a number.", "Write it as `0.931`, `93.1%` or `1.2e-3`.")
-    return _figure(found)
-
-
-def rounds_to(metric: float, figure: Figure) -> bool:
-    """To the figure's own precision, and either way at a tie. 93.1% may have been reported as 93.1 or as 0.931."""
-    measured = Decimal(str(metric))
-    return measured.is_finite() and any(
-        abs(measured - stated) <= Decimal(5).scaleb(int(stated.as_tuple().exponent) - 1)
-        for stated in (figure.value, figure.amount)
-    )
-
-
-def has_direct_quotation(sentence: str) -> bool:
-    quoted = ("".join(groups) for groups in QUOTED.findall(sentence))
-    return any(len(words.split()) >= FEWEST_QUOTED_WORDS for words in quoted) or bool(QUOTED_UNSPACED.search(sentence))

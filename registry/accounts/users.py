@@ -75,16 +75,6 @@ def command_actor(slug: str) -> Actor:
     return Actor(project, "command", project.members.filter(user__username=founder).select_related("user").first())
 
 
-def owner_of(slug: str) -> Member:
-    """Whoever has the server's shell acts as a project's first owner."""
-    owners = Member.objects.filter(project__slug=slug, role=Member.Role.OWNER).select_related("project", "user")
-    if owner := owners.order_by("pk").first():
-        return owner
-    raise Missing(
-        "project_not_found", f"There is no project {slug!r}.", "`research-registry project create` makes one."
-    )
-
-
 def token_create(actor: Actor, name: str = "") -> str:
     """A new token of the acting member. This is the only time that its secret is seen."""
     assert actor.member

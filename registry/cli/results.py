@@ -55,6 +55,8 @@ def find_results(manuscript: Path, named: Sequence[Path] = ()) -> ResultSet:
 def repository_of(manuscript: Path) -> Path:
     """Without Git, it is the project that the command is run in, or else the folder above `paper/`."""
     folder = manuscript if manuscript.is_dir() else manuscript.parent
+    if _has_results_folder(folder) and not MANUSCRIPT_FOLDER.search(folder.name):  # one project among several
+        return folder
     around = [path for path in (folder, *folder.parents) if not _holds_many_projects(path)]
     if in_git := next((path for path in around if (path / ".git").exists()), None):
         is_paper_alone = in_git == folder and MANUSCRIPT_FOLDER.search(folder.name)  # a clone from Overleaf

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ledger.numbers.findings import Pin
+from registry.cli.audit_arguments import audit_arguments
 from registry.cli.clients import LocalClient
 from registry.cli.commands.gate import show
 from registry.cli.console import Exit, say
@@ -16,13 +18,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     folder = enter_demo_folder()
     start_django()
-    from registry.instance.example import FOLDER, example_ensure
+    from registry.instance.example import NAME, example_copy, example_prepare
 
-    project = example_ensure().project
-    say(f"An example, with invented works and figures: {FOLDER / 'paper.tex'}\n")
-    for claim in project.claims.order_by("pk"):
-        say(f"{claim.public_id} {claim.status:12} {claim.statement}")
-    say("")
-    show(LocalClient(project.slug).call("gate_check", {}))
-    say(f"\nIts data stays in {folder}. `research-registry serve --demo` shows it in the admin.")
+    client, paper = LocalClient(example_prepare().project.slug), example_copy()
+    pins = [Pin.from_json(pin) for pin in client.call("manuscript_pins", {})["pins"]]
+    say(f"An example, with invented works and figures: {paper}\n")
+    show(client.call("gate_check", audit_arguments(paper, pins=pins) | {"manuscript": NAME}))
+    say("\nThat copy is yours to mend. Run `research-registry demo` again to see what still blocks it.")
+    say(f"`research-registry serve --demo` shows it in the admin. Its data stays in {folder}.")
     return Exit.CLEAN

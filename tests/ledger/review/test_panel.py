@@ -87,41 +87,6 @@ def test_a_cited_works_boast_is_not_ours():
     assert codes("Tidal achieves state-of-the-art accuracy.", keys=("tidal",)) == []
 
 
-def test_only_the_edited_cell_of_a_row_differs():
-    row = "Ours | 92.4 | 88.1"
-    [found] = findings(
-        "Base | 90.0 | 88.1", "Ours | 13.7 | 88.1", claims=[on_run(row, "92.4"), on_run(row, "88.1", "C2")]
-    )
-    assert (found.code, found.claim_id, found.line) == ("figure_differs", "C1", 2)
-    assert "13.7" in found.message and "92.4" in found.message
-
-
-def test_another_scale_is_another_figure():
-    assert codes("It has 1.5B weights.", claims=[on_run("It has 1.5M weights.", "1.5M")]) == ["figure_differs"]
-
-
-def test_swapped_cells_differ():
-    assert codes("Ours | 88.1 | 92.4", claims=[on_run("Ours | 92.4 | 88.1", "92.4")]) == ["figure_differs"]
-
-
-@pytest.mark.parametrize("now", ["Our model attains 92.4% on the test set.", "Our model reaches 92% on the test set."])
-def test_rewording_or_rounding_is_no_other_figure(now):
-    assert codes(now, claims=[on_run("Our model reaches 92.4% on the test set.", "92.4%")]) == []
-
-
-def test_a_claim_tied_to_a_sentence_with_another_figure():
-    text = "It reaches 94.2%."
-    assert findings(text, claims=[on_run(text, "0.924")])[0].severity == "blocking"
-    assert findings(text, claims=[on_run(text, "0.924", basis="person")])[0].severity == "warning"
-    assert findings(text, claims=[on_run(text, "0.942")]) == []
-
-
-def test_the_abstract_may_repeat_a_figure_that_is_bound_elsewhere():
-    text = "SciPy 1.0, 16 years later, has: 1) speed; 2) 92.4% accuracy at 3.1 times the pace."
-    [found] = findings(text, section="abstract", claims=[on_run("", "0.924")])
-    assert found.message == "The abstract gives 3.1, which no recorded run bears out."
-
-
 def test_a_dirty_run_is_named_once():
     claims = [on_run("It is 1.5.", "1.5"), on_run("It is 1.5.", "1.5", "C2")]
     assert codes("It is 1.5.", claims=claims, dirty_runs=frozenset("r")) == ["run_dirty"]

@@ -1,14 +1,13 @@
 import pytest
 
 from ledger.models import Gate
-from ledger.services.reviews import review_files
 from tests.fixtures.manuscripts import CITING
 from tests.fixtures.runs import refused_as
 
 REVIEWS = "Reviewer 2:\nThanks for the paper.\n1. Add a baseline. TODO\n2. Fix <b>this</b>.\n\nReviewer 1:\n- Why?"
 
 
-def test_rounds_say_what_is_new_and_what_was_fixed(call, hand_in, project):
+def test_rounds_say_what_is_new_and_what_was_fixed(call, hand_in):
     hand_in(f"{CITING}\n\n\\begin{{todo}}Fill me in.\\end{{todo}}\n% TODO in a comment")
     gate = call("gate_check")
     first, second = call("review_panel"), call("review_panel")
@@ -20,7 +19,7 @@ def test_rounds_say_what_is_new_and_what_was_fixed(call, hand_in, project):
     third = call("review_panel")
     assert [found["code"] for found in third["fixed"]] == ["placeholder"]
     assert [found["code"] for found in third["findings"] if found["id"] in third["new"]] == ["unbacked_first"]
-    assert "1 new, 1 fixed" in review_files(project)["review/round-3.md"]
+    assert "1 new, 1 fixed" in call("evidence_export", with_reviews=True)["files"]["review/round-3.md"]
 
 
 def test_a_round_is_compared_with_the_last_on_the_same_manuscript(call, hand_in):
@@ -40,18 +39,20 @@ def test_a_figure_that_changes_in_a_macro_blocks(call, hand_in, report):
     assert (clear["status"], [found["code"] for found in clear["findings"]]) == ("clear", ["run_dirty"])
     hand_in(body % "94.2")
     blocked = call("review_panel")
-    assert (blocked["status"], blocked["findings"][0]["code"], blocked["findings"][0]["line"]) == (
-        "blocked",
-        "figure_differs",
-        4,
-    )
+    assert (blocked["status"], blocked["findings"][0]["line"]) == ("blocked", 4)
+    assert "94.2%" in blocked["findings"][0]["sentence"] and "92.4" in blocked["findings"][0]["message"]
+
+
+def test_the_panel_raises_what_the_audit_found_in_the_numbers(call, hand_in):
+    hand_in("\\begin{abstract}It has 93.1\\% recall.\\end{abstract}\n\nIt solves 26 of 40 (56\\%).")
+    assert {found["code"] for found in call("review_panel")["findings"]} == {"number_conflict", "number_untraced"}
 
 
 def ids(tracker):
     return [item["id"] for item in tracker["items"]]
 
 
-def test_the_letter_invents_nothing_and_is_ready_only_when_all_is_answered(call, project):
+def test_the_letter_invents_nothing_and_is_ready_only_when_all_is_answered(call):
     tracker = call("review_response", comments=REVIEWS)
     assert (ids(tracker), tracker["counts"]) == (["R1.1", "R2.1", "R2.2"], {"AUTHOR_INPUT_NEEDED": 3})
     assert tracker["letter"].count("**Response:** [AUTHOR_INPUT_NEEDED]") == 3
@@ -62,7 +63,7 @@ def test_the_letter_invents_nothing_and_is_ready_only_when_all_is_answered(call,
     assert call("review_response", updates=updates)["outstanding"] == ["R2.2 has a placeholder in its answer: XX."]
     tracker = call("review_response", updates=[{"id": "R2.2", "response": "It gains 2%."}])
     assert tracker["ready"] and "AUTHOR_INPUT_NEEDED" not in tracker["letter"]
-    assert review_files(project)["review/letter.md"] == tracker["letter"]
+    assert call("evidence_export", with_reviews=True)["files"]["review/letter.md"] == tracker["letter"]
 
 
 def test_pasting_again_keeps_ids_and_answers(call):

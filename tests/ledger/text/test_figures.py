@@ -3,14 +3,9 @@ from decimal import Decimal
 import pytest
 
 from ledger.text.figures import (
-    has_direct_quotation,
     is_printed_as,
-    measured_figures,
-    missing_figures,
     numbers_in,
-    parse_figure,
     parse_number,
-    rounds_to,
 )
 from registry_common.errors import Refusal
 
@@ -36,108 +31,19 @@ from registry_common.errors import Refusal
         ("There were no 5 alike.", ["5"]),
     ],
 )
-def test_measured_figures(sentence, figures):
-    assert [figure.text for figure in measured_figures(sentence)] == figures
-
-
-@pytest.mark.parametrize(
-    ("statement", "passage"),
-    [
-        ("It has 1,000 rows.", "all 1000 rows"),
-        ("It has 10,000 rows.", "all 10 000 rows"),
-        ("It scores 0.50.", "a score of .5"),
-        ("It scores 93.1%.", "BERT 93.1 88.0"),
-        ("It scores 93.1%.", "an accuracy of 0.931"),
-        ("It scores 93.1 on the test.", "93.1% accuracy"),
-        ("It saves 20%.", "saves 20 to 30% of it"),
-        ("It saves 60%.", "saves 60 percent"),
-        ("It has 3 layers.", "Three layers"),
-        ("It has 1.5M weights.", "1,500,000 weights"),
-        ("It has 2 million weights.", "2 to 3 million weights"),
-        ("It is -3.", "it is −3"),
-        ("It is 28.4.", "it is 28·4"),
-        ("It takes 2^19 steps, or 10^-3 s each.", "2¹⁹ steps of 0.001 s"),
-        ("It is 3e-4.", "3 × 10⁻⁴"),
-        ("It ran in 2019, see Table 2.", "nothing"),
-    ],
-)
-def test_a_figure_may_be_spelled_another_way(statement, passage):
-    assert missing_figures(statement, passage) == []
-
-
-@pytest.mark.parametrize(
-    ("figure", "passage"),
-    [
-        ("28.4", "28.45 BLEU"),
-        ("28", "28.4 BLEU"),
-        ("5", "15 and 0.5 and 5,000"),
-        ("0.5", "r = −0.5"),
-        ("0.5", "r = \ufffd0.5"),
-        ("-3", "3 degrees"),
-        ("3", "变化为-3"),
-        ("60%", "60 patients"),
-        ("60", "60% of patients"),
-        ("0.6", "60 of them, or 60."),
-        ("5 million", "5 billion"),
-        ("5", "5 million"),
-        ("105", "10⁵ cells"),
-        ("2", "2¹⁹ steps"),
-        ("10", "10⁵ cells"),
-        ("3", "GPT-3 is large [3], as shown³"),
-        ("3", "twenty-three"),
-    ],
-)
-def test_another_number_is_not_the_figure(figure, passage):
-    assert missing_figures(f"We count {figure} here.", passage) == [figure]
-
-
-@pytest.mark.parametrize(
-    ("metric", "figure", "agrees"),
-    [
-        (0.9312, "93.1%", True),
-        (93.12, "93.1%", True),
-        (0.9316, "93.1%", False),
-        (0.9312, "93.10%", False),
-        (0.9312, "93.1", False),
-        (0.125, "0.12", True),
-        (0.125, "0.13", True),
-        (0.1251, "0.12", False),
-        (-0.5, "0.5", False),
-        (0.00031, "3e-4", True),
-        (1_540_000, "1.5M", True),
-        (1.54, "1.5 million", True),
-        (1_560_000, "1.5M", False),
-        (float("nan"), "1", False),
-    ],
-)
-def test_rounding(metric, figure, agrees):
-    assert rounds_to(metric, parse_figure(figure)) is agrees
+def test_what_is_a_number(sentence, figures):
+    assert [figure.text for figure in numbers_in(sentence)] == figures
 
 
 def test_a_figure_keeps_its_precision():
-    figure = parse_figure(" 93.10 % ")
+    figure = parse_number(" 93.10 % ")
     assert (str(figure.value), figure.percent, figure.amount) == ("93.10", True, Decimal("0.931"))
 
 
 @pytest.mark.parametrize("typed", ["", "high", "1.2.3", "NaN", "3 apples", "1e99999", "93,1"])
 def test_what_is_no_figure_is_refused(typed):
     with pytest.raises(Refusal, match="is not a number"):
-        parse_figure(typed)
-
-
-@pytest.mark.parametrize(
-    ("sentence", "quotes"),
-    [
-        ("They call it “a waste of good compute”.", True),
-        ("They call it ``a waste of good compute''.", True),
-        ("They say ‘it doesn’t help at all’ there.", True),
-        ("他们称“该方法在所有任务上均无效”。", True),
-        ('The so-called "lottery ticket" idea and "tidy" data.', False),
-        ("Smith's model and the authors' data aren't the same.", False),
-    ],
-)
-def test_direct_quotations(sentence, quotes):
-    assert has_direct_quotation(sentence) is quotes
+        parse_number(typed)
 
 
 @pytest.mark.parametrize(

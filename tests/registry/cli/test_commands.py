@@ -153,7 +153,7 @@ def test_the_demo_is_offline_and_never_vouches_for_a_real_check(embedded, source
 
     demo = embedded.run("demo")
     assert (demo.returncode, sources.requests()) == (0, [])
-    for shown in ("example", " verified", " unverified", " contradicted", "MISMATCH", "BLOCKED"):
+    for shown in ("example", "94.2%", "76%", "89.1", "MISMATCH", "BLOCKED"):
         assert shown in demo.stdout
     assert embedded.run("demo").returncode == 0
     assert embedded.call("project_status")["claims"] == {}
