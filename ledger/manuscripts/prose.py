@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
-from ledger.manuscripts.markers import Markers
+from ledger.manuscripts.markers.finder import MarkerFinder
 from retrieval.formats.entries import Entry
 from retrieval.formats.free_text import recognition
 from retrieval.formats.free_text.guessing import guess_reference
@@ -98,7 +98,7 @@ class Prose:
     """Writes text into a draft, line by line, with its typed citations taken as citations."""
 
     def __init__(self, draft: ManuscriptBuilder) -> None:
-        self.draft, self.markers = draft, Markers()
+        self.draft, self.markers = draft, MarkerFinder()
 
     def add_list(self, entries: Iterable[Entry]) -> None:
         listed = list(entries)

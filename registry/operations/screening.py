@@ -17,7 +17,7 @@ from retrieval.verify.questions import LOOKUPS
 # OpenAlex is the one source with a daily budget.
 CREDITS_A_SEARCH = 10
 SEARCHES_A_DAY, SEARCHES_A_DAY_WITH_A_KEY = 100, 1000
-MISSED_IN_A_BATCH = 0.1  # a guess at the share of titles that then need a search of their own
+MISSED_IN_A_BATCH = 0.25  # the share of titles that then need a search of their own, in a pile of published papers
 
 
 class ScreeningInput(Input):

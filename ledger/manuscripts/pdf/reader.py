@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from itertools import accumulate
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
-from ledger.manuscripts.markers import Markers
+from ledger.manuscripts.markers.finder import MarkerFinder
 from ledger.manuscripts.pdf.passages import RUN_IN_ABSTRACT, Passage, passages_of
 from registry_common.errors import Refusal
 from registry_common.messages import message as _
@@ -49,7 +49,7 @@ def read_printed(draft: ManuscriptBuilder, lines: Sequence[PrintedLine]) -> None
 
 class _Body:
     def __init__(self, draft: ManuscriptBuilder, words: Set[str]) -> None:
-        self.draft, self.words, self.markers = draft, words, Markers()
+        self.draft, self.words, self.markers = draft, words, MarkerFinder()
         self.unlisted: dict[str, int] = {}  # the page on which each is first cited
 
     def write(self, passage: Passage) -> None:

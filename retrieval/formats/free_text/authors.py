@@ -20,11 +20,11 @@ INITIALS_FIRST = rf"{INITIALS}(?: {PARTICLE} {INITIALS})? ?{FAMILY}{JUNIOR}"
 BARE_INITIALS_FIRST = rf"{CAPITAL}{{1,3}} {FAMILY}"
 INITIAL_AS_FAMILY = rf"{WORD}(?: {WORD})? {CAPITAL}\.(?=, (?:and )?{WORD} )"
 GIVEN_FIRST = rf"{WORD}(?: {WORD})?(?: {INITIALS}| {BARE_INITIALS})? {NO_INITIALS}{FAMILY}{JUNIOR}"
-FAMILY_FIRST = rf"{FAMILY}{JUNIOR}, (?:{LOOSE_INITIALS}|{BARE_INITIALS}){TRAILING}"
+INITIALS_LAST = rf"{FAMILY}{JUNIOR} {BARE_INITIALS}{TRAILING}"
+FAMILY_FIRST = rf"(?!{INITIALS_LAST}, {WORD}[ ,]){FAMILY}{JUNIOR}, (?:{LOOSE_INITIALS}|{BARE_INITIALS}){TRAILING}"
 CHINESE = "[一-鿿]{2,4}"
 FULL_NAME = rf"{GIVEN_FIRST}|{INITIAL_AS_FAMILY}|{INITIALS_FIRST}|{BARE_INITIALS_FIRST}"
 GIVEN = rf"(?:{INITIALS} )?{WORD}(?: {WORD})?(?: {INITIALS}| [A-Z]\b)?"
-INITIALS_LAST = rf"{FAMILY}{JUNIOR} {BARE_INITIALS}{TRAILING}"
 INVERTED_NAME = rf"(?!{INITIALS_LAST},){FAMILY}, {GIVEN}{TRAILING}"
 # A group or an unusual name is passed over when the list goes on.
 ODD_NAME = r"(?:[^,.:(“\"]|\b\w{1,2}\.){1,30}?"
@@ -102,7 +102,7 @@ def _read(text: str, first: re.Pattern[str], other: re.Pattern[str]) -> Authors:
     if names and (group := CLOSING_GROUP.match(text, end)) and is_group(group[1]):
         names.append(group[1])
         end = group.end()
-    return Authors(tuple(map(_with_initials_apart, names)), end)
+    return Authors(_with_initials_apart(names), end)
 
 
 def split_names(byline: str) -> tuple[str, ...]:
@@ -114,10 +114,12 @@ def split_names(byline: str) -> tuple[str, ...]:
             names[-1] += f", {piece}"
         else:
             names.append(piece)
-    return tuple(map(_with_initials_apart, names))
+    return _with_initials_apart(names)
 
 
-def _with_initials_apart(name: str) -> str:
-    """The last word of "Haddad HAAK" would be taken for a family name."""
-    found = re.fullmatch(r"(.*[a-z].*?),? ([A-Z]{4,5})", name)
-    return f"{found[1]}, {'. '.join(found[2])}." if found and not is_group(name) else name
+def _with_initials_apart(names: list[str]) -> tuple[str, ...]:
+    """The last word of "Haddad HAAK" or of "BROMAN KW" would be taken for a family name."""
+    in_capitals = all(re.fullmatch(r"[^a-z.,]+ [A-Z]{1,3}", name) for name in names)
+    pattern = r"(.+) ([A-Z]{2,3})" if in_capitals else r"(.*[a-z].*?),? ([A-Z]{4,5})"
+    found = (None if is_group(name) else re.fullmatch(pattern, name) for name in names)
+    return tuple(f"{it[1]}, {'. '.join(it[2])}." if it else name for name, it in zip(names, found, strict=True))

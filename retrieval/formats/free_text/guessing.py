@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from retrieval.formats.free_text.appearance import YEAR, read_appearance
+from retrieval.formats.free_text.appearance import read_appearance
 from retrieval.formats.free_text.authors import ET_AL, leading_authors
-from retrieval.formats.free_text.parts import LONGEST_GUESSED, REPEATED_NAME, split_parts, wording_of
+from retrieval.formats.free_text.parts import CLOSING_YEAR, LONGEST_GUESSED, REPEATED_NAME, split_parts, wording_of
 from retrieval.formats.free_text.recognition import is_citation, is_venue
 from retrieval.matching.identifiers import identifiers_of, identify
 from retrieval.records import Reference
@@ -45,7 +45,7 @@ def guess_reference(raw: str, *, key: str, file: str, line: int | None) -> Refer
     return replace(
         reference,
         kind=appearance.kind,
-        title=re.sub(rf",? \(?{YEAR}[a-z]?\)$|, {YEAR}[a-z]?$", "", parts.title.strip(" ,.;:")),
+        title=CLOSING_YEAR.sub("", parts.title.strip(" ,.;:")),
         authors=parts.authors,
         et_al=bool(ET_AL.search(parts.byline)),
         year=parts.year,

@@ -16,6 +16,7 @@ IDENTIFIER = re.compile(
 )
 ANY_YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–]|\.\d|-\d{{3}})")
 BRACKETED_YEAR = re.compile(rf"[(（](?:[A-Z][a-z]{{2,8}}\.? )?({YEAR})[a-z]?(?:,[^()]{{1,25}})?[)）](?!:\d)")
+CLOSING_YEAR = re.compile(rf",? \(?{YEAR}[a-z]?\)$|, {YEAR}[a-z]?$")  # of an entry that ends with its title
 SIGNAL = re.compile(r"^(?:See|Cf\.)(?:,? (?:also|e\.g\.|for (?:example|instance)))?,? ")
 STRAY_SPACE = re.compile(r" (?=[,;:]|\.(?!\w| \.))")
 # A PDF may lose a narrow space where the typeface changes, as in "Science215, 691" and "Lee Tet al.2003".
@@ -38,8 +39,8 @@ QUOTED_TITLE = re.compile(
 JOURNAL_WORD = r"(?:[A-Z][\w&’-]{0,7}\.|[A-Z][\w&’-]*+)"
 JOURNAL = rf"{JOURNAL_WORD}(?: (?:{JOURNAL_WORD}|&|a|and|for|in|of|on|the)){{0,8}}"
 TITLE_END = re.compile(
-    rf", (?=pp?\. ?\d|{JOURNAL},? (?!{YEAR})\d+(?:, |: ?| ?\()\w?\d)|"
-    rf" (?=\(\w+\.? ed(?:n|ition|\.)|{IN_BRACKETS})"
+    rf", (?=pp?\. ?\d|{JOURNAL},? (?!{YEAR})\d+(?:, |: ?| ?\()\w?\d)"  # before pages, or a journal and its volume
+    rf"| (?=\(\w+\.? ed(?:n|ition|\.)|{IN_BRACKETS})"  # before an edition or an imprint
     # A stop that a plain word in lower case follows is an abbreviation's, as in "E. coli" and "Candida spp. in milk".
     r"|(?<!\bvs)(?<!\bVol)(?<!\bSt)(?<!\.[a-zA-Z])\."
     r"(?:,? (?!(?!in [A-Z\d]|npj|pp?\.|doi|vol|url)[a-z]+[ .,])|$|(?=[A-Z][a-z]{2}))"

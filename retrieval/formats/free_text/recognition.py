@@ -6,6 +6,7 @@ from retrieval.formats.free_text.appearance import MEETING, PERIODICAL, YEAR, Ap
 from retrieval.formats.free_text.authors import leading_authors
 from retrieval.formats.free_text.parts import (
     ANY_YEAR,
+    CLOSING_YEAR,
     IDENTIFIER,
     JOURNAL,
     NOT_A_NAME,
@@ -25,6 +26,7 @@ PERSONAL = re.compile(
     r"|[Pp]ers\. comm)\b|(?:^|[a-z,] )I (?!and |et )[a-z]"
 )
 CLAUSE = re.compile(r"\b(?:is|are|was|were|has|have|had|that|which|who|whose|this|these|they|it|will|would|been)\b")
+INITIAL = re.compile(r"\b[A-Z]{1,2}\b")
 LOWER_CASE_START = re.compile(r"[a-z]+,? ")
 JOURNAL_AND_VOLUME = re.compile(rf"{JOURNAL},? (?!{YEAR}(?![,;:] ?\d))\d")
 LAST_SENTENCE = re.compile(r"[\d)]\. [A-Z]\S*(?: \S+){0,3}(?: [a-z]+){2}")
@@ -63,9 +65,14 @@ def is_citation(parts: Parts, appearance: Appearance) -> bool:
     if not parts.authors:
         is_a_work = bool(appearance.volume or appearance.kind in ("book", "phdthesis", "techreport"))
         return is_a_work and bool(parts.year) and not is_personal and not CLAUSE.search(parts.title)
+    # "Funding." and "Author Contributions:" have the form of a name, and a sentence follows them.
+    may_be_a_label = len(parts.authors) == 1 and not INITIAL.search(parts.byline) and not ANY_YEAR.search(parts.byline)
+    if may_be_a_label and not appearance.volume and (CLAUSE.search(parts.title) or is_personal):
+        return False
     if is_located or appearance.kind == "book":
         return True
-    is_formal = parts.year or appearance.kind or len(parts.authors) > 1 or UNDATED.search(parts.byline + parts.rest)
+    is_dated_apart = is_dated(parts.byline + parts.rest) or CLOSING_YEAR.search(parts.title)
+    is_formal = is_dated_apart or appearance.kind or len(parts.authors) > 2
     return bool(is_formal) and not is_personal and not PERSONAL.search(parts.rest)
 
 

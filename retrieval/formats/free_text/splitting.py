@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from retrieval.formats.entries import Entry, check_count
-from retrieval.formats.free_text.authors import leading_authors
+from retrieval.formats.free_text.authors import PARTICLE, leading_authors
 from retrieval.formats.free_text.items import LINK_LABELS, Item, entries_of
 from retrieval.formats.free_text.line_breaks import unwrapped, vocabulary
 from retrieval.formats.free_text.parts import YEAR_AFTER_AUTHORS, split_parts
@@ -27,7 +27,8 @@ LATER_HEADING = re.compile(
     r"|(?i:acknowledge?ments?|author contributions|competing interests|figure legends|publisher.s note|致谢))"
 )
 NUMBERED = re.compile(
-    r"\s*(?:(?!\(\d{4})[\[［【(](\d{1,4})[\]］】)]\.?\s*|(\d{1,3})(?: ?[.)．、](?!\d)\s*|\s+(?=[^\W\da-z])))"
+    r"\s*(?:(?!\(\d{4})[\[［【(](\d{1,4})[\]］】)]\.?\s*|(\d{1,3})(?: ?[.)．、](?!\d)\s*"
+    rf"|\s+(?=(?:{PARTICLE} |[dl]['’]){{0,2}}[^\W\da-z])))"
 )
 LABELLED = re.compile(r"\s*(?:\[([A-Za-z][\w+ ]{1,15}\d\d[a-z]?)\]|[-*•–])\s+")
 IDENTIFIED = re.compile(r"\b10\.\d{4,9}/|arxiv|https?://|\bpmid\b|^\d{4}\.\d{4,5}\b", re.I)

@@ -117,3 +117,11 @@ def test_a_paper_with_no_list_is_refused():
 
 def test_a_line_of_spaces_with_no_width_is_passed_over():
     assert titles(read_paper([*column(PROSE[:200]), Piece(72, 600, "\u200b")], list_page(entries("APA")))) == TITLES
+
+
+def test_bare_numbers_in_a_strip_of_their_own_are_labels_and_not_line_numbers():
+    pieces = typeset([f"van {item}" for item in entries("Vancouver")], x=90, indent=0)
+    firsts = [piece for piece in pieces if piece.text.startswith("van Example")]
+    labels = [Piece(72, piece.y, str(n)) for n, piece in enumerate(firsts, 1)]
+    page = sorted([Piece(72, 720, "References", 12), *labels, *pieces], key=lambda piece: (-piece.y, piece.x))
+    assert [found.key for found in read_paper(PROSE, page).references] == list("123456")

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from ledger.manuscripts.markers import Markers
+from ledger.manuscripts.markers.finder import MarkerFinder
 from ledger.manuscripts.prose import Block, separate_references
 from retrieval.formats.free_text.splitting import Line, typed_entries
 from tests.fixtures.styles import STYLES
@@ -26,7 +26,7 @@ BY_NUMBER = [f"[{n}] {entry}" for n, entry in enumerate(BY_NAME, 1)]
 def cited(items, text, *, settled=False):
     """The places in the list, from 1, of the works that the text cites."""
     entries = typed_entries("list", [Line(n, item) for n, item in enumerate(items)], Counter())
-    markers, keys = Markers(), [entry.key for entry in entries]
+    markers, keys = MarkerFinder(), [entry.key for entry in entries]
     markers.add(entries)
     if settled:
         markers.settle_form(text)

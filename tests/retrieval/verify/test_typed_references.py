@@ -19,6 +19,9 @@ PROSE = [
     "The compound zorblax is toxic at 5 mg, as in Nature 12, 34 (2020).",
     "We thank Ada Example and Bo Sample for the zorblax samples, sent in 2023.",
     "Zorblax yields, 2019 to 2024, are at https://example.org/data.",
+    "Funding. The zorblax trial was paid for in 2024. NIH grant 12.",
+    "Author Contributions: Ada Example made zorblax in 2024.",
+    "Ada Example and Bo Sample. Zorblax halved the yield in 2024.",
     "Smith J, Lee K. Unpublished results on zorblax. 2024.",
 ]
 
@@ -36,6 +39,7 @@ def test_a_right_entry_is_verified_however_it_is_printed(sources):
         f"Example ABet al.2021 {TITLE}.{JOURNAL}12, 345–360.",
         f"{NAMES} 2021 {TITLE} {JOURNAL} 12 345–60",
         f"Ada B. Example, Bo van Sample, and Cy Müller. 2021. {TITLE}. {JOURNAL} 12, 3 (2021).",
+        f"EXAMPLE AB, VAN SAMPLE B, MÜLLER C (2021) {TITLE}. {JOURNAL} 12:345–360",
         f"{NAMES} {TITLE}.J Coast Comput. March 2021;12:345-60.",
         f"Example, Ada B., van Sample, Bo, & Müller, Cy. 2021. {TITLE}. {JOURNAL}, 12, 345–360.",
         f"Example, A. B., van Sample, B. & Müller, C (2021) {TITLE}. {JOURNAL}, 12, 345–360.",
