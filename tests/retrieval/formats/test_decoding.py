@@ -24,5 +24,20 @@ def test_text_is_the_same_however_it_was_saved(encoding, samples, around):
 
 
 def test_a_file_in_two_encodings_is_refused_at_the_line():
-    with pytest.raises(Refusal, match=r"refs\.bib is not text in any one encoding: see line [23]"):
+    with pytest.raises(Refusal, match=r"encoding of refs\.bib is mixed or cannot be told: see line [23]"):
         read_text("refs.bib", b"plain\n" + "Müller\n".encode() + "José and Gómez\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", "Иванов, Пётр"),
+        ("shift_jis", "山田太郎 機械学習の基礎"),
+        ("euc_kr", "김철수 기계 학습"),
+        ("cp1250", "Paweł Wałęsa and Michał Kołodziej"),
+        ("mac_roman", "Müller and Günther"),
+    ],
+)
+def test_another_encoding_is_refused_and_not_garbled(encoding, names):
+    with pytest.raises(Refusal, match=r"encoding of refs\.bib .* line 201"):
+        read_text("refs.bib", f"{ENGLISH}@book{{key, author = {{{names}}}}}".encode(encoding))
