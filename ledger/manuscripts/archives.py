@@ -39,23 +39,25 @@ class Archive(Mapping[str, bytes]):
         unmarked = [
             member.filename.encode("cp437", "replace") for member in members if not member.flag_bits & UTF8_NAME
         ]
-        encoding = decode(f"The list of files in {self.name}", b"\n".join(unmarked)).encoding
+        try:
+            encoding = decode(self.name, b"\n".join(unmarked)).encoding
+        except Refusal:  # a figure's name need not be understood, and an include that is not found is reported
+            encoding = "cp437"
         for member in members:
             path = member.filename
             if not member.flag_bits & UTF8_NAME:
                 path = path.encode("cp437", "replace").decode(encoding, "replace")
             path = posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/"))
             if leaves_folder(path):
-                raise Refusal(
-                    "path_leaves_folder", f"{self.name} holds “{path}”, which leaves its folder.", "Remove it."
-                )
+                message = _("{file} holds “{path}”, which leaves its folder.", file=self.name, path=path)
+                raise Refusal("path_leaves_folder", message, _("Remove it."))
             yield path
 
     def __getitem__(self, path: str) -> bytes:
         member = self._members[path]
         check_size(path, member.file_size)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile bounds no other method
-            raise self._damaged(f"{path} is not compressed in the usual way")
+            raise self._damaged(_("{file} is not compressed in the usual way", file=path))
         try:
             with self._zip.open(member) as stream:
                 return stream.read(member.file_size + 1)
@@ -75,7 +77,8 @@ class Archive(Mapping[str, bytes]):
         return len(self._members)
 
     def _damaged(self, cause: object) -> Refusal:
-        return Refusal("unreadable_archive", f"{self.name} cannot be unpacked: {cause}.", "Save or download it again.")
+        message = _("{file} cannot be unpacked: {cause}.", file=self.name, cause=cause)
+        return Refusal("unreadable_archive", message, _("Save or download it again."))
 
 
 class Unpacked(Mapping[str, bytes]):

@@ -30,7 +30,6 @@ from retrieval.records import Problem
 MAX_INCLUDE_DEPTH = 20
 MAX_INCLUDES = 5_000
 MAX_NESTING = 30  # of tables, notes, lists and quotations
-EMBEDDED_FILE = re.compile(r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]++")
 ABSTRACT = re.compile(r"(?i:abstract|摘 ?要)[.:：]?")
 ABSTRACT_PART = re.compile(
     r"(?i:background|context|objective|aim|purpose|motivation|design|method|material|result|finding|conclusion"
@@ -209,13 +208,13 @@ class ManuscriptBuilder:
             self.warn("code_not_run", message, _("To have them audited, check the file that it renders."), place)
 
     def text_of(self, path: str) -> str:
-        """A notebook's is its Markdown. Pictures that are embedded in it are left out."""
+        """A notebook's is its Markdown."""
         text = self.folder.text(path)
         if path.lower().endswith(".ipynb"):
+            self.budget.count_markup(path, sum(map(text.count, "[{,")) // 5)
             text, first_output = notebook_markdown(path, text)
             if first_output:
                 self.note_code_not_run(Place(path, first_output))
-        text = EMBEDDED_FILE.sub("", text)
         if path not in self._counted:
             self._counted.add(path)
             self.budget.count_source(path, len(text))

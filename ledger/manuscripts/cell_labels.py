@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from ledger.manuscripts.grid import DECIMAL, Grid, PlacedCell
 from ledger.manuscripts.parts import Cell
-from ledger.manuscripts.passages import Passage
+from ledger.manuscripts.passages import MOST_REACHING, Passage
 from ledger.text.figures import Number, all_numbers_in, numbers_in
 
 MOST_LABEL_COLUMNS = 4
@@ -142,7 +142,8 @@ class _Labels:
         if row < self.grid.header_rows:
             return []
         cells = [self.grid.at.get((row, column)) for column in range(self.grid.width)]
-        return [key for cell in cells if cell and not cell.is_value for key in cell.passage.keys]
+        keys = (key for cell in cells if cell and not cell.is_value for key in cell.keys)
+        return list(islice(keys, MOST_REACHING))
 
     def cell(self, placed: PlacedCell, everywhere: Sequence[str], marked: dict[str, list[str]]) -> Cell:
         row, passage = placed.row, placed.passage
@@ -150,10 +151,10 @@ class _Labels:
         row_labels = [cell for cell in dict.fromkeys(names) if cell]
         is_heading = row >= self.grid.header_rows and self.grid.is_heading(row)
         column_labels = [] if is_heading else self._column_labels(placed)
-        keys = passage.keys + self.row_keys[row]
+        keys = self.row_keys[row].copy()
         for cell in (placed, *row_labels, *column_labels):
-            keys += cell.passage.keys
-            keys += [key for mark, cited in marked.items() if mark in cell.text for key in cited]
+            keys += cell.keys[:MOST_REACHING]
+            keys += [key for mark, cited in marked.items() if mark in cell.label for key in cited[:MOST_REACHING]]
         is_header = row < self.grid.header_rows or is_heading or placed.column < self.stub_width
         return Cell(
             text=placed.text,
@@ -164,11 +165,11 @@ class _Labels:
             row_span=placed.row_span,
             column_span=placed.column_span,
             is_header=is_header,
-            row_labels=tuple(cell.text for cell in row_labels if cell.text),
-            column_labels=tuple(cell.text for cell in column_labels if cell.text),
+            row_labels=tuple(cell.label for cell in row_labels if cell.text),
+            column_labels=tuple(cell.label for cell in column_labels if cell.text),
             group=self.groups[row],
             emphasis=passage.paragraph.emphasis if placed.text else (),
-            keys=tuple(dict.fromkeys([*keys, *everywhere])),
+            keys=tuple(dict.fromkeys([*placed.keys, *keys[:MOST_REACHING], *everywhere[:MOST_REACHING]])),
             numbers=_numbers(passage, is_header, row_labels + column_labels),
             citations=tuple(passage.citations),
         )
@@ -181,5 +182,5 @@ class _Labels:
 
 def _numbers(passage: Passage, is_header: bool, labels: Sequence[PlacedCell]) -> tuple[Number, ...]:
     """1982 is a count in a table's body, unless its labels say that it is a year."""
-    is_count = not is_header and passage.text.isdecimal() and not any(DATES.search(cell.text) for cell in labels)
+    is_count = not is_header and passage.text.isdecimal() and not any(DATES.search(cell.label) for cell in labels)
     return tuple(passage.numbers(all_numbers_in if is_count else numbers_in))

@@ -11,7 +11,7 @@ from ledger.manuscripts.limits import check_length
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import check_size
 
-EMBEDS_FILES = ("md", ".ipynb")  # their pictures do not count as text
+EMBEDDED_FILE = re.compile(rb"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]{100,}+")  # a picture is not text
 MOST_BYTES_IN_A_CHARACTER = 4
 MAX_LISTED = 50_000
 NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "_extensions", "renv", "_book", "_site"}
@@ -59,9 +59,10 @@ class Folder:
     def text(self, path: str) -> str:
         if path in self.written:
             return self.written[path].text
-        if not path.lower().endswith(EMBEDS_FILES):
-            check_length(path, len(self.data(path)) // MOST_BYTES_IN_A_CHARACTER)  # before it is decoded
-        return read_text(path, self.data(path))
+        data = EMBEDDED_FILE.sub(b"", self.data(path))
+        if not path.lower().endswith(".ipynb"):  # most of a notebook is its output
+            check_length(path, len(data) // MOST_BYTES_IN_A_CHARACTER)  # before it is decoded
+        return read_text(path, data)
 
 
 def _meanings(name: str, bases: Iterable[str], suffixes: Sequence[str]) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from ledger.manuscripts.limits import Budget
 from ledger.manuscripts.paragraphs import CellDraft, RowDraft, TableDraft
 from ledger.manuscripts.passages import Passage
 
 MAX_COLUMNS = 200  # a wider span is cut to this
+LONGEST_LABEL = 300  # it is repeated in every cell that it labels
 MOST_HEADER_ROWS = 4
 VALUE = re.compile(
     r"[\s(\[<>≤≥≈∼~+−–\-$€£¥±↑↓*†‡]*+(?:[^\W\d][\w/²]{0,9} ?[=<>≤≥] ?[−-]?)?\.?\d[\d,.\u2009\u202f]*+"
@@ -17,45 +18,34 @@ NO_VALUE = re.compile(r"[\W_]*|(?i:n\.?/?[ads]\.?|nan|oom|ref\.?)")
 DECIMAL = re.compile(r"\d[.·]\d|\d ?[%±]")
 
 
-@dataclass(eq=False, slots=True)
 class PlacedCell:
-    passage: Passage
-    row: int
-    column: int
-    row_span: int
-    column_span: int
-
-    @property
-    def text(self) -> str:
-        return self.passage.text
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.text or self.passage.keys)
-
-    @property
-    def is_value(self) -> bool:
-        return bool(VALUE.match(self.text))
-
-    @property
-    def is_words(self) -> bool:
-        """Whether it is a name or a phrase, and neither a number nor a dash that stands for one."""
-        if not self.text:
-            return bool(self.passage.keys)
-        return not (self.is_value or NO_VALUE.fullmatch(self.text))
+    def __init__(self, passage: Passage, row: int, column: int, column_span: int) -> None:
+        self.passage, self.text = passage, passage.text
+        self.row, self.column = row, column
+        self.row_span, self.column_span = 1, column_span
+        self.label = passage.text[:LONGEST_LABEL]
+        self.keys = passage.keys
+        self.is_empty = not (self.text or self.keys)
+        self.is_value = bool(VALUE.match(self.text))
+        # A name, a phrase or a citation, and neither a number nor a dash that stands for one.
+        self.is_words = not (self.is_value or NO_VALUE.fullmatch(self.text)) if self.text else bool(self.keys)
 
 
 class Grid:
-    def __init__(self, table: TableDraft, passages: dict[CellDraft, Passage]) -> None:
+    def __init__(self, table: TableDraft, passages: dict[CellDraft, Passage], budget: Budget) -> None:
         self.drafts: Sequence[RowDraft] = table.rows
         self.rows: list[list[PlacedCell]] = []  # each cell once, in the row where it begins
         self.at: dict[tuple[int, int], PlacedCell] = {}  # by each row and column that it covers
         self._wanted_rows: dict[PlacedCell, int] = {}  # how many rows each cell asks for
+        self.width = 1
         for row in table.rows:
+            area = len(self.rows) * self.width
             self._place(row, passages, table.has_covered_cells)
-        self.width = max(column for _, column in self.at) + 1
+            # Spans and short rows make a grid that is far larger than its cells.
+            budget.count_parts(table.place.file, (len(self.rows) * self.width - area) // 4)
         # Rules between all the rows set nothing apart.
         self.is_ruled_throughout = len(self.rows) > 2 and all(row.rule_above for row in table.rows[1:])
+        self.heading_rows = {row for row in range(len(self.rows)) if self._is_heading(row)}
         self.header_rows = self._count_header_rows()
 
     def _place(self, row: RowDraft, passages: dict[CellDraft, Passage], has_covered_cells: bool) -> None:
@@ -71,7 +61,7 @@ class Grid:
             while not has_covered_cells and (index, column) in self.at:
                 column += 1
             span = max(1, min(draft.column_span, MAX_COLUMNS - column))
-            cell = PlacedCell(passages[draft], index, column, 1, span)
+            cell = PlacedCell(passages[draft], index, column, span)
             above_cell = self.at.get((index - 1, column))
             is_covered = above_cell and above_cell.row + self._wanted_rows.get(above_cell, 1) > index
             if above_cell and above_cell.column == column and cell.is_empty and (draft.continues_above or is_covered):
@@ -79,11 +69,12 @@ class Grid:
             elif not (cell.is_empty and (index, column) in self.at):
                 self._add(cell, draft.row_span)
             column += span
+        self.width = max(self.width, column)
 
     def _add(self, cell: PlacedCell, row_span: int) -> None:
         last = cell.row
         while row_span < -1 and (above := self.at.get((cell.row - 1, cell.column))) and above.is_empty:
-            if above.row_span > 1 or above not in self.rows[above.row]:
+            if above.row_span > 1 or above.column_span != cell.column_span or above not in self.rows[above.row]:
                 break
             self.rows[above.row].remove(above)
             cell.row, row_span = cell.row - 1, row_span + 1
@@ -100,6 +91,9 @@ class Grid:
             self.at[row, column] = cell
 
     def is_heading(self, row: int) -> bool:
+        return row in self.heading_rows
+
+    def _is_heading(self, row: int) -> bool:
         """Whether the row has only one phrase, which names the rows below it."""
         filled = [cell for cell in self.rows[row] if not cell.is_empty]
         if len(filled) != 1 or self.width == 1 or filled[0].row_span > 1:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ledger.manuscripts.paragraphs import (
@@ -42,6 +42,8 @@ KEPT_WHOLE = re.compile(
 QUOTATION_MARKS = re.compile('[“”"]')
 TYPED_TABLE_NAME = re.compile(r"(?:\b(?:Tables?|TABLE|Tab\.)|表) ?([A-Z]?\d+(?:\.\d+)?|[IVX]+\b)")
 
+MOST_REACHING = 50  # works, from around a sentence or a cell
+
 AuthorsOf = Callable[[tuple[str, ...]], str]
 
 
@@ -66,6 +68,9 @@ class Passage:
     @property
     def keys(self) -> list[str]:
         return list(dict.fromkeys(self.own_keys + self.reached_by))
+
+    def reach(self, keys: Sequence[str]) -> None:
+        self.reached_by = list(dict.fromkeys([*self.reached_by, *keys[:MOST_REACHING]]))[:MOST_REACHING]
 
     @property
     def has_words(self) -> bool:
@@ -219,4 +224,6 @@ def _says_something(note: str) -> bool:
 
 def _told(note: str) -> list[Number]:
     """Its numbers, but for those that follow a name, as in "Prop. 3.1" and "pp. 3, 7"."""
-    return numbers_in(re.sub(r"(?:\b[A-Z][a-z]+\.?|\b[a-z]{1,5}\.|\bpages?|§)\s?\(?\d[\d.,–\s-]*+(?!%)", "", note))
+    return numbers_in(
+        re.sub(r"(?:\b[A-Z][a-z]+\.?|\b[a-z]{1,5}\.|\bpages?|§)\s?\(?\d(?>[\d.,–\s-]|and)*+(?!%)", "", note)
+    )

@@ -30,8 +30,11 @@ def spread_citations(flow: Sequence[Passage]) -> list[Passage]:
     """Takes the passages of the running text in order, and returns those that have words."""
     kept = _with_stray_citations_attached(flow)
     for before, passage in pairwise(kept):
-        if before.paragraph is passage.paragraph and not passage.citations and _goes_on_about(before, passage):
-            passage.reached_by += before.keys
+        is_continued = before.paragraph is passage.paragraph or before.paragraph.kind == "heading"
+        if (passage.text[:1].islower() and before.spans.get("display")) or (
+            is_continued and not passage.citations and _goes_on_about(before, passage)
+        ):  # a formula has interrupted the sentence
+            passage.reach(before.keys)
     _spread_into_containers(kept)
     return kept
 
@@ -43,10 +46,10 @@ def _with_stray_citations_attached(flow: Sequence[Passage]) -> list[Passage]:
         if kept and not passage.has_words:
             _move_marks(passage, kept[-1], len(passage.citations))
             kept[-1].footnotes += [(len(kept[-1].text), note) for _, note in passage.footnotes]
-        elif passage.has_words:
+        elif passage.has_words or passage.footnotes:
             if kept and _follows_quotation(kept[-1], passage):
                 if ATTRIBUTION.match(passage.text) or _is_only_names(passage):
-                    kept[-1].reached_by += passage.own_keys
+                    kept[-1].reach(passage.own_keys)
                 elif not passage.text[0].islower():
                     _move_marks(passage, kept[-1], sum(mark.position == 0 for mark in passage.citations))
             kept.append(passage)
@@ -72,6 +75,8 @@ def _goes_on_about(before: Passage, passage: Passage) -> bool:
         return False
     if FIRST_PERSON.search(before.text) or FIRST_PERSON.search(passage.text):
         return False
+    if passage.text[:1].islower():  # it completes a heading that runs into it
+        return True
     name = NAME_FIRST.match(before.text)
     if name and re.match(rf"{re.escape(name[0])}(?![\w-])", passage.text):
         return True
@@ -93,7 +98,7 @@ def _spread_into_containers(kept: Sequence[Passage]) -> None:
             keys = inside[-1].keys + keys
         for passage in inside:
             if container.kind == "quotation" or not passage.citations:
-                passage.reached_by += keys
+                passage.reach(keys)
 
 
 def _introduces(passage: Passage, container: Container) -> bool:

@@ -15,6 +15,7 @@ from ledger.manuscripts.reach import spread_citations
 from retrieval.matching.names import is_group
 from retrieval.records import Reference
 
+DIGITS = re.compile(r"\d[\d.]*")
 ONLY_POINTS = re.compile(r"(?:\W|\d|\b(?i:see|also|cf|e\.g|e\.g\.|and|ibid|pp?|at|generally|refs?)\b)*+")
 
 
@@ -64,7 +65,7 @@ class Structure:
 
     def _passages(self, paragraph: Paragraph, *, whole: bool) -> Iterator[Passage]:
         for passage in passages(paragraph, self._authors, whole=whole):
-            self.budget.count_parts(passage.place.file)
+            self.budget.count_parts(passage.place.file, 1 + sum(1 for _ in DIGITS.finditer(passage.text)))
             passage.citations = [replace(mark, keys=self._works(mark.keys)) for mark in passage.citations]
             yield passage
 
@@ -81,7 +82,7 @@ class Structure:
             if only_cites:
                 passage.citations.append(CitationMark(min(position, len(passage.text)), keys))
             else:
-                passage.reached_by += keys
+                passage.reach(keys)
                 remaining += [] if footnote.is_repeat else [(position, footnote)]
         passage.footnotes = remaining
         passage.citations.sort(key=lambda mark: mark.position)
@@ -89,17 +90,19 @@ class Structure:
     def _gather(self, blocks: Sequence[Block], reaching: Sequence[str] = ()) -> None:
         """`reaching` are the works of the sentence on which these blocks hang as a footnote."""
         self._number(blocks)
+        printed: list[Passage] = []
         for block in blocks:
             if isinstance(block, TableDraft):
-                table = self._table(block, reaching)
-                self.tables.append(table)
+                is_introduced = printed and printed[-1].text.endswith((":", "：")) and not block.captions
+                self.tables.append(self._table(block, printed[-1].keys if is_introduced else reaching))
                 printed = [self.cells[cell] for row in block.rows for cell in row.cells]
             else:
                 printed = self.printed[block]
                 for passage in printed:
                     if not passage.citations:
-                        passage.reached_by += reaching
-                    self.sentences.append(self._sentence(passage))
+                        passage.reach(reaching)
+                    if passage.has_words:
+                        self.sentences.append(self._sentence(passage))
             for passage in printed:
                 for _, footnote in passage.footnotes:
                     for note in footnote.blocks:
@@ -121,10 +124,8 @@ class Structure:
             self.positions.setdefault(block, self.positions[leader])
 
     def _sentence(self, passage: Passage) -> Sentence:
-        paragraph, numbers = passage.paragraph, []
-        for number in passage.numbers():
-            self.budget.count_parts(passage.place.file)
-            numbers.append(number)
+        paragraph = passage.paragraph
+        self.budget.step()
         return Sentence(
             text=passage.text,
             file=passage.place.file,
@@ -135,7 +136,7 @@ class Structure:
             paragraph=self.positions[paragraph],
             level=paragraph.level,
             citations=tuple(passage.citations),
-            numbers=tuple(numbers),
+            numbers=tuple(passage.numbers()),
             labels_referred_to=tuple(dict.fromkeys(passage.labels)),
             displays=tuple(passage.spans.get("display", ())),
         )
@@ -145,8 +146,8 @@ class Structure:
         notes = [passage for paragraph in table.notes for passage in self.printed.get(paragraph, ())]
         keys = tuple(dict.fromkeys([*(key for passage in caption for key in passage.keys), *reaching]))
         rows = []
-        for row in labelled_rows(Grid(table, self.cells), keys, notes):
-            self.budget.count_parts(table.place.file, sum(len(cell.numbers) for cell in row))
+        for row in labelled_rows(Grid(table, self.cells, self.budget), keys, notes):
+            self.budget.step()
             rows.append(row)
         return Table(
             file=table.place.file,

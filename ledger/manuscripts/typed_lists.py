@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from ledger.manuscripts import prose
 from ledger.manuscripts.builder import ManuscriptBuilder
@@ -21,9 +21,8 @@ from ledger.manuscripts.paragraphs import (
     all_paragraphs,
 )
 from retrieval.formats.entries import Entry
+from retrieval.formats.free_text.recognition import has_remark
 from retrieval.formats.free_text.splitting import HEADING, NUMBERED, Line, typed_entries
-
-SIGNAL = re.compile(r"(?:(?:See|Cf\.|E\.g\.,?)(?: also|,? e\.g\.,?| generally)? )")
 
 
 def read_typed_references(draft: ManuscriptBuilder) -> None:
@@ -42,7 +41,7 @@ def read_typed_references(draft: ManuscriptBuilder) -> None:
 def _take_list(draft: ManuscriptBuilder, key_uses: Counter[str]) -> list[Entry]:
     """Takes the typed list, and its heading, out of the draft's blocks."""
     headings = [block for block in draft.blocks if isinstance(block, Paragraph) and _is_list_heading(block)]
-    if not headings and (draft.cited or draft.names_bibliography):
+    if not headings and (draft.cited or draft.names_bibliography or not _opens_as_a_list(draft.blocks)):
         return []
     typed = dict(_typed_blocks(draft.blocks))
     after = draft.blocks[draft.blocks.index(headings[0]) + 1 :] if headings else []
@@ -59,6 +58,11 @@ def _take_list(draft: ManuscriptBuilder, key_uses: Counter[str]) -> list[Entry]:
         block for block in draft.blocks if (block.rows if isinstance(block, TableDraft) else block not in listed)
     ]
     return entries
+
+
+def _opens_as_a_list(blocks: list[Block]) -> bool:
+    """Whether a document with no heading for its references may be nothing but references."""
+    return any(prose.is_reference(block.text) for _, block in islice(_typed_blocks(blocks), 20))
 
 
 def _is_list_heading(paragraph: Paragraph) -> bool:
@@ -102,10 +106,11 @@ def _take_footnotes(paragraphs: list[Paragraph], key_uses: Counter[str]) -> list
     for note in paragraphs:
         if note.kind == "footnote" and not note.keys:
             text = " ".join(_as_typed(note).split())
-            text = text[signal.end() :] if (signal := SIGNAL.match(text)) else text
             if prose.is_reference(text):
                 found = typed_entries(note.place.file, [Line(note.place.line, text)], key_uses)
-                note.content = [Citation(tuple(entry.key for entry in found), note.place)] if found else note.content
+                if found:
+                    citation = Citation(tuple(entry.key for entry in found), note.place)
+                    note.content = [*note.content, citation] if has_remark(text) else [citation]
                 entries += found
     return entries
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from retrieval.formats.bibtex.fields import to_reference
 from retrieval.formats.bibtex.journals import JOURNAL_MACROS
-from retrieval.formats.entries import Entry
+from retrieval.formats.entries import Entry, check_typed_length
 from retrieval.formats.free_text.guessing import guess_reference, with_repeated_names
 from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
@@ -39,7 +39,10 @@ STYLE_MACROS = {  # of REVTeX, apacite and harvard
 
 
 def scan_bbl(name: str, text: str) -> Iterator[Entry]:
-    return _biber_entries(name, text) if BIBER_ENTRY.search(text) else read_items(tokenize(text, name), {})
+    if BIBER_ENTRY.search(text):
+        return _biber_entries(name, text)
+    check_typed_length(name, text)
+    return read_items(tokenize(text, name), {})
 
 
 def read_items(tokens: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator[Entry]:

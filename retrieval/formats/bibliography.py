@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from registry_common.errors import Refusal
+from registry_common.messages import message as _
 from retrieval.formats.bbl import scan_bbl
 from retrieval.formats.bibtex.database import Database
 from retrieval.formats.csl import scan_csl
 from retrieval.formats.decoding import read_text
-from retrieval.formats.entries import Entry, check_count, check_size, repeat_key
+from retrieval.formats.entries import Entry, check_count, check_size, check_typed_length, repeat_key
 from retrieval.formats.free_text.splitting import Line, looks_like_references, reference_section, typed_entries
 from retrieval.formats.ris import scan_ris
 from retrieval.formats.yamls import scan_yaml
@@ -35,12 +36,14 @@ SIGNS = {  # for a file whose name does not tell, as when an export is saved as 
     "bbl": re.compile(r"\\(?:bibitem|harvarditem)\b"),
 }
 NOT_READ = {  # these would otherwise be taken for a typed list
-    "PubMed's format": re.compile(r"^PMID- \d", re.M),
-    "EndNote's tagged format": re.compile(r"^%0 \w", re.M),
-    "Web of Science's tagged format": re.compile(r"\AFN .*\nVR "),
+    _("PubMed's format"): re.compile(r"^PMID- \d", re.M),
+    _("EndNote's tagged format"): re.compile(r"^%0 \w", re.M),
+    _("Web of Science's tagged format"): re.compile(r"\AFN .*\nVR "),
     "RTF": re.compile(r"\A\{\\rtf"),
-    "XML or HTML": re.compile(r"\A\s*+<[?!a-zA-Z]"),
-    "a table": re.compile(r'\A(?=[^\n]*?\b(?:authors?|doi)"?(?:[,;\t]|$))[^\n.]*?\btitle"?(?:[,;\t]|$)', re.I | re.M),
+    _("XML or HTML"): re.compile(r"\A\s*+<[?!a-zA-Z]"),
+    _("a table"): re.compile(
+        r'\A(?=[^\n]*?\b(?:authors?|doi)"?(?:[,;\t]|$))[^\n.]*?\btitle"?(?:[,;\t]|$)', re.I | re.M
+    ),
 }
 SCANNERS: dict[str, Callable[[str, str], Iterable[Entry | Problem]]] = {
     "ris": scan_ris,
@@ -60,8 +63,9 @@ def suffix_of(name: str) -> str:
 
 def _scan_typed(name: str, text: str) -> Iterable[Entry]:
     if other := next((other for other, sign in NOT_READ.items() if sign.search(text[:2000])), None):
-        hint = "Export the references as BibTeX, RIS or CSL-JSON, or save a manuscript as .docx."
-        raise Refusal("unknown_format", f"{name} is {other}, which is not read.", hint)
+        hint = _("Export the references as BibTeX, RIS or CSL-JSON, or save a manuscript as .docx.")
+        raise Refusal("unknown_format", _("{file} is {format}, which is not read.", file=name, format=other), hint)
+    check_typed_length(name, text)
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
     listed = reference_section(lines) or lines
     return typed_entries(name, listed, Counter()) if looks_like_references(listed) else []
@@ -124,7 +128,7 @@ class Bibliography:
         references, problems = _decoded(wanted.values())
         suspects = [entry for entry in self.entries.values() if entry.suspect and entry.key not in wanted]
         problems += [replace(fault, severity="warning") for fault in self._faults + _decoded(suspects)[1]]
-        repeats = [self._repeated(entry, "is not checked") for entry in self._repeats if entry.key in wanted]
+        repeats = [self._repeated(entry) for entry in self._repeats if entry.key in wanted]
         return references, problems + repeats
 
     def read_all(self) -> tuple[list[Reference], list[Problem]]:
@@ -136,21 +140,27 @@ class Bibliography:
             if reference and key not in keys:
                 keys.add(key)
                 references.append(replace(reference, key=key))
-                problems += [*faults, self._repeated(entry, f"is checked as “{key}”")]
+                problems += [*faults, self._repeated(entry, checked_as=key)]
             else:
-                problems += [*faults, self._repeated(entry, "is not checked")]
+                problems += [*faults, self._repeated(entry)]
         return references, problems + self._faults
 
-    def _repeated(self, entry: Entry, consequence: str) -> Problem:
+    def _repeated(self, entry: Entry, checked_as: str = "") -> Problem:
         first = self.entries[entry.key]
-        return Problem(
-            "duplicate_key",
-            f"The key “{entry.key}” is already used at {first.file}:{first.line}, so this entry {consequence}.",
-            "Remove this entry, or give it a key of its own.",
-            entry.file,
-            entry.line,
-            "warning",
-        )
+        place = f"{first.file}:{first.line}"
+        if checked_as:
+            message = _(
+                "The key “{key}” is already used at {place}, so this entry is checked as “{other}”.",
+                key=entry.key,
+                place=place,
+                other=checked_as,
+            )
+        else:
+            message = _(
+                "The key “{key}” is already used at {place}, so this entry is not checked.", key=entry.key, place=place
+            )
+        remedy = _("Remove this entry, or give it a key of its own.")
+        return Problem("duplicate_key", message, remedy, entry.file, entry.line, "warning")
 
 
 def _decoded(entries: Iterable[Entry]) -> tuple[list[Reference], list[Problem]]:

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from registry_common.errors import TooLarge
+from registry_common.messages import message as _
 from retrieval.records import Problem, Reference
 
 MAX_BYTES = 100_000_000
+MAX_TYPED_CHARACTERS = 2_000_000
 MAX_ENTRIES = 200_000
 MAX_REFERENCES = 5_000  # in one check
 
@@ -37,23 +39,39 @@ def repeat_key(key: str, line: int | None) -> str:
 
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise TooLarge("file_too_large", f"{name} is over the limit of {MAX_BYTES // 10**6} MB.", "Split it.")
+        message = _("{file} is over the limit of {limit} MB.", file=name, limit=MAX_BYTES // 10**6)
+        raise TooLarge("file_too_large", message, _("Split it."))
+
+
+def check_typed_length(name: str, text: str) -> None:
+    """A typed list takes far more work to read than a database does."""
+    if len(text) > MAX_TYPED_CHARACTERS:
+        message = _("{file} is over the limit of {limit} characters.", file=name, limit=f"{MAX_TYPED_CHARACTERS:,}")
+        raise TooLarge("file_too_large", message, _("Split it."))
 
 
 def check_count(name: str, count: int) -> None:
     if count > MAX_ENTRIES:
-        raise TooLarge("too_many_entries", f"{name} is over the limit of {MAX_ENTRIES:,} entries.", "Split it.")
+        message = _("{file} is over the limit of {limit} entries.", file=name, limit=f"{MAX_ENTRIES:,}")
+        raise TooLarge("too_many_entries", message, _("Split it."))
 
 
 def check_references(count: int) -> None:
     if count > MAX_REFERENCES:
-        message = f"{count:,} references are over the limit of {MAX_REFERENCES:,} in one check."
-        raise TooLarge("too_many_references", message, "Check the manuscript that cites them, or split the file.")
+        message = _(
+            "{count} references are over the limit of {limit} in one check.",
+            count=f"{count:,}",
+            limit=f"{MAX_REFERENCES:,}",
+        )
+        raise TooLarge("too_many_references", message, _("Check the manuscript that cites them, or split the file."))
 
 
 def broken_entry(key: str, fault: str, file: str, line: int | None) -> Problem:
-    subject = f"The entry “{key}”" if key else "An entry"
-    return Problem("broken_entry", f"{subject} cannot be read: {fault}.", "Mend it and check again.", file, line)
+    if key:
+        message = _("The entry “{key}” cannot be read: {fault}.", key=key, fault=fault)
+    else:
+        message = _("An entry cannot be read: {fault}.", fault=fault)
+    return Problem("broken_entry", message, _("Mend it and check again."), file, line)
 
 
 def year_in(date: str) -> int | None:

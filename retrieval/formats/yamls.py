@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from registry_common.errors import Refusal
+from registry_common.errors import Refusal, TooLarge
+from registry_common.messages import message as _
 from retrieval.formats.csl import csl_entry, plain
 from retrieval.formats.entries import Entry
 from retrieval.records import Json
 
+MAX_VALUES, MAX_DEPTH = 1_000_000, 50
 LINE = "\0line"  # the key under which each mapping notes where it begins
 HAYAGRIVA_TYPES = {"web": "webpage", "blog": "post-weblog", "repository": "software", "anthos": "chapter"}
 
@@ -17,16 +20,34 @@ def load_yaml(name: str, text: str) -> Any:
     """Every scalar stays a string, as it was typed."""
     import yaml  # slow to import, and LaTeX and BibTeX do without it
 
-    class Loader(yaml.BaseLoader):
+    try:
+        depth = 0
+        for count, event in enumerate(yaml.parse(text, yaml.CBaseLoader)):  # building it recurses in C, unchecked
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH or count > MAX_VALUES:
+                message = _(
+                    "The YAML of {file} is over the limit of {values} values, or {depth} levels.",
+                    file=name,
+                    values=f"{MAX_VALUES:,}",
+                    depth=MAX_DEPTH,
+                )
+                raise TooLarge("file_too_large", message, _("Split it."))
+        return yaml.load(text, _loader())
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
+        mark = getattr(error, "problem_mark", None)
+        message = _("The YAML of {file} cannot be read at line {line}.", file=name, line=mark.line + 1 if mark else 1)
+        raise Refusal("broken_yaml", message, _("Mend it.")) from error
+
+
+@cache
+def _loader() -> Any:
+    import yaml
+
+    class Loader(yaml.CBaseLoader):
         def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
             return super().construct_mapping(node, deep) | {LINE: node.start_mark.line + 1}
 
-    try:
-        return yaml.load(text, Loader)
-    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
-        raise Refusal("broken_yaml", f"The YAML of {name} cannot be read{where}.", "Mend it.") from error
+    return Loader
 
 
 def scan_yaml(name: str, text: str) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from ledger.manuscripts.latex import commands as known
 from ledger.manuscripts.latex.typesetter import Handler, Typesetter, place_of
 from ledger.manuscripts.paragraphs import all_paragraphs
 from registry_common.messages import message as _
+from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.tokens import Token, spelling
 
 PARENTHESISED = r"(?:\([^()]*\)\s*){1,2}"
@@ -68,4 +69,4 @@ class Citations:
     def _declare(self, token: Token) -> None:
         self.stream.take(r"\*")
         self.printer.handlers.setdefault(spelling(self.stream.argument()), self._cite)
-        self.printer.skip_arguments("ommmm" if token.text == r"\DeclareCiteCommand" else "omm", token)
+        Macro("ommmm" if token.text == r"\DeclareCiteCommand" else "omm", []).expand(token, self.stream)

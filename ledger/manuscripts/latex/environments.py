@@ -76,6 +76,8 @@ class Environments:
         name = full_name.rstrip("*")
         if signature := known.ENVIRONMENT_ARGUMENTS.get(name):
             self.printer.skip_arguments(signature, token)
+        elif name == "displaycquote":
+            self.stream.push([token._replace(text=r"\cite")])
         elif name == "refsection":
             self.files.name_section_bibliographies(token)
         elif name not in known.DISPLAYS and name not in known.INLINE:

@@ -1,10 +1,11 @@
 """Captions, labels and notes, and the tables that they belong to."""
 
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from ledger.manuscripts.latex.commands import commands
 from ledger.manuscripts.latex.typesetter import Handler, Scope, Typesetter, place_of
-from ledger.manuscripts.paragraphs import Paragraph, TableDraft
+from ledger.manuscripts.paragraphs import Block, Paragraph, TableDraft
 from registry_common.messages import message as _
 from retrieval.formats.tex.tokens import Token
 
@@ -40,7 +41,7 @@ class Floats:
     def begin(self, name: str, scope: Scope, opening: Token) -> None:
         """Makes the scope a holder. Whatever else closes it is done first."""
         self.holders.append(Holder())
-        earlier = scope.on_close
+        earlier, first_block = scope.on_close, len(self.draft.blocks)
 
         def close(token: Token) -> None:
             if earlier:
@@ -49,6 +50,8 @@ class Floats:
             has_table = any(isinstance(part, TableDraft) for part in holder.content)
             if name in TABLE_FLOATS and holder.has_picture and not has_table:
                 self._not_read(opening)
+            if name in TABLE_FLOATS and has_table:
+                holder.notes += _notes_under_table(self.draft.blocks[first_block:])
             self._hand_on(holder)
 
         scope.on_close = close
@@ -119,3 +122,12 @@ class Floats:
     def _not_read(self, token: Token) -> None:
         message = _("This table is a picture, or is made from a data file, so its numbers are not read.")
         self.draft.warn("table_not_read", message, _("Type it as a table to have it audited."), place_of(token))
+
+
+def _notes_under_table(blocks: list[Block]) -> list[Paragraph]:
+    """Any text that follows a table in its float, such as "† From Smith et al."."""
+    after = dropwhile(lambda block: isinstance(block, Paragraph), blocks)
+    notes = [block for block in after if isinstance(block, Paragraph) and block.kind == "prose"]
+    for note in notes:
+        note.kind = "footnote"
+    return notes

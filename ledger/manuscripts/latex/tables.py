@@ -7,7 +7,7 @@ from ledger.manuscripts.latex.commands import commands
 from ledger.manuscripts.latex.typesetter import Handler, Scope, Typesetter, place_of
 from ledger.manuscripts.paragraphs import TableDraft
 from ledger.manuscripts.table_builder import TableBuilder
-from retrieval.formats.tex.tokens import Token, spelling
+from retrieval.formats.tex.tokens import Token, caption_in_options, spelling
 
 SIGNATURES = {  # the arguments that come before the columns' specification
     **dict.fromkeys(["tabular", "longtable", "supertabular", "xtabular", "mpxtabular", "tabu", "longtabu"], "o"),
@@ -34,6 +34,7 @@ class OpenTable:
     def __init__(self, builder: TableBuilder, joiners: dict[int, str]) -> None:
         self.builder = builder
         self.joiners = joiners  # by column: the point or the ± that makes it and the next column one number
+        self.column = 0
         self.head_rows: int | None = None  # of a long table, once its first head has ended
         self.covered_columns = 0  # empty cells still to come, which the last one spans
 
@@ -56,10 +57,12 @@ class Tables:
         self.stream.take(r"(?:to|spread)\b\s*")
         if name.endswith("tabu") and self.stream.peek().kind == "command":
             self.stream.argument()
+        options = spelling(self.stream.optional() or []) if name.endswith("tblr") else ""
         self.printer.skip_arguments(SIGNATURES[name], token)
         joiners = _joiners(spelling(self.stream.argument())[:2000])
         if name.startswith(("Nice", "deluxe")):
             self.stream.optional()
+        self.stream.push(self.printer.tokenize(caption_in_options(options), place_of(token)))
         table = OpenTable(TableBuilder(self.printer.draft, place_of(token), has_covered_cells=True), joiners)
         self.open.append(table)
         was_in_math, self.printer.in_math = self.printer.in_math, False
@@ -76,9 +79,7 @@ class Tables:
 
     def _tab(self, table: OpenTable, token: Token) -> None:
         builder = table.builder
-        column = (
-            sum(cell.column_span for cell in builder.row.cells) + builder.cell.column_span - 1 if table.joiners else 0
-        )
+        column = table.column + builder.cell.column_span - 1
         if table.covered_columns:
             table.covered_columns -= 1
         elif column in table.joiners and builder.cell.column_span == 1 and self._is_between_digits():
@@ -87,14 +88,14 @@ class Tables:
             self.printer.write(table.joiners[column], token)
             builder.cell.column_span += 1
         else:
-            self.printer.in_math = False
+            self.printer.in_math, table.column = False, column + 1
             builder.end_cell(place_of(token))
 
     def _is_between_digits(self) -> bool:
         return self.printer.draft.paragraph.text[-1:].isdigit() and not self.stream.peek().is_mark("&")
 
     def _end_row(self, table: OpenTable, token: Token) -> None:
-        self.printer.in_math, table.covered_columns = False, 0
+        self.printer.in_math, table.covered_columns, table.column = False, 0, 0
         table.builder.end_cell(place_of(token))
         table.builder.end_row()
 

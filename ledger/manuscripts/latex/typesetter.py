@@ -191,8 +191,14 @@ class Typesetter(Printer):
 
     def main_argument(self) -> list[Token]:
         self.stream.take(r"\*")
-        self.stream.optional()
+        if short_form := self.stream.optional():
+            self.leave_out(short_form, short_form[0])
         return self.stream.argument()
 
     def skip_arguments(self, signature: str, token: Token) -> None:
-        Macro(signature, []).expand(token, self.stream)
+        self.leave_out(Macro(signature, []).expand(token, self.stream), token)
+
+    def leave_out(self, tokens: Sequence[Token], call: Token) -> None:
+        """They may be printed elsewhere, as in the table of contents, so what they cite is checked."""
+        if any(token.kind == "command" and known.cites(token.text) for token in tokens):
+            self.run_apart(tokens, call, prints=False)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.manuscripts.builder import Place
 from ledger.manuscripts.markdown.inline import InlineReader, keys_in
-from registry_common.errors import Refusal
+from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.csl import plain
 from retrieval.formats.yamls import csl_entries, load_yaml
 
@@ -59,8 +59,11 @@ class Settings:
             return Place(start.file, start.line + text.count("\n", 0, found.end() if found else 0))
 
         draft, path = self.draft, start.file
+        draft.budget.count_markup(path, text.count("\n") + text.count(",") + start.line // 100)
         try:
             loaded = load_yaml(path, "\n" * (start.line - 1) + text)
+        except TooLarge:
+            raise
         except Refusal as refusal:
             draft.report(refusal.code, refusal.message, refusal.hint, Place(path, 1))
             return

@@ -12,7 +12,7 @@ from ledger.manuscripts.paragraphs import Paragraph, TableDraft
 from ledger.manuscripts.table_builder import TableBuilder
 
 # A pipe parts cells unless it is escaped, or stands in code or in a formula.
-PIPE = re.compile(r"\\.|`[^`]{1,200}+`|\$(?![\s\d|])(?>[^$|]|(?<! )\|(?! )){1,200}+(?<!\s)\$|(?P<pipe>\|)")
+PIPE = re.compile(r"\\.|`[^`]{1,200}+`|\$(?![\s\d])(?>[^$|]|(?<! )\|(?! )){1,200}+(?<!\s)\$|(?P<pipe>\|)")
 TABLE_TAG = re.compile(
     r"<(?P<end>/?)(?P<name>table|thead|tbody|tfoot|tr|td|th|caption)\b(?P<attributes>[^<>]*+)>", re.I
 )

@@ -22,14 +22,16 @@ class Macro:
         used = {token.text for token in self.body if token.kind == "parameter"}
         return any(kind == "m" and f"#{index}" not in used for index, kind in enumerate(self.signature, 1))
 
-    def expand(self, call: Token, stream: Stream) -> None:
-        """Replaces the arguments at the head of the stream with the body, which takes the place of the call."""
+    def expand(self, call: Token, stream: Stream) -> list[Token]:
+        """Replaces the arguments at the head of the stream with the body, and returns those that it leaves out."""
         arguments = [_argument(kind, call, stream) for kind in self.signature]
         within = (*call.within, call.text)
         expansion: list[Token] = []
+        left_out = dict(enumerate(arguments))
         for token in self.body:
             if token.kind == "parameter" and len(token.text) == 2:
                 index = int(token.text[1]) - 1
+                left_out.pop(index, None)
                 given = arguments[index] if index < len(arguments) else []
                 expansion += self.defaults.get(index, []) if given is None else given
             else:
@@ -37,6 +39,7 @@ class Macro:
                 expansion.append(Token(token.kind, text, call.file, call.line, within))
         stream.steps_left -= len(within) + sum(len(token.text) for token in expansion) // 100
         stream.push(expansion)
+        return [token for argument in left_out.values() for token in argument or ()]
 
 
 def _argument(kind: str, call: Token, stream: Stream) -> list[Token] | None:

@@ -13,7 +13,9 @@ LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 LIGATURE = re.compile("|".join(LIGATURES))
 DIGITS = "0123456789+-"
 SCRIPTS = {"^": str.maketrans(DIGITS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), "_": str.maketrans(DIGITS, "₀₁₂₃₄₅₆₇₈₉₊₋")}
-UNMARKED_SCRIPT = re.compile(r"\\(?:pm|textpm|d?dagger|d?dag|ast|star|prime)\b|^[*†‡±(]")  # it reads well on the line
+UNMARKED_SCRIPT = re.compile(
+    r"\\(?:pm|textpm|d?dagger|d?dag|ast|star|prime)(?![a-z])|^[*†‡±(]"
+)  # it reads well on the line
 LENGTH = r"=?\s*-?[\d.]+\s*(?:pt|em|ex|cm|mm|in|bp|mu|fill?)?(?:\s*(?:plus|minus)\s*[\d.]+\s*[a-z]{2,4})*"
 DEFINERS = {
     "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd DeclareMathOperator DeclareSIUnit": (
@@ -99,7 +101,7 @@ class Printer:
         elif macro := standard_macro(name):
             if not macro.signature and not macro.body:
                 self.stream.skip_end_of_name(token)
-            macro.expand(token, self.stream)
+            self.leave_out(macro.expand(token, self.stream), token)
         elif self._is_condition(token):
             self._condition(token)
         elif (switch := re.fullmatch(r"\\(.+)(true|false)", name)) and rf"\if{switch[1]}" in self.switches:
@@ -110,6 +112,9 @@ class Printer:
             self.print(printed, token)
         else:
             self.unknown(token)
+
+    def leave_out(self, tokens: Sequence[Token], call: Token) -> None:
+        """Is given the arguments that one of LaTeX's own commands does not print in its place."""
 
     def unknown(self, token: Token) -> None:
         r"""With an argument it is taken for a style. Alone it is likely a name, as `\NP` is, and keeps its letters."""

@@ -23,6 +23,7 @@ TOKEN = re.compile(
     |(?P<mark>\$\$|(?s:.))""",
     re.VERBOSE,
 )
+CAPTION_OPTION = re.compile(r"\b(caption|label) ?= ?((?>[^,{}]|\{(?>[^{}]|\{[^{}]*+\})*+\})++)")
 STEPS_ALLOWED = 100_000
 STEPS_FOR_EACH_TOKEN = 30
 MAX_STEPS = 5_000_000
@@ -54,13 +55,19 @@ def tokenize(source: str, file: str = "", line: int = 1) -> list[Token]:
         elif kind == "block" and found["environment"] == "comment":
             tokens.append(Token("commented", found["content"], file, line))
         elif kind == "block":
-            tokens.append(Token("par", "\n", file, line))
+            options = found["content"].partition("]")[0] if found["content"].startswith("[") else ""
+            tokens += [Token("par", "\n", file, line), *tokenize(caption_in_options(options), file, line)]
         elif kind == "space" and tokens and tokens[-1].kind == "command" and tokens[-1].text[-1].isalpha():
             tokens.append(Token(kind, "", file, line))  # it may do no more than end the command's name
         elif kind != "comment":
             tokens.append(Token(kind, text, file, line))
         line += text.count("\n")
     return tokens
+
+
+def caption_in_options(options: str) -> str:
+    """The commands that stand for `caption={…}, label=…`."""
+    return "".join(rf"\{found[1]}{{{found[2]}}}" for found in CAPTION_OPTION.finditer(options[:2000]))
 
 
 def spelling(tokens: Iterable[Token]) -> str:

@@ -1,12 +1,8 @@
 import pytest
 
-from tests.fixtures.reading import BIB, document, keys, problems, read, sentences
+from tests.fixtures.reading import BIB, document, keys, latex, problems, read, sentences
 
 ITEM = r"\bibitem{z} A. Example. Tidal pruning. J. Ex., 2020."
-
-
-def latex(body, preamble="", files=()):
-    return read({"paper.tex": document(body, preamble), "refs.bib": BIB, **dict(files)}, "paper.tex")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +34,17 @@ def latex(body, preamble="", files=()):
         (r"\begin{code}\cite{x}\end{code} \cite{a}", r"\lstnewenvironment{code}{}{}", "a"),
         (r"\bstctlcite{settings} \citestyle{plain} \cite{a}", "", "a"),
         (r"\caption[s]{\cite{a}} \footnote{\cite{b}} \begin{tikzpicture}\node{\cite{c}};\end{tikzpicture}", "", "abc"),
+        (r"\deleted{\cite{x}} \cite{a}", "", "a"),
+        (r"\deleted{\cite{a}} \keywords{\cite{b}}", r"\def\deleted#1{#1}\def\keywords#1{#1}", "ab"),
+        (r"\maketitle", r"\author{A\thanks{After \cite{a}.}}\date{\cite{b}}", "ab"),
+        (r"\ifdefined\short\end{document}\fi \cite{a}", "", "a"),
+        (r"\X{\cite{a}}", r"\ifdefined\pdfoutput\def\X#1{#1}\else\def\X#1{}\fi", "a"),
+        (r"{\def\X#1{}\X{\cite{x}}}\begin{center}\def\X#1{}\end{center}\X{\cite{a}}", r"\def\X#1{#1}", "a"),
+        (r"{\gdef\X#1{}}\X{\cite{x}} \cite{a}", r"\def\X#1{#1}", "a"),
+        (r"\begin{comment}\cite{a}\end{comment}", r"\includecomment{comment}", "a"),
+        (r"\IfFileExists{article.cls}{\cite{a}}{\cite{b}}", "", "ab"),
+        (r"\section[\cite{a}]{S} \[ x \tag{\cite{b}} \]", "", "ab"),
+        (r"\begin{lstlisting}[caption={From \cite{a}}]\cite{x}\end{lstlisting}", "", "a"),
         (rf"\cite{{z}} \begin{{thebibliography}}{{9}}{ITEM}\end{{thebibliography}}", "", "z"),
         (rf"\cite{{z}} \begin{{references}}{ITEM}\end{{references}}", "", "z"),
     ],
@@ -58,6 +65,8 @@ def test_what_tex_would_cite_is_cited_and_nothing_else(body, preamble, cited):
         (r"\import{parts/}{one}", "", {"parts/one.tex": r"\input{two}", "parts/two.tex": r"\cite{a}"}),
         (r"\subfile{one}", "", {"one.tex": r"\documentclass[paper]{subfiles}\begin{document}\cite{a}\end{document}"}),
         (r"\IfFileExists{x}{\input{x}}{\cite{a}} \input{glyphtounicode}", "", {}),
+        (r"\input{one}", "", {"one.tex": "\\ifdefined\\read\\endinput\\fi\n\\cite{a}"}),
+        (r"\src{a}", r"\usepackage{my}", {"my.sty": r"\def\my@c#1{\cite{#1}}\def\src#1{\my@c{#1}}"}),
         (r"\q{a}", r"\usepackage{my}", {"my.sty": r"\RequirePackage{more}", "more.sty": r"\def\q#1{\cite{#1}}"}),
     ],
 )
@@ -72,6 +81,7 @@ def test_includes_are_followed(body, preamble, files):
         (r"\cite{a}\addbibresource[label=x]{bib/refs.bib}", {"bib/refs.bib": BIB}),
         (r"\cite{a}\bibliography{IEEEabrv, strings,refs}", {"strings.bib": "", "refs.bib": BIB}),
         (r"\newcites{S}{More}\citeS{a}\bibliographyS{more}", {"more.bib": BIB, "other.bib": "@broken{a"}),
+        (r"\begin{refsection}[si.bib]\cite{a}\end{refsection}", {"si.bib": BIB, "other.bib": "@broken{a"}),
         (r"\cite{a}\putbib[bib/refs]", {"bib/refs.bib": BIB}),
         (r"\cite{a}\bibliography{gone}", {"paper.bbl": ITEM.replace("{z}", "{a}")}),
         (r"\cite{a}", {"beside.bib": BIB}),
@@ -135,3 +145,18 @@ It works, as Fig.~\ref{f} shows.\cite{a} They say ``Prune. Then rest''~\cite{b}.
 def test_the_code_of_an_rnw_file_is_not_text():
     reading = read({"paper.Rnw": document("<<a>>=\nx <- '\\cite{x}'\n@\nSo \\cite{a}."), "refs.bib": BIB})
     assert (sentences(reading), reading.sentences[0].line) == ([("So.", "a")], 6)
+
+
+@pytest.mark.parametrize(
+    ("printed", "codes"),
+    [
+        ("A. Example. Tidal pruning of sparse decoders. J. Ex., 2020.", []),
+        (r"A. Example, \href{https://doi.org/10.1/long/name/here}{J. Ex. 3, 14} (2020).", []),
+        ("Z. Nobody. Quantum lasagne decoders forever. ACL, 2021.", ["stale_bbl"]),
+        ("A. Example. Quantum lasagne solves parsing forever. ACL, 2020.", ["stale_bbl"]),
+    ],
+)
+def test_a_bbl_that_prints_another_work_than_the_database_holds_is_an_error(printed, codes):
+    entry = "@article{a, author = {Ada Example}, title = {Tidal pruning of sparse decoders}, year = 2020}"
+    reading = latex(r"\cite{a}", files={"refs.bib": entry, "paper.bbl": rf"\bibitem{{a}} {printed}"})
+    assert [problem.code for problem in reading.problems] == codes

@@ -40,6 +40,7 @@ def entries(count):
     return "@misc{a,title={T}}\n" + "".join(f"@misc{{k{n},title={{T}}}}\n" for n in range(count - 1))
 
 
+@pytest.mark.outside
 def test_a_bibliography_may_hold_200_000_entries(outcome):
     assert outcome("paper.tex", PAPER | {"refs.bib": entries(200_000)}) == "1 read"
     refused = outcome("paper.tex", {"refs.bib": entries(200_001)})
@@ -99,3 +100,31 @@ def test_an_archive_that_inflates_past_300_mb_is_refused(outcome, inflating):
 def test_a_member_is_not_inflated_past_what_can_be_read(outcome, inflating, declared, code):
     understated = inflating.replace((301 * 10**6).to_bytes(4, "little"), declared.to_bytes(4, "little"))
     assert outcome("paper.zip", {"paper.zip": understated}).startswith(code)
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "paper.md", "paper.typ"])
+def test_a_small_zip_of_30_mb_of_text_is_refused(outcome, name):
+    refused = outcome("paper.zip", {"paper.zip": zipped({name: "Words here. " * 2_500_000})})
+    assert refused == f"manuscript_too_long {name} takes the manuscript past the limit of 4,000,000 characters."
+
+
+def in_word(body):
+    return zipped({"word/document.xml": f'<w:document xmlns:w="w">{body}</w:document>'})
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "limit"),
+    [
+        ("paper.docx", lambda: in_word(f"<w:t>{'a' * 4_000_001}</w:t>"), "4,000,000 characters"),
+        ("paper.docx", lambda: in_word("<w:p/>" * 1_000_001), "1,000,000 pieces of markup"),
+        ("paper.docx", lambda: in_word(" " * 60_000_001), "60 MB"),
+        ("paper.tex", lambda: "~a" * 1_000_001, "1,000,000 pieces of markup"),
+        ("paper.tex", lambda: "1 " * 200_001, "200,000 sentences, cells"),
+        ("paper.md", lambda: "<table>" + "<tr><td colspan=200>a" * 4100, "200,000 sentences, cells"),
+        ("paper.md", lambda: "> " * 31 + "a", "30 deep"),
+        ("list.txt", lambda: "a" * 2_000_001, "2,000,000 characters"),
+        ("refs.yml", lambda: "[" * 60 + "]" * 60, "50 levels"),
+    ],
+)
+def test_each_limit_on_a_manuscript_is_named(outcome, name, make, limit):
+    assert limit in outcome(name, {name: make()})

@@ -1,12 +1,9 @@
+import json
+
 import pytest
 
-from tests.fixtures.reading import BIB, keys, problems, read, sentences
+from tests.fixtures.reading import BIB, keys, markdown, problems, read, sentences
 from tests.fixtures.styles import STYLES
-
-
-def markdown(body, settings="", files=()):
-    text = f"---\nbibliography: refs.bib\n{settings}\n---\n\n{body}\n"
-    return read({"paper.qmd": text, "refs.bib": BIB, **dict(files)}, "paper.qmd")
 
 
 @pytest.mark.parametrize(
@@ -18,6 +15,10 @@ def markdown(body, settings="", files=()):
         ("@fig-x, @tbl:y and \\@ref(fig:z) [@a].", "a"),
         ("![From @a](x.png){#fig-x}\n\n```{r}\n#| fig-cap: 'From @b'\n```\n\n| @c | 1 |\n\n^[See @d.]", "abcd"),
         ("(@good) An example [@a].\n\nAs (@good) shows.", "a"),
+        ("{cite:p}`a,b` and {cite:t}`{see}c{p. 3}`\n\n:::{note}\nSo {cite}`d`.\n:::", "abcd"),
+        ("```{r}\n#| fig-subcap:\n#|   - Ours\n#|   - After [@a]\ntext('[@b]'); find('//a[@x]')\n```", "ab"),
+        ("a. item\n\n    goes on [@a]\n\n| x |\n|---|\n| 1 | [@b] |", "ab"),
+        ("$$\nx\n- y\n$$\n\n<div>\n[@a]\n</div>\n\n<!-- never closed [@b]", "ab"),
         ("- item\n\n    goes on [@a]", "a"),
         ("So @a.\n\n# References\n\n\\newpage\n\nIn 2020 we did more.", "a"),
     ],
@@ -33,10 +34,51 @@ def test_settings_includes_and_children_bring_in_citations():
     assert (sorted(keys(reading)), problems(reading)) == (list("abcd"), [("undefined_key", "two.Rmd", 3)])
 
 
-def test_a_quarto_book_is_read_with_its_chapters():
-    project = "bibliography: refs.bib\nbook:\n  chapters: [index.qmd, {part: P, chapters: [one.qmd]}]"
-    reading = read({"_quarto.yml": project, "index.qmd": "[@a]", "one.qmd": "[@b]", "refs.bib": BIB}, "index.qmd")
-    assert keys(reading) == "ab"
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "_quarto.yml": "bibliography: refs.bib\nbook:\n  chapters: [index.qmd, {part: b.qmd, chapters: [c.qmd]}]",
+            "index.qmd": "[@a]",
+            "b.qmd": "[@b]",
+            "c.qmd": "[@c]",
+        },
+        {"index.Rmd": "---\nsite: bookdown::bookdown_site\n---\n[@a]", "1.Rmd": "[@b]", "2.Rmd": "[@c]"},
+        {"_bookdown.yml": "rmd_files: [index.Rmd, ch/b.Rmd]", "index.Rmd": "[@a]", "ch/b.Rmd": "[@b; @c]"},
+        {
+            "myst.yml": "project:\n  bibliography: [refs.bib]\n  toc: [{file: index.md}, {children: [{file: b.md}]}]",
+            "index.md": "{cite}`a`",
+            "b.md": "[@b; @c]",
+        },
+        {"_quarto.yml": "project: {}", "posts/one/paper.qmd": "---\nbibliography: /refs.bib\n---\n[@a; @b; @c]"},
+    ],
+    ids=["Quarto", "bookdown", "bookdown with a list", "MyST", "a path from the root"],
+)
+def test_a_project_is_read_whole_from_its_folder(files):
+    reading = read({**files, "refs.bib": BIB})
+    assert (keys(reading), problems(reading)) == ("abc", [])
+
+
+def test_a_notebook_is_read_at_the_lines_of_its_file_and_says_that_its_output_is_not():
+    cells = [
+        {"cell_type": "code", "outputs": [{"text": "1"}], "source": ["@x\n", "def f(): ..."]},
+        {"cell_type": "markdown", "source": ["First.\n", "So [@a]."]},
+    ]
+    text = json.dumps({"cells": cells}, indent=1)
+    reading = read({"paper.ipynb": text, "refs.bib": BIB})
+    assert (sentences(reading), reading.problems[0].code) == ([("First.",), ("So.", "a")], "code_not_run")
+    assert "So [@a]." in text.split("\n")[reading.sentences[1].line - 1]
+
+
+def test_the_numbers_in_inline_code_are_not_the_manuscripts():
+    reading = markdown("It is `r round(x, 2)` of 7.5 [@a].")
+    assert [number.text for number in reading.sentences[0].numbers] == ["7.5"]
+    assert problems(reading) == [("code_not_run", "paper.qmd", 6)]
+
+
+def test_a_key_that_is_an_identifier_needs_no_entry():
+    reading = read({"paper.md": "So [@doi:10.1234/x.1; @arxiv:2101.00001]."})
+    assert [(found.doi, found.arxiv) for found in reading.references] == [("10.1234/x.1", ""), ("", "2101.00001")]
 
 
 def test_sentences_are_without_their_markup():

@@ -17,7 +17,21 @@ COMMON = [*"{}[]()\\%$#@\"'`*_-,.:;=<>|~^& \n\0é张²", "\n\n", "a", "2020", "1
 TEX = r"""\cite \cites \citep \cite{a} \nocite \input \input{paper.tex} \import \begin \end {abstract} {document}
 {tabular} {thebibliography} {filecontents} {verbatim} \bibitem \bib \def \x \newcommand \newenvironment
 \iffalse \ifx \else \fi \newif \ifthenelse \excludecomment \newcites \section \footnote \caption \title \verb \href \SI
-\bibliography \usepackage \item \\ #1 \" \todo \harvarditem \let \NewDocumentCommand"""
+\bibliography \usepackage \item \\ #1 \" \todo \harvarditem \let \NewDocumentCommand \begin{tabular}{r@{.}l}
+\end{tabular} \begin{longtable}{l} \endhead \endlastfoot \multirow{-2}{*} \multirow{3}{*} \multicolumn{2}{c} \hline
+\cmidrule \SetCell[c=2,r=2]{} \begin{table} \end{table} \begin{quote} \end{quote}
+\begin{tablenotes} \label \ref \citet
+\[ \]
+\begingroup \endgroup \author \thanks \begin{abstract} \begin{tikzpicture} \Sexpr \endinput"""
+MARKDOWN = r"""<table>,<tr>,<td>,<td rowspan=2>,<caption>,</caption>,</table>,<blockquote>,</blockquote>,|-|-|
+,+--+--+
+,-- --
+,$$,^[,[^1]: ,:::,:::{table}
+,```{list-table}
+,```{r},* - ,{#tbl-a},{cite}`a`,\begin{tabular}{l},> ,1. ,: """
+TYPST = """#table( columns: table.cell( rowspan: colspan: table.header( #figure( caption: #quote(
+attribution: #footnote[
+#f( #f f(x) .. #show: #if else #link( #heading( #import"""
 TYPED = [
     *STYLES.values(),
     "References",
@@ -34,8 +48,32 @@ TYPED = [
 PIECES = {
     "paper.tex": TEX.split(),
     "paper.bbl": [*TEX.split(), r"\entry{a}{book}", r"\field{title}", r"\name{author}", "hash=", "family="],
-    "paper.md": [*TYPED, "---\n", "bibliography: ", "references:", "[@a]", "# ", "```", "<!--", "[^1]", "{{< include "],
-    "paper.typ": ["#let ", "#include ", '"paper.typ"', "#cite(", "<a>", "@a", "#bibliography(", "/*", "*/", "title: "],
+    "paper.md": [
+        *TYPED,
+        *MARKDOWN.split(","),
+        "---\n",
+        "bibliography: ",
+        "references:",
+        "[@a]",
+        "# ",
+        "```",
+        "<!--",
+        "[^1]",
+        "{{< include ",
+    ],
+    "paper.typ": [
+        *TYPST.split(),
+        "#let ",
+        "#include ",
+        '"paper.typ"',
+        "#cite(",
+        "<a>",
+        "@a",
+        "#bibliography(",
+        "/*",
+        "*/",
+        "title: ",
+    ],
     "other.bib": [
         "@article{",
         "@string{",
@@ -75,6 +113,10 @@ def assert_read_or_refused(name, data):
         found = [reference.key for reference in reading.references]
         assert len(found) == len(set(found))
         assert all(item.file in (name, "refs.bib") for item in (*reading.references, *reading.sentences))
+        cells = [cell for table in reading.tables for row in table.rows for cell in row]
+        for part in (*reading.sentences, *cells):
+            assert all(part.text[number.start : number.end] == number.text for number in part.numbers)
+            assert all(part.text[: mark.position].endswith(mark.authors) for mark in part.citations)
 
 
 @pytest.mark.parametrize("name", PIECES)
@@ -97,6 +139,28 @@ def test_a_damaged_word_document_or_zip_is_read_or_refused(data):
     assert_read_or_refused("paper.docx", zipped({"word/document.xml": damaged(xml)}))
     with suppress(Refusal):
         read({"paper.zip": damaged(zipped({"paper.tex": document(r"\cite{a}"), "refs.bib": BIB}))})
+
+
+ELEMENTS = ["p", "r", "tbl", "tr", "tc", "sdt", "txbxContent", "oMathPara", "sup", "fldSimple"]
+LEAVES = [run("1.5 So. "), *FIELDS.values(), '<w:footnoteReference w:id="1"/>', "<w:tcPr><w:vMerge/></w:tcPr>"]
+LEAVES += [f'<w:fldChar w:fldCharType="{kind}"/>' for kind in ("begin", "separate", "end")]
+
+
+def elements(children):
+    return st.builds(
+        "<w:{0}>{1}</w:{0}>".format, st.sampled_from(ELEMENTS), st.lists(children, max_size=4).map("".join)
+    )
+
+
+@settings(max_examples=EXAMPLES)
+@given(st.lists(st.recursive(st.sampled_from(LEAVES), elements, max_leaves=15), min_size=2, max_size=2))
+def test_words_elements_are_read_however_they_nest(parts):
+    body, note = parts
+    files = {
+        "word/document.xml": f"<w:document {NAMESPACE}>{body}</w:document>",
+        "word/footnotes.xml": f'<w:footnotes {NAMESPACE}><w:footnote w:id="1">{note}</w:footnote></w:footnotes>',
+    }
+    assert_read_or_refused("paper.docx", zipped(files))
 
 
 CITING = [r"\cite{%s}", "\\citep[see][]\n{%s}", r"\footnote{\autocite{%s}}", r"\iftrue\cite{%s}\fi ", r"{\em\cite{%s}}"]

@@ -1,10 +1,6 @@
 import pytest
 
-from tests.fixtures.reading import BIB, keys, problems, read, sentences
-
-
-def typst(body, files=()):
-    return read({"paper.typ": f'{body}\n#bibliography("refs.bib")', "refs.bib": BIB, **dict(files)}, "paper.typ")
+from tests.fixtures.reading import BIB, keys, problems, sentences, typst
 
 
 @pytest.mark.parametrize(
@@ -13,6 +9,7 @@ def typst(body, files=()):
         ('@a @b[p. 3]. #cite(<c>, form: "prose") #cite(label("d"))', "abcd"),
         ('ada\\@example.org `@x` // @x\n/* /* @x */ @x */ #link("mailto:a@x")[us] @a', "a"),
         ('@later and @eq:1 #figure(image("a.png"), caption: [From @a]) <later> $ x $ <eq:1>', "a"),
+        ("#let t(body) = { body; [@b] }\n#show: t\n@a #subfigure(<left>, caption: [From @c]) @left", "bac"),
         ('#import "@preview/ieee:0.1.0": ieee\n#show: ieee.with(email: "a@x", abstract: [After @a.])', "a"),
     ],
 )
@@ -31,3 +28,9 @@ def test_includes_and_values_are_put_in_place():
 def test_the_authors_own_function_is_followed_and_a_key_given_to_any_other_is_pointed_out():
     reading = typst("#let by(key) = cite(key)\n#by(<a>) and #odd(<c>) @b")
     assert (keys(reading), problems(reading)) == ("ab", [("possible_citation", "paper.typ", 2)])
+
+
+def test_a_second_bibliography_is_told_by_its_prefix():
+    body = '#show: alexandria(prefix: "s:")\n@a and @s:e\n#bibliographyx("si.bib")'
+    reading = typst(body, {"si.bib": BIB.replace("{a,", "{e,").partition("\n")[0]})
+    assert (keys(reading), problems(reading)) == ("ae", [])

@@ -1,6 +1,6 @@
 import base64
 import json
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 import pytest
 
@@ -40,10 +40,10 @@ def encoded(text):
     return base64.b64encode(text.encode()).decode()
 
 
-def word(*paragraphs, **parts):
+def word(*paragraphs, others=(), **parts):
     files = {"word/document.xml": f"<w:document {NAMESPACE}><w:body>{''.join(paragraphs)}</w:body></w:document>"}
     files |= {f"word/{name}.xml": f"<w:{name} {NAMESPACE}>{xml}</w:{name}>" for name, xml in parts.items()}
-    return read({"paper.docx": zipped(files)})
+    return read({"paper.docx": zipped(files | dict(others))})
 
 
 ZOTERO = field(f" ADDIN ZOTERO_ITEM CSL_CITATION {CITATION}", "(Example, 2021)")
@@ -93,3 +93,59 @@ def test_a_typed_list_that_word_numbers_is_tied_to_raised_citations():
 def test_what_is_no_word_document_is_refused_by_name(data):
     with pytest.raises(Refusal, match=r"paper\.docx"):
         read({"paper.docx": data})
+
+
+STORED = f"ZOTERO_ITEM CSL_CITATION {escape(CITATION)}"
+SOURCE = (
+    f"<Sources><Source><Tag>Exa21</Tag><Title>{TITLE}</Title><Year>2021</Year><Author><Author><NameList><Person>"
+    "<Last>Example</Last></Person></NameList></Author></Author></Source></Sources>"
+)
+MENDELEY = quoteattr(json.dumps([json.loads(CITATION) | {"citationID": "MENDELEY_CITATION_1"}]))
+
+
+@pytest.mark.parametrize(
+    ("cited", "others"),
+    [
+        (
+            f'<w:bookmarkStart w:id="0" w:name="ZOTERO_BREF_x"/>{run("(Example)")}<w:bookmarkEnd w:id="0"/>',
+            {
+                "docProps/custom.xml": f'<p><property name="ZOTERO_BREF_x_2">{STORED[40:]}</property>'
+                f'<property name="ZOTERO_BREF_x_1">{STORED[:40]}</property></p>'
+            },
+        ),
+        (
+            f'<w:sdt><w:sdtPr><w:tag w:val="MENDELEY_CITATION_1"/></w:sdtPr>{run("[1]")}</w:sdt>',
+            {"word/webextensions/webextension1.xml": f'<p><property name="MENDELEY_CITATIONS" value={MENDELEY}/></p>'},
+        ),
+        (field(r" CITATION Exa21 \l 1033 ", "[1]"), {"customXml/item1.xml": SOURCE}),
+    ],
+    ids=["Zotero's bookmarks", "Mendeley Cite's settings", "Word's own sources"],
+)
+def test_records_that_are_kept_outside_the_field_are_found(cited, others):
+    reading = word(paragraph(run("It works "), cited, run(".")), others=others)
+    assert (sentences(reading), problems(reading)) == ([("It works.", "example2021")], [])
+
+
+@pytest.mark.parametrize(
+    ("instruction", "code"),
+    [(" ADDIN ZOTERO_TEMP ", "unresolved_citation"), (" ADDIN RW.CITE{{1}}", "possible_citation")],
+)
+def test_a_field_whose_work_cannot_be_known_is_never_passed_over(instruction, code):
+    assert problems(word(paragraph(ZOTERO), paragraph(field(instruction, "[2]")))) == [(code, "paper.docx", 2)]
+
+
+def cell(text, properties="", style=""):
+    return f"<w:tc><w:tcPr>{properties}</w:tcPr>{paragraph(run(text, style))}</w:tc>"
+
+
+def table(*rows):
+    return "<w:tbl>" + "".join(f"<w:tr>{''.join(row)}</w:tr>" for row in rows) + "</w:tbl>"
+
+
+def test_a_list_in_a_table_and_references_in_endnotes_are_entries():
+    listed = table([cell("[1]"), cell(STYLES["Nature"])])
+    reading = word(paragraph(run("It works [1].")), paragraph(run("References")), listed)
+    assert (sentences(reading), reading.tables) == ([("It works.", "1")], ())
+    body = paragraph(run("It works."), '<w:r><w:endnoteReference w:id="1"/></w:r>')
+    reading = word(body, endnotes=f'<w:endnote w:id="1">{paragraph(run(STYLES["Vancouver"]))}</w:endnote>')
+    assert sentences(reading) == [("It works.", "example2021")]
