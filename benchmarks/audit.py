@@ -12,7 +12,6 @@ import os
 import random
 import sys
 import tempfile
-import threading
 import time
 from itertools import count
 from pathlib import Path
@@ -20,11 +19,9 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.load import processor_seconds
+from benchmarks.surroundings import folder_and_sources, processor_seconds
 from tests.fixtures.instances import Instance
 from tests.fixtures.manuscripts import manuscript_files
-from tests.fixtures.sources import SPEED, Sources
-from tests.standin.server import Server, StandIn
 
 METHODS = ("pruning", "distillation", "quantisation", "caching", "routing", "sampling", "averaging", "masking")
 SUBJECTS = ("decoders", "encoders", "graphs", "proteins", "speech", "images", "tables", "programs", "maps", "tides")
@@ -147,8 +144,5 @@ def main(folder, sources, sizes):
 
 
 if __name__ == "__main__":
-    standin = StandIn(SPEED)
-    with tempfile.TemporaryDirectory() as scratch, Server(standin) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        stand_ins = Sources(standin, f"http://127.0.0.1:{server.server_port}")
-        main(Path(scratch), stand_ins, list(map(int, sys.argv[1:])) or [1, 10])
+    with folder_and_sources() as (folder, sources):
+        main(folder, sources, list(map(int, sys.argv[1:])) or [1, 10])

@@ -10,20 +10,14 @@ import asyncio
 import json
 import os
 import statistics
-import tempfile
-import threading
 import time
 from collections import Counter
 from itertools import count
-from pathlib import Path
 from urllib.parse import urlsplit
 
-import psutil
-
+from benchmarks.surroundings import folder_and_sources, processor_seconds
 from tests.fixtures.instances import Instance
 from tests.fixtures.ledger import WORK
-from tests.fixtures.sources import SPEED, Sources
-from tests.standin.server import Server, StandIn
 
 CLIENTS, WAITERS, PROJECTS = 50, 200, 5
 SECONDS, PROCESSES = float(os.environ.get("LOAD_SECONDS", 10)), os.environ.get("LOAD_PROCESSES", "2")
@@ -52,11 +46,6 @@ class Client:
     def over_mcp(self, tool, **arguments):
         params = {"name": tool, "arguments": arguments}
         return self.send("/mcp", {"jsonrpc": "2.0", "id": next(numbers), "method": "tools/call", "params": params})
-
-
-def processor_seconds(product):
-    parents = [psutil.Process(process.pid) for process in product.processes]
-    return sum(sum(each.cpu_times()[:2]) for parent in parents for each in (parent, *parent.children(recursive=True)))
 
 
 async def throughput(label, product, clients, act):
@@ -137,8 +126,5 @@ def main(folder, sources):
 
 
 if __name__ == "__main__":
-    standin = StandIn(SPEED)
-    with tempfile.TemporaryDirectory() as scratch, Server(standin) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        main(Path(scratch), Sources(standin, f"http://127.0.0.1:{server.server_port}"))
-        standin.stopped.set()
+    with folder_and_sources() as (folder, sources):
+        main(folder, sources)

@@ -11,7 +11,6 @@ import json
 import os
 import statistics
 import sys
-import tempfile
 import threading
 import time
 from http.client import HTTPConnection
@@ -20,13 +19,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.admin import fill, fill_project
+from benchmarks.surroundings import folder_and_sources
 from registry.cli.startup import start_django
 from tests.fixtures.instances import Instance
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import files_argument
 from tests.fixtures.pdfs import make_pdf
-from tests.fixtures.sources import SPEED, Sources
-from tests.standin.server import Server, StandIn
 
 REPEATS = 20
 ARXIV = "2103.00017"
@@ -155,7 +153,5 @@ def main(folder, sources):
 
 
 if __name__ == "__main__":
-    standin = StandIn(SPEED)
-    with tempfile.TemporaryDirectory() as scratch, Server(standin) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch), Sources(standin, f"http://127.0.0.1:{server.server_port}"))
+    with folder_and_sources() as (folder, sources):
+        main(Path(sys.argv[1]) if sys.argv[1:] else folder, sources)
