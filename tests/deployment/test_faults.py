@@ -62,10 +62,13 @@ class Trial:
     def fill(self, server):
         """Keeps the disk full until a write has been refused."""
         refused = self.caller.statuses[503]
+        # A database has some room of its own, which only a large write is sure to use up.
+        files = [*files_argument(), {"path": "notes.txt", "text": self.random.randbytes(2**20).hex()}]
         with server.disk_full() as top_up:
             for _ in range(40):
                 self.start_a_write()
-                time.sleep(0.5)
+                self.pool.submit(self.caller.call, "manuscript_audit", files=files, only="numbers")
+                time.sleep(1)
                 top_up()
                 if self.caller.statuses[503] > refused:
                     return
@@ -74,6 +77,7 @@ class Trial:
     def check(self):
         acknowledged = Counter(item for write in self.writes for item in write.result().items())
         client = {"REGISTRY_URL": self.url, "REGISTRY_TOKEN": self.token}
+        self.pool.shutdown()
         assert self.instance.run("export", env=client).returncode == self.instance.run("verify").returncode == 0
         events = list(map(json.loads, (self.instance.folder / ".research/events.jsonl").read_text().splitlines()))
         versions = Counter(event["data"]["name"] for event in events if event["kind"] == "manuscript.recorded")
