@@ -12,6 +12,11 @@ from ledger.text.figures import Number, is_printed_as, numbers_in, parse_number
 from registry_common.messages import message as _
 
 MOST_METRICS_LISTED = 20
+UNFINISHED = {
+    "cancelled": _("A cancelled run supports nothing."),
+    "lost": _("A lost run supports nothing."),
+    "dry": _("A dry run supports nothing."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +33,7 @@ def run_gap(run: RunEvidence, metric: str) -> Gap | None:
     if run.status == "running":
         return Gap("run_unfinished", _("The run has not finished."), _("Wait: the claim is checked when it reports."))
     if run.status != "finished":
-        return Gap(f"run_{run.status}", _("A run that is {status} supports nothing.", status=run.status), again)
+        return Gap(f"run_{run.status}", UNFINISHED[run.status], again)
     if run.exit_code != 0:
         message = _("The run failed with exit code {code}, so it supports nothing.", code=run.exit_code)
         return Gap("run_failed", message, again)

@@ -13,7 +13,7 @@ from tests.retrieval.verify.works import CONFERENCE
 LAB = {"REGISTRY_PROJECT": "lab"}
 
 
-@pytest.fixture(params=["format-1.zip"])
+@pytest.fixture(params=["format-1.zip", "format-2.zip"])
 def stored(request, tmp_path):
     with zipfile.ZipFile(Path(__file__).with_name(request.param)) as archive:
         archive.extractall(tmp_path / "stored")
@@ -34,6 +34,8 @@ def holds_all_of(stored, instance):
     gate = instance.call("gate_check", env=LAB)
     assert (gate["status"], len(gate["waived"]), len(gate["retired"])) == ("passed", 1, 1)
     assert instance.sql("SELECT count(*) FROM ledger_signature") == [(1,)]
+    # A signature of format 1 was given before there was an audit, so it covers no gate that has one.
+    assert bool(gate["signed_by"]) == (then["stage"] == "submitted")
     [(paper,)] = instance.sql("SELECT id FROM ledger_paper")
     assert "harbours" in str(instance.call("paper_passages", env=LAB, paper_id=f"P{paper}", locator="p. 2"))
     from_the_dump = instance.call("ref_verify", title=CONFERENCE["title"], venue="ICLR")
