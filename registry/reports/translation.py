@@ -89,7 +89,7 @@ def message_templates(entries: Iterable[tuple[object, str]]) -> list[MessageTemp
         if not isinstance(english, str) or not english or "%(" in english:
             continue  # the header, or one of Django's own kind
         template = MessageTemplate.parse(english, translation)
-        is_heading = not template.fields and english[0].isupper() and english[-1] not in ".!?”"
+        is_heading = english.isalpha() and english[0].isupper()  # such as "Method", which a table may have too
         is_vague = template.fields and sum(map(str.isalpha, "".join(template.literals))) < FEWEST_LETTERS
         if not is_heading and not is_vague:
             templates.append(template)
