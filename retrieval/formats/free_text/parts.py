@@ -39,14 +39,17 @@ QUOTED_TITLE = re.compile(
 JOURNAL_WORD = r"(?:[A-Z][\w&’-]{0,7}\.|[A-Z][\w&’-]*+)"
 JOURNAL = rf"{JOURNAL_WORD}(?: (?:{JOURNAL_WORD}|&|a|and|for|in|of|on|the)){{0,8}}"
 TITLE_END = re.compile(
-    rf", (?=pp?\. ?\d|{JOURNAL},? (?!{YEAR})\d+(?:, |: ?| ?\()\w?\d)"  # before pages, or a journal and its volume
+    r", (?=pp?\. ?\d)"
     rf"| (?=\(\w+\.? ed(?:n|ition|\.)|{IN_BRACKETS})"  # before an edition or an imprint
     # A stop that a plain word in lower case follows is an abbreviation's, as in "E. coli" and "Candida spp. in milk".
     r"|(?<!\bvs)(?<!\bVol)(?<!\bSt)(?<!\.[a-zA-Z])\."
     r"(?:,? (?!(?!in [A-Z\d]|npj|pp?\.|doi|vol|url)[a-z]+[ .,])|$|(?=[A-Z][a-z]{2}))"
     r"|(?<=[?!]) (?=[A-Z\d]|in |arXiv)|(?<=\.[”’]) |, (?=[Ii]n:? [‘A-Z\d])"
 )
-COMMA_AFTER_TITLE = re.compile(r", (?=[A-Z\d]|in\b|arXiv|vol\b)")
+COMMA_AFTER_TITLE = {  # by the mark that ends the byline
+    ",": re.compile(r", (?=[A-Z\d]|in\b|arXiv|vol\b)"),
+    ":": re.compile(rf", (?={JOURNAL}, \d+, \w?\d)"),
+}
 WITHIN_NAMES = {"and", "et", "of", "for", "on", "the", "others", "collaboration", "team", "contributors", "developers"}
 REPEATED_NAME = re.compile(r"[—–_-]{2,}|[⸺⸻]")  # stands for an author of the entry before
 # Physics and chemistry print no title: a journal's name and the place in it follow the names, or else "in" does.
@@ -108,7 +111,8 @@ def _split_at(text: str, authors: tuple[str, ...], end: int) -> Parts:
         return Parts(authors, byline, quoted[1] or quoted[2], after[quoted.end() :])
     if authors and UNTITLED.match(after):
         return Parts(authors, byline, "", after)
-    ends = [_title_end(after), COMMA_AFTER_TITLE.search(after) if "," in text[end - 2 : end + 1] else None]
+    commas = (comma.search(after) for mark, comma in COMMA_AFTER_TITLE.items() if mark in text[end - 2 : end + 1])
+    ends = [_title_end(after), *commas]
     start, stop = min((found.span() for found in ends if found), default=(len(after), len(after)))
     return Parts(authors, byline, after[:start], after[stop:])
 

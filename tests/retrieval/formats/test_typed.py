@@ -64,6 +64,11 @@ def test_a_list_is_cut_into_its_entries(layout):
         ("Example, A.: Pruning. In: Li, B., Test, C. (eds.) ECCV 2020. pp. 5–8. Springer (2020)", {"venue": "ECCV"}),
         ("Ada Example. 2019. Pruning. In Proceedings of the 2019 Meeting, pages 1–2.", {"pages": "1", "kind": ""}),
         ("Example A (2012) Myth or fact? Pruning of sparse decoders. J Ex 3:1", {"venue": "J Ex"}),
+        ("Example A (2000) Seals of Sable, Nova Scotia. J Zool 251:449", {"title": "Seals of Sable, Nova Scotia"}),
+        ("Example, A.: Seals of Sable, Atmos. Chem. Phys., 7, 25–75, 2012.", {"title": "Seals of Sable"}),
+        ("A. Example, B. Li, J. Anim. Ecol. 82 (2013) 1254.", {"authors": ("A. Example", "B. Li"), "title": ""}),
+        ("Example AB, Test S. Queues of seals. J Ex. 2009;57:15.", {"title": "Queues of seals"}),
+        ("H. Example, Thin layers (Wiley, New York, 1979).", {"kind": "book", "title": "Thin layers"}),
         ("Example H. Tidy Pruning. Journal of Examples. 2014;59(1):1–23.", {"title": "Tidy Pruning"}),
         ("Ada Example. 2013. Tidal Pruning of Models. IEEE Software 30, 3 (2013), 58–66.", {"venue": "IEEE Software"}),
         ("A. Example and B. Li, Phys. Rev. B 23, 4044 (2023).", {"title": "", "venue": "Phys. Rev. B", "year": 2023}),
@@ -85,6 +90,11 @@ def test_a_list_of_bare_identifiers_asserts_nothing_else():
 def test_a_dash_stands_for_the_authors_before():
     references, _ = read(f"{STYLES['Chicago']}\n———. 2022. “More pruning.” Journal of Examples 1: 2.")
     assert (references[1].authors, references[1].title) == (references[0].authors, "More pruning")
+
+
+def test_a_dash_may_stand_for_each_of_the_authors_before():
+    references, _ = read(f"{STYLES['Chicago']}\n———, ———, and Di Test. 2022. “More pruning.” Journal of Examples 1: 2.")
+    assert references[1].authors == (*references[0].authors[:2], "Di Test")
 
 
 def test_line_breaks_are_undone_in_words_and_addresses():
