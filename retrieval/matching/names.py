@@ -8,6 +8,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from retrieval.matching.damage import GARBLED, are_near_spellings, is_damaged_copy, without_accented_letters
+from retrieval.matching.given_names import plain_spelling, same_given_name
 
 PARTICLES = frozenset(
     {"al", "ben", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la", "le"}
@@ -20,28 +21,10 @@ GROUP = re.compile(
     r"\b(?:collaborat\w+|consortium|team|group|committee|project|network|initiative|association|society|institute|"
     r"university|organi[sz]ation|council|investigators|contributors|developers|community|foundation|laboratory|labs?|"
     r"cent(?:er|re)|agency|commission|inc|corporation|research|workshop|study|program(?:me)?|task ?force|panel|survey|"
-    r"department|ministry|college|school|hospital|academy|alliance|federation|office|bureau|administration|trialists|"
+    r"department|ministry|college|school|hospital|academy|alliance|federation|office|bureau(?!,)|administration|trialists|"
     r"(?-i:\w*[a-z][- ]?AI))\b",
     re.I,
 )
-# Familiar forms that are not simply the start of the name. Each group is one name.
-FAMILIAR = """alexander aleksandr alexandre sasha, andrew andy drew, anne ann, anthony tony, benjamin ben,
-    charles charlie chuck, daniel dan danny, david dave, dimitrios dimitris, dmitry dmitri dmitriy dima,
-    edward edwin ed ted eddie, elizabeth liz beth betsy, eugene gene evgeny evgenii, frederick fred,
-    georgios george yorgos, henry harry, ioannis yannis giannis, jacob jake, james jim jimmy jamie,
-    jennifer jen jenny, john jack johnny, joseph joe, katherine kathryn catherine kate kathy katie, kenneth ken,
-    konstantinos kostas, lawrence larry, leonard len, margaret maggie peggy meg, michael mike mikhail misha,
-    mohammad mohammed mohamed muhammad md, nathan nathaniel nate, nicholas nicolas nick, nikolaos nikos, peter pete,
-    rebecca becky, richard dick rick, robert bob bobby, stephen steven steve, susan sue, thomas tom tommy,
-    vladimir vlad volodymyr, william bill billy, yuri yury yurii iurii yu, zachary zach zack"""
-FAMILIAR_GROUPS = {name: n for n, group in enumerate(FAMILIAR.split(",")) for name in group.split()}
-NICKNAMES = ("bill", "billy", "bob", "bobby", "dick", "ted", "tony", "liz", "beth", "peggy", "sasha", "gene")
-# A Chinese syllable is a whole name, and not the start of a longer one: Yan is not Yang or Yanlin.
-SYLLABLE = re.compile(
-    r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:a[io]?|e|o)|[iu]|ei|ou|iu|ui|(?:[iu]?a|[eiu])ng?|i?ong)"
-)
-FEMININE_ENDINGS = ("ine", "ina", "le", "la", "ne", "na", "ette", "etta", "ia")
-LONG_INITIALS = ("ch", "kh", "ph", "sh", "th", "ts", "ya", "zh")
 LONG_FAMILY_NAME = 8  # letters; two such names that are one letter apart are seldom two people's
 
 
@@ -114,7 +97,7 @@ def is_misspelling(one: str, other: str) -> bool:
     if not ours or not theirs:
         return False
     given, other_given = "".join(first.given[:1]), "".join(second.given[:1])
-    if _spelling(ours) == _spelling(theirs):
+    if plain_spelling(ours) == plain_spelling(theirs):
         return given[:1] == other_given[:1] and _are_close(given, other_given)
     if _given_agree(first.given, second.given) and (_are_close(ours, theirs) or given == other_given != given[:1]):
         return min(len(ours), len(theirs)) > 2 or (given == other_given and len(given) > 3)
@@ -162,9 +145,12 @@ def _agree(first: PersonName, second: PersonName) -> bool:
     theirs = second.given + second.family
     for start in range(1 if second.given and theirs[0] not in PARTICLES else 0, len(theirs)):
         tail = theirs[start:]
-        whole = _spelling("".join(tail)) in (_spelling("".join(first.family)), _spelling("".join(family)))
+        whole = plain_spelling("".join(tail)) in (
+            plain_spelling("".join(first.family)),
+            plain_spelling("".join(family)),
+        )
         # A double surname is often cited by one of its halves.
-        half = _spelling(tail[0]) in map(_spelling, family) and len(tail[0]) > 1 and tail[0] not in PARTICLES
+        half = plain_spelling(tail[0]) in map(plain_spelling, family) and len(tail[0]) > 1 and tail[0] not in PARTICLES
         if (whole or (half and (len(family) == 1 or len(tail) == 1))) and _given_agree(first.given, theirs[:start]):
             return True
     return False
@@ -172,7 +158,7 @@ def _agree(first: PersonName, second: PersonName) -> bool:
 
 def _turned_agrees(first: PersonName, second: PersonName) -> bool:
     words = first.given + first.family
-    if len(words) < 2 or len(words[0]) == 1 or _spelling(words[0]) != _spelling("".join(second.family)):
+    if len(words) < 2 or len(words[0]) == 1 or plain_spelling(words[0]) != plain_spelling("".join(second.family)):
         return False
     return bool(second.given) and ("".join(words[1:]) == "".join(second.given) or _initials_of(second.given, words[1:]))
 
@@ -184,7 +170,7 @@ def _initials_of(initials: tuple[str, ...], words: tuple[str, ...]) -> bool:
 def _given_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     if not one or not other or "".join(one) == "".join(other):
         return True
-    if _same_given(one[0], other[0]):
+    if same_given_name(one[0], other[0]):
         return len(one) == 1 or len(other) == 1 or not _two_syllables_differ(one[1], other[1])
     if "md" in (one[0], other[0]):  # for Muhammad, which many put before the name that they go by
         return _given_agree(*(given[1:] if given[0] == "md" else given for given in (one, other)))
@@ -195,42 +181,11 @@ def _is_middle_name(name: str, given: tuple[str, ...]) -> bool:
     """Some people go by it: C. Lawrence Zitnick is Larry Zitnick."""
     if name in given[1:] and (len(name) > 1 or len(given[0]) == 1):
         return True
-    return len(given) > 1 and len(given[0]) == 1 and len(given[1]) > 1 and _same_given(name, given[1])
+    return len(given) > 1 and len(given[0]) == 1 and len(given[1]) > 1 and same_given_name(name, given[1])
 
 
 def _two_syllables_differ(one: str, other: str) -> bool:
     return len(one) > 1 and len(other) > 1 and one[0] != other[0] and not {one, other} & PARTICLES
-
-
-def _same_given(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
-    if long.startswith(short) and _may_be_short_for(short, long):
-        return True
-    if len(short) == 1:  # Bill is W. in print
-        group = FAMILIAR_GROUPS.get(long)
-        return long in NICKNAMES and any(name[0] == short for name, n in FAMILIAR_GROUPS.items() if n == group)
-    return _sound(one) == _sound(other) or FAMILIAR_GROUPS.get(one, -1) == FAMILIAR_GROUPS.get(other)
-
-
-def _may_be_short_for(short: str, long: str) -> bool:
-    """Jeff may be Jeffrey. Paul is not Paula or Pauline."""
-    if len(short) <= 2:
-        return len(short) == 1 or short in LONG_INITIALS
-    rest = long.removeprefix(short)
-    return len(rest) > 1 and rest not in FEMININE_ENDINGS and not SYLLABLE.fullmatch(short)
-
-
-def _spelling(word: str) -> str:
-    """Müller, Mueller and Muller are one name. Xu and Xue are two."""
-    if len(word) <= 4:
-        return "lu" if word in ("lv", "lyu") else word  # Lü
-    return re.sub(r"(?<=sk)(?:i[ijy]?|yi)$", "y", re.sub(r"(?<=[aou])e|(?<=a)a|(?<=d)j", "", word))
-
-
-def _sound(word: str) -> str:
-    """Evens out the ways of romanising one given name: Sergei and Sergey, Aleksei and Alexey."""
-    word = _spelling(word).replace("ks", "x").replace("ph", "f").replace("ck", "k").removesuffix("h") or word
-    return re.sub(r"(.)\1", r"\1", word[0] + re.sub("[yj]", "i", word[1:]))
 
 
 def _romanised(text: str) -> str:

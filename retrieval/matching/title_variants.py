@@ -26,6 +26,7 @@ NOTATION = frozenset(
 FORMULA = re.compile(r"[\d$^_=<>α-ω⊙☉∞]|\bsu[bp]\b")
 ROMAN = {numeral: str(n) for n, numeral in enumerate("i ii iii iv v vi vii viii ix x".split(), 1)}  # noqa: SIM905
 SYMBOLS = re.compile("|".join(GREEK.split()))
+OWNER_AND_VERSION = re.compile(r"^[\w.-]+/(?=[\w.-]+(?::|$))|[\s:(]+(?:v|version |release )?\d+(?:\.\w+)+\)?$", re.I)
 DISTINCTIVE = 4  # keywords, from which two works seldom share a title
 
 
@@ -49,6 +50,11 @@ def differs_in_notation_alone(cited: str, recorded: str) -> bool:
     ignored = NOTATION if FORMULA.search(cited + recorded) else frozenset()
     ours = _wording(cited, ignored)
     return bool(ours) and any(_wording(title, ignored) in (ours, SYMBOLS.sub("", ours)) for title in theirs)
+
+
+def release_name(title: str) -> str:
+    """The name in the title of a release, such as "owner/name: v1.2"."""
+    return OWNER_AND_VERSION.sub("", title)
 
 
 def _is_damaged_title(recorded: str, cited: str) -> bool:

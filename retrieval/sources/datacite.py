@@ -32,8 +32,17 @@ def by_arxiv_ids(ids: Sequence[str]) -> dict[str, list[Record]]:
 
 def by_titles(phrases: Sequence[str]) -> list[Record]:
     """The arXiv papers whose latest title holds one of these."""
+    return _titled(phrases, {"prefix": "10.48550"})
+
+
+def releases_by_titles(phrases: Sequence[str]) -> list[Record]:
+    """Software and data sets, most of which OpenAlex leaves out of its searches."""
+    return [record for record in _titled(phrases, {}) if record.is_a_release]
+
+
+def _titled(phrases: Sequence[str], scope: dict[str, str | int]) -> list[Record]:
     wanted = " OR ".join(f'"{" ".join(search_words(phrase))}"' for phrase in phrases)
-    params: dict[str, str | int] = {"query": f"titles.title:({wanted})", "prefix": "10.48550", "sort": "relevance"}
+    params = scope | {"query": f"titles.title:({wanted})", "sort": "relevance"}
     params |= {"page[size]": 100, "fields[dois]": FIELDS, "disable-facets": "true"}
     return ask(Request(NAME, "/dois", params), parse)
 

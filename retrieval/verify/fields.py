@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from retrieval.matching.agreement import Agreement
 from retrieval.matching.bylines import LONG_LIST, compare_bylines, is_start_of, shared_authors, strangers_in
-from retrieval.matching.title_variants import differs_in_notation_alone, is_variant
+from retrieval.matching.title_variants import differs_in_notation_alone, is_variant, release_name
 from retrieval.matching.titles import is_foreign, is_latin, is_main_title, keywords, overlap, same_title
 from retrieval.matching.venues import compare_venues, is_conference, is_preprint_server, is_series, well_known
 from retrieval.matching.volumes import compare_pages, compare_volumes, is_same_place
@@ -23,7 +23,6 @@ ACCEPTED = re.compile(
 NOT_ACCEPTED = re.compile(r"submi|review|reject|exten|earlier|prelimin|short(?:er)? version", re.I)
 NIPS_PRINTED_LATE_UNTIL = 2009  # its proceedings bore the year after the meeting
 INDEX_ENTRY = re.compile(r"[A-Z' -]{2,}, [A-Z]")  # "EXAMPLE, W" stands for a whole byline in such deposits
-OWNER_AND_VERSION = re.compile(r"^[\w.-]+/(?=[\w.-]+(?::|$))|[\s:(]+(?:v|version |release )?\d+(?:\.\w+)+\)?$", re.I)
 UNRELATED_TITLE = 0.3
 
 
@@ -137,16 +136,13 @@ def _venue(cited: Reference, record: Record, *, same_place: bool) -> Agreement:
 
 def _beside_a_release(cited: Reference, record: Record, fields: dict[str, Agreement]) -> dict[str, Agreement]:
     """Such a record can bear an entry out. It speaks against none, unless that claims to be another kind of work."""
-    name, our_name = (OWNER_AND_VERSION.sub("", title) for title in (record.title, cited.title))
+    name, our_name = release_name(record.title), release_name(cited.title)
     has_the_name = is_variant(our_name, name) or is_main_title(name, our_name)
-    shares_nothing = not keywords(cited.title) & keywords(record.title) and not shared_authors(
-        cited.authors, record.authors
-    )
-    if shares_nothing and cited.venue and fields.get("venue") != SAME:
+    shares_people = shared_authors(cited.authors, record.authors) > 0
+    is_unrelated = keywords(cited.title).isdisjoint(keywords(record.title)) and not shares_people
+    if is_unrelated and cited.venue and fields.get("venue") != SAME:
         return fields
-    has_the_people = bool(shared_authors(cited.authors, record.authors)) and not strangers_in(
-        cited.authors, record.authors
-    )
+    has_the_people = shares_people and not strangers_in(cited.authors, record.authors)
     borne_out = {"title": has_the_name, "authors": has_the_people}
     return {field: SAME if borne_out.get(field) else min(agreement, UNSURE) for field, agreement in fields.items()}
 

@@ -200,6 +200,8 @@ def _search_singly(gathered: ReferenceEvidence, needed: AnswerReader, optional: 
             answers += [(needed if reference.venue else optional)("preprint titles", title)]
         if coverage.may_be_on_openreview_alone(reference, gathered.entry.today):
             answers += [needed("accepted paper", title)]
+        if reference.kind in ("dataset", "software") and not gathered.identifiers:
+            answers += [optional("release titles", title)]
         if reference.kind == "book":
             answers += [needed("book", f"{family_name(reference.authors[0]) if reference.authors else ''}\n{title}")]
     if coverage.crossref_should_hold(reference) and not (ranking.of_other_works and not ranking.versions):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from retrieval.matching.title_variants import is_variant
+from retrieval.matching.title_variants import is_variant, release_name
 from retrieval.matching.titles import keywords, main_titles, overlap
 from retrieval.records import Record
 from retrieval.services import SERVICES
@@ -60,7 +60,8 @@ def _by_title(
 def _is_related(title: str, record: Record) -> bool:
     if keywords(title).isdisjoint(keywords(record.title)):
         return not keywords(title)
-    return overlap(title, record.title) >= RELATED or is_variant(title, record.title)
+    recorded = release_name(record.title) if record.is_a_release else record.title
+    return overlap(title, recorded) >= RELATED or is_variant(title, recorded)
 
 
 def _opening(title: str) -> list[str]:
@@ -104,6 +105,7 @@ LOOKUPS = {
     "openalex titles": Lookup("openalex", _by_title(openalex.by_titles, _opening), most=25),
     "s2 titles": Lookup("semanticscholar", _by_title(semanticscholar.by_phrases, _opening), most=40, optional=True),
     "near titles": Lookup("openalex", _by_title(openalex.by_titles, _with_words_left_out), most=8, room=800),
+    "release titles": Lookup("datacite", _by_title(datacite.releases_by_titles, _opening), most=10),
     # A miss in these counts.
     "preprint titles": Lookup("datacite", _by_title(datacite.by_titles, _opening), most=10),
     "europepmc titles": Lookup("europepmc", _by_title(europepmc.by_titles, _opening), most=10),

@@ -100,6 +100,8 @@ def _with_place(match: Match) -> Match:
 def _agreement(gathered: ReferenceEvidence, best: Match) -> Finding:
     record, cited = best.record, best.cited
     records = [match.record for match in gathered.ranking.versions]
+    if not record.is_a_release and any(one.is_a_release and gathered.is_named_by_the_entry(one) for one in records):
+        return _unsure_of_a_release()
     for identifier in gathered.identifiers:
         if identifier.records or any(getattr(version, identifier.field) == identifier.value for version in records):
             continue
@@ -115,6 +117,10 @@ def _agreement(gathered: ReferenceEvidence, best: Match) -> Finding:
     unasked = dict.fromkeys(failure.source for one in unanswered if one.value in its_own for failure in one.failed)
     message = _("It agrees with {source}.", source=label(record.source))
     return Finding(Verdict.VERIFIED, "agrees", message, unasked=tuple(unasked))
+
+
+def _unsure_of_a_release() -> Finding:
+    return inconclusive("unsure", _("The DOI names one release of software or data, whose record reads otherwise."))
 
 
 def _is_beyond_doubt(gathered: ReferenceEvidence, best: Match) -> bool:
@@ -147,7 +153,7 @@ def _doubt(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -
     record = best.record
     if not differing:
         if record.is_a_release:
-            return inconclusive("unsure", _("The DOI names one release, whose record need not read as it is cited."))
+            return _unsure_of_a_release()
         unsure = field_names([name for name, agreement in best.fields.items() if agreement == UNSURE])
         message = _("The work was found, but the record neither confirms nor rules out: {fields}.", fields=unsure)
         return inconclusive("unsure", message)

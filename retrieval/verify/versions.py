@@ -160,7 +160,8 @@ def _beside_the_others(
     # Titles and bylines change between versions, and some records are incomplete.
     # A preprint is often dated by the year in which it was published.
     as_preprint = record.kind == "preprint" and is_preprint_server(match.cited.venue)
-    for name in {"title", "authors", *["year"] * as_preprint} & fields.keys():
+    shared = {"title", "authors", "year"} if as_preprint else {"title", "authors"}
+    for name in () if record.is_a_release else shared & fields.keys():  # a program is no version of a paper
         if any(other.fields.get(name) == SAME for other in versions):
             fields[name] = SAME
     fuller = [other for other in versions if len(other.record.authors) > len(record.authors)]

@@ -38,6 +38,7 @@ BY_TITLE = {
     "s2 titles": ("haloes", "{title}"),
     "near titles": ("haloes", "A Universal Density Profile from Mistaken Clustering"),
     "preprint titles": ("qwen", "{title}"),  # whose number the search engine keeps whole
+    "release titles": ("spam", "{title}"),
     "europepmc titles": ("false", "{title}"),
     "openalex title": ("qwen", "{title}"),
     "s2 title": ("adam", "{title}"),

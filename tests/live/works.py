@@ -34,6 +34,7 @@ gelu | Gaussian Error Linear Units (GELUs) | Dan Hendrycks; Kevin Gimpel | 2016 
 strings | The Large N Limit of Superconformal Field Theories and Supergravity | Juan M. Maldacena | 1997 | | | |
 qwen | Qwen2.5 Technical Report | Qwen | 2024 | | | |
 iris | Iris | R. A. Fisher | 1936 | | | | 10.24432/c56c76
+spam | Spambase | Mark Hopkins; Erik Reeber | 1999 | | | | 10.24432/c53g6x
 book | Structure and Interpretation of Computer Programs | Harold Abelson; Gerald Jay Sussman | 1996 | | | |
 """
 GELU_AT_FIRST = "Bridging Nonlinearities and Stochastic Regularizers with Gaussian Error Linear Units"
@@ -45,7 +46,8 @@ MORE = {
     "gelu": {"arxiv": "1606.08415", "earlier_titles": [GELU_AT_FIRST]},
     "strings": {"arxiv": "hep-th/9711200"},
     "qwen": {"arxiv": "2412.15115"},
-    "iris": {"agency": "DataCite"},
+    "iris": {"agency": "DataCite", "type": "dataset"},
+    "spam": {"agency": "DataCite", "type": "dataset"},
     "book": {"isbn": "9780262510875"},
 }
 # Nearly all of these exist, so a reply that is cut at a default page size shows.

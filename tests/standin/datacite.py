@@ -29,7 +29,9 @@ def handle(request: Request, store: Store) -> Reply:
     if "ids" in request.params:
         works = [work for doi in request.listed("ids") if (work := lookup(store, doi))]
     else:
-        works = search(store, request.params["query"])
+        works = [
+            work for work in search(store, request.params["query"]) if work.arxiv or "prefix" not in request.params
+        ]
     size, page = max(1, min(request.number("page[size]", 25), 1000)), max(1, request.number("page[number]", 1))
     data = [render(work) for work in works[(page - 1) * size : page * size]]
     if selected := request.listed("fields[dois]"):
@@ -49,7 +51,11 @@ def search(store: Store, query: str) -> list[Work]:
     if field == "doi":
         return [work for doi in values if (work := lookup(store, doi))]
     phrases = " OR ".join('"' + " ".join(words(text)) + '"' for text in values)
-    return store.matching("words", f"title: ({phrases})", "arxiv IS NOT NULL") if phrases else []
+    return (
+        store.matching("words", f"title: ({phrases})", "(arxiv IS NOT NULL OR body ->> 'agency' = 'DataCite')")
+        if phrases
+        else []
+    )
 
 
 def render(work: Work) -> Json:

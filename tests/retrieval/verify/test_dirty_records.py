@@ -63,6 +63,15 @@ def test_a_slip_is_a_warning_and_an_invention_an_error(sources, changes, expecte
     assert (finding.severity, *(field.name for field in finding.fields)) == expected
 
 
+def test_a_programs_doi_neither_passes_on_a_paper_nor_contradicts_it(sources):
+    sources.add(**PREPRINT)
+    sources.add(title="harbour/tidepy: v1.2.0", authors=["wexample"], doi=DOI, agency="DataCite", type="software")
+    assert judged(kind="misc", venue="", doi=DOI).reason == "unsure"
+    elsewhere = judged(title="Keeping Lighthouse Lamps Alight", doi=DOI)
+    assert (elsewhere.reason, elsewhere.different_work) == ("identifier_of_another_work", False)
+    assert judged(kind="software", title="tidepy", authors=["wexample"], venue="", year=2020).record.doi == DOI
+
+
 def test_the_message_names_the_author_who_differs(sources):
     sources.add(**JOURNAL, doi=DOI)
     message = judged(doi=DOI, authors=(*AUTHORS[:2], "Di Extra")).message

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.fixtures.rig import rig_folder, rig_script, running_rig, scores
+from tests.fixtures.rig import COMMAND, rig_folder, rig_script, running_rig, scores
 
 pytestmark = pytest.mark.shared
 
@@ -18,6 +18,14 @@ def test_the_labelled_references(tmp_path):
     assert scored["f1"] >= 0.988
     assert scored["false_positive_rate"] <= 0.007
     assert scored["hallucinated_verified"] <= 0.012
+
+
+def test_real_entries_beside_their_recorded_replies():
+    scored = json.loads(rig_script("recorded.py", rig_folder() / "recorded-dev.jsonl.gz", COMMAND).splitlines()[-1])
+    share = {name: count / scored["right"] for name, count in scored.items()}
+    assert share["right_verified"] >= 0.7 and share["right_accused"] <= 0.15
+    assert share["right_accused_as_errors"] <= 0.03 and share["right_rewritten"] <= 0.03
+    assert scored["wrong_verified"] <= 1
 
 
 def test_the_hard_cases(shared, tmp_path):
