@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def anchors(page):
@@ -21,8 +21,9 @@ def test_links_lead_somewhere(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
+def test_the_front_page_lists_every_page():
+    front = (ROOT / "docs/index.md").read_text("utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"({page.name}" not in front] == ["index.md"]
 
 
 def test_every_setting_is_described():
