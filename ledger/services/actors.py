@@ -5,6 +5,7 @@ from typing import Literal
 
 from ledger.models import Member, Project
 from registry_common.errors import Forbidden
+from registry_common.messages import message as _
 
 Via = Literal["browser", "token", "command", "schedule"]
 EVERY_ROLE = tuple(Member.Role)
@@ -38,12 +39,14 @@ class Actor:
         if not self.is_person:
             raise Forbidden("person_required", f"Only a person can {deed}.", "Ask a member to do it in the admin.")
         if not self.may(roles):
-            raise Forbidden("role_required", f"Only an {' or '.join(roles)} of the project can {deed}.")
+            if Member.Role.AUDITOR in roles:
+                raise Forbidden("role_required", _("Only an owner or an auditor of the project can do that."))
+            raise Forbidden("role_required", _("Only an owner of the project can do that."))
 
     def require_network(self) -> None:
         if not self.project.network:
             raise Forbidden(
                 "network_off",
-                f"This needs a scholarly source, and the policy of project {self.project} switches the network off.",
-                "An owner can switch it on in the admin.",
+                _("This needs a scholarly source, and the project's policy switches the network off."),
+                _("An owner can switch it on in the admin."),
             )

@@ -81,7 +81,11 @@ class Host:
         return subprocess.Popen(command, cwd=self.work, env=self.env, stdout=subprocess.PIPE)
 
     def __call__(self, tool, /, **args):
-        return json.loads(self.start(tool, **args).communicate(timeout=120)[0])
+        with self.start(tool, **args) as process:
+            try:
+                return json.loads(process.communicate(timeout=120)[0])
+            finally:
+                process.kill()
 
 
 @pytest.fixture
@@ -148,7 +152,7 @@ def test_a_projects_environment_cannot_put_code_into_the_command(host, worker, w
     assert ("thrown" in host("manuscript_check", path="paper.tex"), (work / "ran").exists()) == (False, False)
 
 
-def test_a_verdict_on_a_version_from_an_earlier_conversation_says_so(host, hand_in):
+def test_a_verdict_on_a_version_from_an_earlier_conversation_says_so(host, worker, hand_in):
     assert "handed in earlier" not in host("gate_check")["text"]
     hand_in()
     assert "handed in earlier" in host("gate_check")["text"]
@@ -238,7 +242,7 @@ def test_a_read_only_conversation_writes_nothing(host, worker, work):
     assert list(files_in(work)) == [".dsh/research.json"]
 
 
-def test_the_evidence_folder_is_the_one_that_export_writes(host, call, work, tmp_path):
+def test_the_evidence_folder_is_the_one_that_export_writes(host, worker, call, work, tmp_path):
     host.config["workspace"] = "proof"
     write_export(work / "proof", call("evidence_export"))
     assert [host("gate_check")["status"] for _ in range(2)] == ["blocked"] * 2
@@ -247,7 +251,7 @@ def test_the_evidence_folder_is_the_one_that_export_writes(host, call, work, tmp
 
 
 @pytest.mark.parametrize("name", ["report.html", "passport.json"])
-def test_a_file_in_the_way_of_the_evidence_is_kept_and_the_verdict_still_given(host, work, name):
+def test_a_file_in_the_way_of_the_evidence_is_kept_and_the_verdict_still_given(host, worker, work, name):
     write(work / ".research", {name: "Mine."})
     result = host("gate_check")
     assert (result["status"], "file_in_the_way" in result["text"]) == ("blocked", True)
@@ -266,14 +270,14 @@ def test_an_edit_to_an_exported_file_is_kept_and_named(host, work):
     assert "Speed" in (work / ".research/review/tracker.md").read_text()
 
 
-def test_a_projects_link_cannot_lead_the_evidence_elsewhere(host, work):
+def test_a_projects_link_cannot_lead_the_evidence_elsewhere(host, worker, work):
     (work.parent / "elsewhere").mkdir()
     (work / ".research").symlink_to(work.parent / "elsewhere")
     assert "path_outside_folder" in host("gate_check")["text"]
     assert not files_in(work.parent / "elsewhere")
 
 
-def test_a_write_whose_reply_was_lost_happens_once(host, relay, project):
+def test_a_write_whose_reply_was_lost_happens_once(host, worker, relay, project):
     relay.tamper = lambda path, content: content if len(relay.sent) > 1 else None
     assert host("gate_check")["status"] == "blocked"
     assert project.gates.count() == 1
