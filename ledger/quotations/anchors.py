@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ledger.quotations.locators import parse_locator
 from ledger.quotations.quotes import Anchor, find_quote
 from ledger.quotations.texts import Text
+from registry_common.messages import message as _
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,23 +36,23 @@ class Anchoring:
 
 NO_LOCATOR = Gap(
     "no_locator",
-    "It does not say where in the paper the evidence is.",
-    "Give it again with a locator, such as `p. 7` or `abstract`; `paper_passages` finds one.",
+    _("It does not say where in the paper the evidence is."),
+    _("Give it again with a locator, such as `p. 7` or `abstract`."),
 )
 NO_QUOTE = Gap(
     "no_quote",
-    "It quotes nothing from the paper.",
-    "Give it again with a quotation, or have a person read the page and judge it.",
+    _("It quotes nothing from the paper."),
+    _("Give it again with a quotation, or have a person read the page and judge it."),
 )
 NO_TEXT = Gap(
     "no_text",
-    "The project holds no text of the paper in which to look for the quotation.",
-    "Fetch the paper with `academic_fetch`, upload its PDF, or have a person read the page and judge it.",
+    _("The project holds no text of the paper in which to look for the quotation."),
+    _("Fetch the paper, upload its PDF, or have a person read the page and judge it."),
 )
 UNCONFIRMED = Gap(
     "document_unconfirmed",
-    "The quotation stands in an uploaded PDF, and no person has confirmed that the PDF is this paper.",
-    "Ask a member to confirm the document in the admin.",
+    _("The quotation stands in an uploaded PDF, and no person has confirmed that the PDF is this paper."),
+    _("Ask a member to confirm the document in the admin."),
 )
 
 
@@ -69,30 +70,27 @@ def anchoring(quote: str, locator: str, texts: Sequence[DocumentText], *, requir
         tried.append(((stands, anchor.found, held.trusted, not held.text.is_abstract), anchor, held))
         if stands and held.trusted:
             break
-    (stands, *_), anchor, held = max(tried, key=lambda attempt: attempt[0])
-    if not stands:
-        return Anchoring(_astray(anchor, locator, held), anchor, held)
+    merits, anchor, held = max(tried, key=lambda attempt: attempt[0])
+    if not merits[0]:
+        return Anchoring(_not_there(anchor, locator, held), anchor, held)
     if require_locator and not locator:
         return Anchoring(NO_LOCATOR, anchor, held)
     return Anchoring(None if held.trusted else UNCONFIRMED, anchor, held)
 
 
-def _astray(anchor: Anchor, locator: str, held: DocumentText) -> Gap:
+def _not_there(anchor: Anchor, locator: str, source: DocumentText) -> Gap:
     if anchor.found:
         return Gap(
             "quote_elsewhere",
-            f"The quotation is at {anchor.locator}, not at {locator}.",
-            f"Give it again with the locator `{anchor.locator}`.",
+            _("The quotation is at {found}, not at {given}.", found=anchor.locator, given=locator),
+            _("Give it again with the locator `{locator}`.", locator=anchor.locator),
         )
-    nearest = f" The nearest passage, as [-quoted-]{{+source+}}: {anchor.difference}" if anchor.difference else ""
-    if held.text.is_abstract:
-        return Gap(
-            "quote_not_found",
-            f"The quotation is not in the abstract, which is the only text held.{nearest}",
-            "Quote the abstract word for word, or fetch or upload the full text.",
-        )
-    return Gap(
-        "quote_not_found",
-        f"The quotation is not in the paper's text.{nearest}",
-        "Give it again with the source's own words; `paper_passages` finds them.",
-    )
+    if source.text.is_abstract:
+        message = _("The quotation is not in the abstract, which is the only text held.")
+        next_step = _("Quote the abstract word for word, or fetch or upload the full text.")
+    else:
+        message = _("The quotation is not in the paper's text.")
+        next_step = _("Give it again with the source's own words.")
+    if anchor.difference:
+        message += " " + _("The nearest passage, as [-quoted-]{{+source+}}: {difference}", difference=anchor.difference)
+    return Gap("quote_not_found", message, next_step)

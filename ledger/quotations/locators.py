@@ -9,6 +9,7 @@ from ledger.quotations.outline import USUAL, sections
 from ledger.quotations.texts import Span, Text
 from ledger.text.tokens import letters
 from registry_common.errors import Refusal
+from registry_common.messages import message as _
 from retrieval.formats.layout import SEAM
 
 PAGE = r"[A-Za-z]?\d{1,7}|[ivxlc]{1,8}\b"
@@ -52,8 +53,8 @@ def parse_locator(typed: str) -> Locator:
         parts.append(part)
         at = _past_separator(plain, found.end())
     if not parts or at < len(plain):
-        hint = "Write it as `p. 7`, `pp. 7-8`, `§3.2`, `§Methods`, `Table 2` or `abstract`."
-        raise Refusal("bad_locator", f"The locator {typed[:100]!r} cannot be read.", hint)
+        hint = _("Write it as `p. 7`, `pp. 7-8`, `§3.2`, `§Methods`, `Table 2` or `abstract`.")
+        raise Refusal("bad_locator", _("The locator {typed} cannot be read.", typed=repr(typed[:100])), hint)
     return Locator(tuple(parts))
 
 

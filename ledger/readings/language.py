@@ -19,4 +19,4 @@ def is_english(text: str) -> bool:
     """A text that is too short to tell passes for English."""
     words = text.split()
     english, other = (sum(word in common for word in words) for common in (ENGLISH, OTHER))
-    return is_latin(text) and other <= max(english, 1)
+    return (text.isascii() or is_latin(text[:300])) and other <= max(english, 1)

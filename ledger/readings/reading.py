@@ -59,4 +59,6 @@ class CitationReading:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        return cls(**with_tuples(stored) | {"passage": SourcePassage(**stored.get("passage", {}))})
+        fields = with_tuples(stored)
+        fields["passage"] = SourcePassage(**stored.get("passage", {}))
+        return cls(**fields)

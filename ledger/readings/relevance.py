@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -51,8 +52,9 @@ class Bibliography:
         self.generality = np.median(meanings.of(clauses) @ self.topics.T, axis=0) if is_enough else np.zeros(len(works))
         named = {(each.key, frozenset(_terms(each.name)), each.sentence.text) for each in citations if each.name}
         self.uses_of_names = Counter((key, name) for key, name, _sentence in named)
+        self.fits = cache(self._fits)
 
-    def fits(self, clause: str) -> Matrix:
+    def _fits(self, clause: str) -> Matrix:
         """With each of the works."""
         rarities = {term: math.log((len(self.works) + 1) / (self.holders[term] + 0.5)) for term in _terms(clause)}
         whole = 2 * sum(rarities.values()) or 1

@@ -1,6 +1,6 @@
 """Gathering the texts of cited works: what the project holds, what was handed in, and what the sources give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,7 +17,8 @@ from ledger.services.texts import sha256_of_abstract, texts_held
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding
 from retrieval.fulltext.abstracts import abstracts_for
-from retrieval.fulltext.pdfs import ExtractedText, open_links, open_text
+from retrieval.fulltext.links import open_links
+from retrieval.fulltext.pdfs import ExtractedText, Failures, open_text
 from retrieval.records import Record, Reference
 from retrieval.search.sidebyside import watched
 
@@ -70,16 +71,29 @@ def _work(reference: Reference, records: Sequence[Record], texts: Sequence[Sourc
         authors=records[0].authors if records else reference.authors,
         abstract=next((source for source in texts if source.text.is_abstract), None),
         full_texts=sorted((source for source in texts if not source.text.is_abstract), key=lambda s: not s.trusted),
-        links=open_links(records),
     )
 
 
-def with_open_text(gathered: GatheredWork, *, offline: bool, progress: Progress = unwatched) -> CitedWork:
-    """The same work, with its full text if an open archive has that."""
+def with_open_texts(
+    works: Sequence[GatheredWork], *, offline: bool, progress: Progress = unwatched
+) -> dict[str, CitedWork]:
+    """By key. Each has its full text if an open archive has that, and otherwise links to any other open copy."""
+    failing: Failures = {}
+    found = {}
+    for done, each in enumerate(works):
+        report = partial(progress, done, len(works), "full texts")
+        found[each.work.key] = _with_open_text(each, offline, failing, report)
+    lacking = [each for each in works if not found[each.work.key].full_texts]
+    for each, links in zip(lacking, open_links([each.versions for each in lacking], offline=offline), strict=True):
+        found[each.work.key] = replace(each.work, links=links) if links else each.work
+    return found
+
+
+def _with_open_text(gathered: GatheredWork, offline: bool, failing: Failures, report: Callable[[], None]) -> CitedWork:
     if not gathered.versions or any(source.trusted for source in gathered.work.full_texts):
         return gathered.work
-    look_up = partial(open_text, gathered.versions, offline=offline)
-    found = look_up() if offline else watched(look_up, partial(progress, 0, 0, f"full text of {gathered.work.key}"))
+    look_up = partial(open_text, gathered.versions, offline=offline, failing=failing)
+    found = look_up() if offline else watched(look_up, report)
     if found is None or found.sha256 in gathered.rejected:
         return gathered.work
     return replace(gathered.work, full_texts=[source_text(found), *gathered.work.full_texts])

@@ -123,8 +123,8 @@ def texts_to_read(paper: Paper, document_id: str = "") -> list[DocumentText]:
         named = Document.named(paper.project, document_id)
         texts = [text for text in texts if text.document_id == named.pk]
     if not texts:
-        message = f"The project holds no {f'document {document_id}' if document_id else 'text'} of {paper.public_id}."
-        raise Missing("no_text", message, "Fetch the paper with `academic_fetch`, or upload its PDF.")
+        message = _("The project holds no such text of {id}.", id=paper.public_id)
+        raise Missing("no_text", message, _("Fetch the paper, or upload its PDF."))
     return texts
 
 

@@ -12,7 +12,8 @@ from registry_common.errors import Conflict, Missing, Refusal
 from registry_common.messages import message as _
 from registry_common.progress import Progress, unwatched
 from retrieval.formats.pdf import PdfText
-from retrieval.fulltext.pdfs import ExtractedText, open_links, open_pdf, text_of
+from retrieval.fulltext.links import open_links
+from retrieval.fulltext.pdfs import ExtractedText, open_pdf, text_of
 from retrieval.fulltext.routes import OpenPdf, arxiv_pdf
 from retrieval.matching.identifiers import identify, split_arxiv
 from retrieval.matching.titles import same_title
@@ -71,7 +72,7 @@ def _by_doi(doi: str, expected_title: str, progress: Progress) -> Download:
     _require_title(versions[0], doi, expected_title)
     if found := watched(partial(open_pdf, versions), partial(progress, 0, 1, "downloading the PDF")):
         return Download(versions[0], reference, answer, *found)
-    links = " ".join(open_links(versions))
+    links = " ".join(open_links([versions])[0])
     raise Missing(
         "no_open_text",
         _("Neither arXiv, PubMed Central nor the ACL Anthology has a PDF of {doi}.", doi=doi),

@@ -13,7 +13,7 @@ from ledger.rules.gate.state import GateState
 from ledger.rules.units import TextUnit
 from ledger.rules.works import records_of
 from ledger.services.actors import Actor
-from ledger.services.cited_works import with_open_text, works_gather
+from ledger.services.cited_works import with_open_texts, works_gather
 from ledger.services.documents import document_fetch
 from ledger.services.papers import paper_ingest, paper_look_up
 from ledger.services.references import Answer
@@ -57,7 +57,7 @@ def drafts_for(project: Project, state: GateState, units: Sequence[TextUnit]) ->
     entries = [entry for entry in state.cited if entry.reference.key in keys]
     references, findings = [entry.reference for entry in entries], [entry.finding for entry in entries]
     gathered = {each.work.key: each for each in works_gather(project, references, findings, handed_in={}, offline=True)}
-    works = {key: with_open_text(each, offline=True) for key, each in gathered.items()}
+    works = with_open_texts(list(gathered.values()), offline=True)
     titles = {reference.key: reference.title for reference in references}
     return [
         ClaimDraft(

@@ -7,7 +7,7 @@ from ledger.models import Project
 from ledger.readings.citations import Citation, citations_in
 from ledger.readings.reading import CitationReading
 from ledger.readings.works import CitedWork
-from ledger.services.cited_works import source_text, with_open_text, works_gather
+from ledger.services.cited_works import source_text, with_open_texts, works_gather
 from ledger.services.library import library_match
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding
@@ -43,9 +43,7 @@ def read_citations(
 
     passes = _Passes(citations, offline, progress)
     readings, wanted = passes.read(works)
-    fuller = {
-        key: with_open_text(gathered[key], offline=offline, progress=progress) for key in wanted[:MOST_FULL_TEXTS]
-    }
+    fuller = with_open_texts([gathered[key] for key in wanted[:MOST_FULL_TEXTS]], offline=offline, progress=progress)
     if any(work != works[key] for key, work in fuller.items()):
         readings, _wanted = passes.read(works | fuller)
     return readings

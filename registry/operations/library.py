@@ -32,7 +32,7 @@ def match_pdfs(call: Call, args: LibraryInput) -> MatchedLibrary:
         raise Missing("no_manuscript", _("Upload a manuscript first, so that the PDFs can be matched to its entries."))
     cited = list(manuscript.latest.citations.order_by("pk"))
     references, findings = [entry.reference for entry in cited], [entry.finding for entry in cited]
-    pdfs = ManuscriptFiles(library_files=args.files).library_pdfs()
+    pdfs = ManuscriptFiles.model_validate({"library_files": args.files}).library_pdfs()
     library = library_match(references, findings, pdfs, call.progress)
     if not library.matches and not library.unmatched:
         raise Refusal("not_a_pdf", _("There is no PDF among these files."))

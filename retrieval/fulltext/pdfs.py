@@ -12,11 +12,12 @@ from retrieval.failures import SourceFailure
 from retrieval.formats.pdf import PdfText
 from retrieval.fulltext.abstracts import Versions, first
 from retrieval.fulltext.identity import Likeness, likeness
-from retrieval.fulltext.routes import ROUTES, OpenPdf
+from retrieval.fulltext.routes import ROUTES, OpenPdf, Route
 
 DAY = 24 * 3600
 FOUND_FOR, MISSING_FOR = 30 * DAY, DAY
 EXTRACTED, OPEN_TEXT = f"text by {VERSION} of", "open text of"
+Failures = dict[Route, SourceFailure]  # the archives that one audit found unreachable, and does not wait for again
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ def text_forget(sha256: str) -> None:
     cache.keep(EXTRACTED, {sha256: None}, 0)
 
 
-def open_text(versions: Versions, *, offline: bool = False) -> ExtractedText | None:
+def open_text(versions: Versions, *, offline: bool = False, failing: Failures | None = None) -> ExtractedText | None:
     """None if no archive has it, or if those that may have it could not be asked."""
     name = _name(versions)
     known = cache.recall(OPEN_TEXT, [name])
@@ -47,20 +48,26 @@ def open_text(versions: Versions, *, offline: bool = False) -> ExtractedText | N
     if name in known and (text := _recalled(known[name])):
         return text
     with suppress(SourceFailure):
-        if not offline and (found := open_pdf(versions)):
+        if not offline and (found := open_pdf(versions, failing)):
             return found[1]
     return None
 
 
-def open_pdf(versions: Versions) -> tuple[OpenPdf, ExtractedText] | None:
+def open_pdf(versions: Versions, failing: Failures | None = None) -> tuple[OpenPdf, ExtractedText] | None:
     """Downloads it. Raises `SourceFailure` if none was found, and an archive that may have it could not be asked."""
-    failure = None
+    failure, failing = None, {} if failing is None else failing
     for route in ROUTES:
+        if route in failing:
+            failure = failing[route]
+            continue
         try:
             pdf = route(versions)
             extracted = text_of(pdf.data) if pdf else None
         except SourceFailure as failed:
-            failure = failure if failed.kind in ("not_found", "too_large") else failed
+            if failed.kind not in ("not_found", "too_large"):
+                failure = failed
+            if failed.kind in ("network_error", "timeout"):
+                failing[route] = failed
             continue
         except Refusal:  # a scan, or a damaged file
             continue
@@ -72,13 +79,6 @@ def open_pdf(versions: Versions) -> tuple[OpenPdf, ExtractedText] | None:
         raise failure
     cache.keep(OPEN_TEXT, {_name(versions): ""}, MISSING_FOR)
     return None
-
-
-def open_links(versions: Versions) -> tuple[str, ...]:
-    """Open copies that the sources know of. Their hosts are anybody's, so a person fetches them and we do not."""
-    return tuple(
-        dict.fromkeys(record.pdf_url for record in versions if record.pdf_url.startswith(("https://", "http://")))
-    )
 
 
 def _name(versions: Versions) -> str:

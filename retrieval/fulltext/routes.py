@@ -31,6 +31,9 @@ class OpenPdf:
     licence: str  # empty where the archive does not tell programs
 
 
+Route = Callable[[Versions], OpenPdf | None]
+
+
 def from_arxiv(versions: Versions) -> OpenPdf | None:
     arxiv_id = first(versions, "arxiv")
     record = arxiv.record_of(arxiv_id) if arxiv_id else None
@@ -106,4 +109,4 @@ def _pdf(reply: Reply) -> bytes:
 
 
 # The published version comes before the preprint, whose words may differ.
-ROUTES: tuple[Callable[[Versions], OpenPdf | None], ...] = (from_acl, from_pmc, from_arxiv)
+ROUTES: tuple[Route, ...] = (from_acl, from_pmc, from_arxiv)

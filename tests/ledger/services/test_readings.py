@@ -16,6 +16,7 @@ from retrieval.records import Record, Reference
 from tests.fixtures.ledger import WORK
 from tests.fixtures.manuscripts import BIB, files_argument
 from tests.fixtures.pdfs import make_pdf
+from tests.standin.wire import as_json
 
 HEAD = f"{WORK['title']}\n\nAda Example and Bo Sample\n\nAbstract\n\n{WORK['abstract']}"
 PDF = make_pdf(HEAD, "2 Results\n\nThe pruned decoder keeps 81.1M parameters. Waves are a waste of good compute.")
@@ -70,6 +71,15 @@ def test_an_archive_that_is_down_or_serves_another_paper_accuses_nobody(read, so
     sources.reset()
     sources.pdf("PMC1182327.1", OTHER)
     assert (read(QUOTING)["read"], downloads(sources)) == ("abstract", ["/PMC1182327.1/PMC1182327.1.pdf"])
+
+
+def test_other_open_copies_are_offered_as_links(read, sources):
+    sources.add(**WORK)
+    read(r"Waves help~\cite{tidal}.")
+    places = [{"is_oa": True, "pdf_url": url} for url in ("https://example.org/a.pdf", "javascript:alert(1)")]
+    places.append({"is_oa": False, "pdf_url": "https://example.org/closed.pdf"})
+    sources.reply("openalex", as_json({"results": [{"doi": f"https://doi.org/{WORK['doi']}", "locations": places}]}))
+    assert read(RIGHT)["links"] == ["https://example.org/a.pdf"]
 
 
 def test_without_models_or_text_the_reading_says_which(read, sources, no_models):
