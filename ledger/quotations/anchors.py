@@ -64,18 +64,18 @@ def anchoring(quote: str, locator: str, texts: Sequence[DocumentText], *, requir
         return Anchoring(NO_TEXT)
     place = parse_locator(locator) if locator else None
     tried = []
-    for held in texts:
-        anchor = find_quote(held.text, quote, place)
+    for source in texts:
+        anchor = find_quote(source.text, quote, place)
         stands = anchor.found and (place is None or anchor.at_locator)
-        tried.append(((stands, anchor.found, held.trusted, not held.text.is_abstract), anchor, held))
-        if stands and held.trusted:
+        tried.append(((stands, anchor.found, source.trusted, not source.text.is_abstract), anchor, source))
+        if stands and source.trusted:
             break
-    merits, anchor, held = max(tried, key=lambda attempt: attempt[0])
+    merits, anchor, source = max(tried, key=lambda attempt: attempt[0])
     if not merits[0]:
-        return Anchoring(_not_there(anchor, locator, held), anchor, held)
+        return Anchoring(_not_there(anchor, locator, source), anchor, source)
     if require_locator and not locator:
-        return Anchoring(NO_LOCATOR, anchor, held)
-    return Anchoring(None if held.trusted else UNCONFIRMED, anchor, held)
+        return Anchoring(NO_LOCATOR, anchor, source)
+    return Anchoring(None if source.trusted else UNCONFIRMED, anchor, source)
 
 
 def _not_there(anchor: Anchor, locator: str, source: DocumentText) -> Gap:

@@ -47,16 +47,16 @@ def difference(quote: str, source: str) -> str:
         else:
             changes.append((tag == "equal", ours[a:b], theirs[c:d]))
     parts = []
-    for n, (same, quoted, held) in enumerate(changes):
+    for n, (same, quoted, original) in enumerate(changes):
         # The source's sentence may begin before the quotation and end after it.
-        held = (
-            held[max(0, len(held) - len(quoted)) :]
+        original = (
+            original[max(0, len(original) - len(quoted)) :]
             if n == 0
-            else held[: len(quoted)]
+            else original[: len(quoted)]
             if n == len(changes) - 1
-            else held
+            else original
         )
-        parts.append("".join(quoted) if same else _marked("".join(quoted), "".join(held)))
+        parts.append("".join(quoted) if same else _marked("".join(quoted), "".join(original)))
     return "".join(parts).strip()
 
 
@@ -64,6 +64,6 @@ def _spelling(word: str) -> str:
     return " ".join(token.text for token in tokens(word.strip()))
 
 
-def _marked(quoted: str, held: str) -> str:
-    space = " " * (quoted or held).endswith(" ")
-    return (quoted and f"[-{quoted.strip()}-]") + (held and f"{{+{held.strip()}+}}") + space
+def _marked(quoted: str, original: str) -> str:
+    space = " " if (quoted or original).endswith(" ") else ""
+    return (quoted and f"[-{quoted.strip()}-]") + (original and f"{{+{original.strip()}+}}") + space

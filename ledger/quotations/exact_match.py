@@ -36,11 +36,12 @@ def matches(text: Text, quote: str, within: Span | None = None) -> Iterator[Span
         for position in islice(index.positions(key, within), MOST_READ // (len(quote) + 2 * MARGIN)):
             first, last = index.offset(position), index.offset(position + len(key) - 1)
             reach = MARGIN + 2 * (len(quote) - len(key))
-            held = tokens(text.string, max(0, first - reach), last + reach)
-            at = next((n for n, token in enumerate(held) if token.start == first), -1)
+            found_tokens = tokens(text.string, max(0, first - reach), last + reach)
+            at = next((n for n, token in enumerate(found_tokens) if token.start == first), -1)
             for start in range(at - lead, max(-1, at - 2 * lead - 1), -1) if at >= 0 else ():
-                if span := _aligned(quote, wanted, text.string, held[start:]):
-                    yield from [span] * (within is None or span.overlaps(within))
+                if span := _aligned(quote, wanted, text.string, found_tokens[start:]):
+                    if within is None or span.overlaps(within):
+                        yield span
                     break
 
 
@@ -50,16 +51,16 @@ def _trimmed(wanted: list[Token]) -> list[Token]:
     return wanted[kept[0] : kept[-1] + 1] if kept else []
 
 
-def _aligned(quote: str, wanted: Sequence[Token], source: str, held: Sequence[Token]) -> Span | None:
+def _aligned(quote: str, wanted: Sequence[Token], source: str, found_tokens: Sequence[Token]) -> Span | None:
     """The span of the held tokens that are the wanted ones, if they begin with them."""
     q = s = 0
     while q < len(wanted):
-        if s == len(held):
+        if s == len(found_tokens):
             return None
-        ours, theirs = wanted[q], held[s]
+        ours, theirs = wanted[q], found_tokens[s]
         if ours.text == theirs.text and not _changes_sign(quote, ours, source, theirs):
             q, s = q + 1, s + 1
-        elif joined := _joined(quote, wanted, q, source, held, s):
+        elif joined := _joined(quote, wanted, q, source, found_tokens, s):
             q, s = joined
         elif q and _may_be_left_out(source, theirs):
             s += 1
@@ -69,7 +70,11 @@ def _aligned(quote: str, wanted: Sequence[Token], source: str, held: Sequence[To
             q, s = q + 1, s + 1
         else:
             return None
-    return None if _is_clipped(source, held[0], held[s - 1]) else Span(held[0].start, held[s - 1].end)
+    return (
+        None
+        if _is_clipped(source, found_tokens[0], found_tokens[s - 1])
+        else Span(found_tokens[0].start, found_tokens[s - 1].end)
+    )
 
 
 def _changes_sign(quote: str, ours: Token, source: str, theirs: Token) -> bool:
@@ -81,16 +86,16 @@ def _changes_sign(quote: str, ours: Token, source: str, theirs: Token) -> bool:
 
 
 def _joined(
-    quote: str, wanted: Sequence[Token], q: int, source: str, held: Sequence[Token], s: int
+    quote: str, wanted: Sequence[Token], q: int, source: str, found_tokens: Sequence[Token], s: int
 ) -> tuple[int, int] | None:
     """The ends of two runs of tokens that spell the same, where one side has a word in pieces."""
-    ours, theirs = wanted[q].text, held[s].text
+    ours, theirs = wanted[q].text, found_tokens[s].text
     while ours != theirs:
-        if ours.startswith(theirs) and (step := _next_piece(source, held, s, SOFT_JOINT)):
-            s, theirs = step, theirs + held[step].text
+        if ours.startswith(theirs) and (step := _next_piece(source, found_tokens, s, SOFT_JOINT)):
+            s, theirs = step, theirs + found_tokens[step].text
         elif theirs.startswith(ours) and (step := _next_piece(quote, wanted, q, TYPED_SOFT_JOINT)):
             q, ours = step, ours + wanted[step].text
-        elif held[s].kind == "raised" and theirs == f"-{_after(wanted, q)}" and ours == "-":  # typed as 10^-3
+        elif found_tokens[s].kind == "raised" and theirs == f"-{_after(wanted, q)}" and ours == "-":  # typed as 10^-3
             q, ours = q + 1, theirs
         else:
             return None

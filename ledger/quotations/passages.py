@@ -14,7 +14,7 @@ from retrieval.formats.layout import ASIDE
 from retrieval.matching.terms import K1, Rarity, terms
 
 LENGTH_WEIGHT = 0.3  # BM25's b: a long sentence is less often beside the point than a long document
-KIN_WEIGHT, KIN_PREFIX = 0.5, 5  # for "metabolism" where "metabolize" was asked
+RELATED_WEIGHT, RELATED_PREFIX = 0.5, 5  # for "metabolism" where "metabolize" was asked
 NUDGE = 0.2  # the most that a sentence's manner, or its place in an abstract, adds to a best match of 1
 DECIMAL = re.compile(r"(?<!\d)\d++(?:[.,]\d++)+")
 REPORTS = re.compile(
@@ -56,9 +56,13 @@ class _Sentences:
                 self.holders[term][number] += 1
 
     def counts(self, term: str) -> dict[int, float]:
-        """How often each sentence holds the term, or else one akin to it."""
-        kin = [other for other in self.holders if _are_kin(term, other)] if len(term) > 3 and term.isalpha() else []
-        return {number: KIN_WEIGHT for other in kin for number in self.holders[other]} | self.holders.get(term, {})
+        """How often each sentence holds the term, or else one related to it."""
+        related = (
+            [other for other in self.holders if _are_related(term, other)] if len(term) > 3 and term.isalpha() else []
+        )
+        return {number: RELATED_WEIGHT for other in related for number in self.holders[other]} | self.holders.get(
+            term, {}
+        )
 
     def relevance(self, asked: set[str]) -> tuple[dict[int, float], float]:
         """BM25 for each sentence that has any, and the largest share of the question that one sentence holds."""
@@ -70,15 +74,15 @@ class _Sentences:
             for number, count in found.items():
                 damping = K1 * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * self.lengths[number] / usual)
                 scores[number] += rarity.of(term) * count / (count + damping)
-        held = Counter(number for term in asked for number in self.holders.get(term, ()))
-        return scores, max(held.values(), default=0) / max(len(asked), 1)
+        shared = Counter(number for term in asked for number in self.holders.get(term, ()))
+        return scores, max(shared.values(), default=0) / max(len(asked), 1)
 
 
 _sentences = lru_cache(maxsize=64)(_Sentences)
 
 
-def _are_kin(term: str, other: str) -> bool:
-    return len(other) > 3 and (term[:KIN_PREFIX] == other[:KIN_PREFIX] or term in other or other in term)
+def _are_related(term: str, other: str) -> bool:
+    return len(other) > 3 and (term[:RELATED_PREFIX] == other[:RELATED_PREFIX] or term in other or other in term)
 
 
 def _cut(text: Text, span: Span) -> list[Span]:

@@ -38,9 +38,9 @@ def _unranked(hit: Hit) -> Ranked:
     return Ranked(hit, fused(hit), fused(hit))
 
 
-def described(found: Resolved, identifier: str, held: Paper | None) -> PaperFull:
+def described(found: Resolved, identifier: str, own_paper: Paper | None) -> PaperFull:
     hit = Hit(found.work, [Sighting(found.source, identifier, 1, found.fetched_at, found.name)])
-    return PaperFull.of(paper_json(_unranked(hit)), held, len(found.work.citation.abstract))
+    return PaperFull.of(paper_json(_unranked(hit)), own_paper, len(found.work.citation.abstract))
 
 
 def look_up(call: Call, args: IdentifierInput) -> Resolved:
@@ -52,8 +52,8 @@ def look_up(call: Call, args: IdentifierInput) -> Resolved:
 @operation(ask=look_up)
 def academic_resolve(call: Call, args: IdentifierInput, found: Resolved) -> ResolveResult:
     """Get one paper's record and whole abstract by its identifier, with any retraction."""
-    [held] = papers_holding(call.project, [found.work.citation])
-    paper = described(found, args.identifier, held)
+    [own_paper] = papers_holding(call.project, [found.work.citation])
+    paper = described(found, args.identifier, own_paper)
     return ResolveResult(paper=paper, fetched_at=timestamp(found.fetched_at), cached=found.cached)
 
 

@@ -44,7 +44,9 @@ class PaperSummary(Output):
 
     def line(self, *facts: str) -> str:
         ids = [f"{label}:{self.ids[label.lower()]}" for label in ("doi", "arXiv") if label.lower() in self.ids]
-        flags = ["RETRACTED"] * bool(self.retracted) + [f"held as {self.paper_id}"] * self.held
+        flags = ["RETRACTED"] if self.retracted else []
+        if self.held:
+            flags.append(f"held as {self.paper_id}")
         lacks = self.relevance.missing_required if self.relevance else []
         details = [*facts, (self.published_at or "")[:4], *ids, *flags, f"lacks {', '.join(lacks)}" if lacks else ""]
         return f"[{self.work_id}] {_cut(self.title, 250)} ({'; '.join(filter(None, details))})"
@@ -77,7 +79,9 @@ class PaperFull(PaperSummary):
         return cls(**saved | shown, abstract_truncated=len(abstract) > abstract_chars, **_holding(paper))
 
     def as_text(self) -> str:
-        authors = ", ".join([*(_cut(name, 60) for name in self.authors[:3]), *["et al."] * (len(self.authors) > 3)])
+        authors = ", ".join(_cut(name, 60) for name in self.authors[:3])
+        if len(self.authors) > 3:
+            authors += ", et al."
         abstract = f"\n   {self.abstract}{'…' * self.abstract_truncated}" if self.abstract else ""
         return self.line(authors, _cut(self.venue or "", 100)) + abstract
 
@@ -116,8 +120,10 @@ def page_of(project: Project, search: Search, offset: int, limit: int, abstract_
     page, count = slice(offset, offset + limit), len(search.result["papers"])
     saved = zip(search.result["papers"][page], papers_holding(project, citations_of(search, page)), strict=True)
     papers = [
-        PaperSummary(**paper, **_holding(held)) if abstract_chars is None else PaperFull.of(paper, held, abstract_chars)
-        for paper, held in saved
+        PaperSummary(**paper, **_holding(own_paper))
+        if abstract_chars is None
+        else PaperFull.of(paper, own_paper, abstract_chars)
+        for paper, own_paper in saved
     ]
     more = offset + limit < count
     return {

@@ -85,7 +85,7 @@ def _choose_on_sqlite(leads: list[str], phrases: Sequence[str], rarity: Rarity, 
 def _choose_on_postgresql(leads: list[str], phrases: Sequence[str], rarity: Rarity, days: list[str]) -> list[Any]:
     """Its own ranking ignores how rare a term is, so candidates are those whose terms weigh most."""
     holds_phrase = " AND strpos(' ' || title_terms || ' | ' || body_terms || ' ', %s) > 0"
-    conditions = f"AND {WITHIN}" * bool(days) + holds_phrase * len(phrases)
+    conditions = (f"AND {WITHIN}" if days else "") + holds_phrase * len(phrases)
     best = f"""SELECT id FROM unnest(%s::text[], %s::float[]) asked (term, weight), LATERAL (
             SELECT id, 1 + sign(strpos(' ' || title_terms || ' ', ' ' || term || ' ')) / 2 AS boost
             FROM index_indexedrecord

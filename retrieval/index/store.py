@@ -42,17 +42,17 @@ def name_of(record: Record) -> str:
 def add(records: Iterable[Record]) -> int:
     """Keeps those that have a title, and says how many were new."""
     given = {name_of(record): record for record in records if record.title}
-    held = {row.name: row.record for row in rows_named(list(given))}
-    merged = {name: _updated(held[name], record) if name in held else record for name, record in given.items()}
+    stored = {row.name: row.record for row in rows_named(list(given))}
+    merged = {name: _updated(stored[name], record) if name in stored else record for name, record in given.items()}
     # In one order, so that two writers cannot each wait for the other.
-    changed = sorted((name, record) for name, record in merged.items() if record != held.get(name))
+    changed = sorted((name, record) for name, record in merged.items() if record != stored.get(name))
     if changed:
         rows = [(name, record.as_compact_json(), *Text.of(record), *_days(record)) for name, record in changed]
         links = sorted((key, name) for name, record in changed for key in _keys(record))
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(PUT_RECORD, rows)
             cursor.executemany(PUT_LINK, links)
-    return len(given.keys() - held.keys())
+    return len(given.keys() - stored.keys())
 
 
 def rows_named(names: Sequence[str]) -> list[Row]:
@@ -78,12 +78,12 @@ def rows_around(names: Iterable[str]) -> list[Row]:
     return list(found.values())
 
 
-def _updated(held: Record, given: Record) -> Record:
+def _updated(stored: Record, given: Record) -> Record:
     """A look-up may bring an earlier version, or fewer fields than a search does."""
-    if (given.arxiv_version or 0) < (held.arxiv_version or 0):
-        return held
+    if (given.arxiv_version or 0) < (stored.arxiv_version or 0):
+        return stored
     kept = ("abstract", "pdf_url", "date", "citation_count")
-    return replace(given, **{name: getattr(held, name) for name in kept if getattr(given, name) in ("", None)})
+    return replace(given, **{name: getattr(stored, name) for name in kept if getattr(given, name) in ("", None)})
 
 
 def _days(record: Record) -> tuple[str, str]:

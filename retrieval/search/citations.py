@@ -87,9 +87,9 @@ def _at_openalex(seed: Identifier, direction: Direction) -> Linked | None:
     wanted = ids[1 : SAVED + 1]
     page["filter"] = f"openalex:{'|'.join(wanted)}"
     records = ask(Request(openalex.NAME, "/works", page), read_openalex).records if wanted else []
-    held = {record.source_id: record for record in records}
+    by_id = {record.source_id: record for record in records}
     return Linked(
-        [held[id_] for id_ in wanted if id_ in held], len(ids) - 1, [id_ for id_ in wanted if id_ not in held]
+        [by_id[id_] for id_ in wanted if id_ in by_id], len(ids) - 1, [id_ for id_ in wanted if id_ not in by_id]
     )
 
 

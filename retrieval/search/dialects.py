@@ -57,7 +57,8 @@ def _arxiv_expression(query: Query) -> str:
     written: list[str] = []
     for part in query.expression:
         follows_term = bool(written) and written[-1] not in ("AND", "OR", "ANDNOT", "(")
-        written += ["AND"] * (follows_term and (part == "(" or part not in SYNTAX))
+        if follows_term and (part == "(" or part not in SYNTAX):
+            written.append("AND")
         written.append(part.replace("NOT", "ANDNOT") if part in SYNTAX else 'all:"{}"'.format(part.strip('"')))
     return " ".join(written)
 

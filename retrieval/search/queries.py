@@ -112,8 +112,8 @@ class Query:
         if self.is_boolean:
             return _is_true_of(iter(self.expression), text)
         asked = set(self.terms)
-        held = sum(map(text.holds, asked))
-        return all(map(text.holds, self.phrases)) and held >= (len(asked) / 2 if self.relaxed else len(asked))
+        present = sum(map(text.holds, asked))
+        return all(map(text.holds, self.phrases)) and present >= (len(asked) / 2 if self.relaxed else len(asked))
 
 
 def _is_true_of(parts: Iterator[str], text: Text) -> bool:

@@ -83,15 +83,15 @@ def _ranked(hit: Hit, asked: list[str], plan: Query, ranking: Ranking, text_shar
     title = _plain(work.title)
     text = f"{title}|{_plain(work.abstract)}"
     terms_of = [[word for word in query.split() if len(word) > 2 and word not in STOP_WORDS] for query in asked]
-    held = {term: f" {term} " in text for terms in terms_of for term in terms}
-    coverage = max(sum(held[term] for term in set(terms)) / (len(set(terms)) or 1) for terms in terms_of)
+    occurs = {term: f" {term} " in text for terms in terms_of for term in terms}
+    coverage = max(sum(occurs[term] for term in set(terms)) / (len(set(terms)) or 1) for terms in terms_of)
     missing_required = [concept for concept in plan.required if _plain(concept) not in text]
     optional = [concept for concept in plan.optional if _plain(concept) in text]
     exact, whole, rrf = title in asked, any(query in text for query in asked), fused(hit)
     concepts = 1 - len(missing_required) / len(plan.required) if plan.required else coverage
     score = {
         "rrf": rrf,
-        "legacy": rrf * (1 + 0.25 * sum(held.values()) / (len(held) or 1)) + exact,
+        "legacy": rrf * (1 + 0.25 * sum(occurs.values()) / (len(occurs) or 1)) + exact,
         "relevance": concepts + 0.1 * coverage + 0.05 * whole + 0.01 * len(optional) + 0.1 * rrf + exact,
         "balanced": text_share + COVERAGE_WEIGHT * coverage + FUSION_WEIGHT * rrf + exact,
     }[ranking]
@@ -99,14 +99,14 @@ def _ranked(hit: Hit, asked: list[str], plan: Query, ranking: Ranking, text_shar
     reasons = {
         "the title is a query": exact,
         "a whole query occurs": whole and not exact,
-        f"{sum(held.values())} of {len(held)} terms occur": bool(held),
+        f"{sum(occurs.values())} of {len(occurs)} terms occur": bool(occurs),
         f"found by {sources} sources": sources > 1,
         "no abstract to judge by": not work.abstract,
     }
     relevance = Relevance(
         basis="title_and_abstract" if work.abstract else "title_only",
-        matched_terms=[term for term, occurs in held.items() if occurs],
-        missing_terms=[term for term, occurs in held.items() if not occurs],
+        matched_terms=[term for term, is_there in occurs.items() if is_there],
+        missing_terms=[term for term, is_there in occurs.items() if not is_there],
         missing_required=missing_required,
         optional_matches=optional,
         coverage=round(coverage, 4),

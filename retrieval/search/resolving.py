@@ -89,7 +89,7 @@ def _routes(identifier: Identifier) -> list[Callable[[], list[Record]]]:
     value = identifier.value
     if identifier.kind == "arxiv":
         bare, version = split_arxiv(value)
-        copies = [lambda: datacite.by_arxiv_ids([bare])[bare]] * (version is None)
+        copies = [lambda: datacite.by_arxiv_ids([bare])[bare]] if version is None else []
         return [lambda: list(filter(None, [arxiv.record_of(bare, version)])), *copies]
     if identifier.kind == "doi":
         return [
