@@ -45,6 +45,21 @@ def is_given(figure: Number, statement: str, passage: str) -> bool:
     return bool(figure.relation) and any(_is_loosely(figure, number) for number in alike)
 
 
+def is_particular(figure: Number) -> bool:
+    """With three digits, a text is unlikely to give it by chance."""
+    return len(re.sub(r"\D", "", figure.value).strip("0")) >= 3
+
+
+def is_given_for_the_same(figure: Number, statement: str, passage: str) -> bool:
+    """Every paper has a 12 somewhere, so the passage must also have a word that stands by the figure."""
+    if not is_given(figure, statement, passage):
+        return False
+    before, after = _surroundings(figure, statement)
+    beside = {*before[-2:], *after[:2]}
+    is_rare = is_particular(figure) or figure.percent or figure.unit == "×"
+    return is_rare or not beside or not beside.isdisjoint(_words(passage))
+
+
 def rival_figure(figure: Number, sentence: str, clause: str, passage: str, title: str) -> Number | None:
     """The number that the passage gives for the same thing, where that is another."""
     stated = numbers_in(sentence)

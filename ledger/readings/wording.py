@@ -7,7 +7,7 @@ from ledger.quotations.passages import best_passages
 from ledger.quotations.quotes import Anchor, wording
 from ledger.readings.citations import Citation
 from ledger.readings.doubts import Doubt
-from ledger.readings.figures import is_given, is_rounded_from, rival_figure
+from ledger.readings.figures import is_given, is_given_for_the_same, is_particular, is_rounded_from, rival_figure
 from ledger.readings.quoting import find_quotation, is_unabridged, quotations_in
 from ledger.readings.works import CitedWork, Excerpt, SourceText
 from ledger.text.figures import Number
@@ -42,7 +42,7 @@ def check_wording(citation: Citation, works: Mapping[str, CitedWork]) -> Wording
         figures_found=tuple(figure.text for figure in found),
         quotation_found=all_stand,
         doubt=quotation_doubt or _figure_doubt(citation, works),
-        is_on_topic=all_stand or any(_is_particular(each) and _is_in_any(each, citation, [work]) for each in found),
+        is_on_topic=all_stand or any(is_particular(each) and _is_in_any(each, citation, [work]) for each in found),
         is_settled=set(figures) <= {*found, *elsewhere} and (quoted is not None or not citation.quotations),
     )
 
@@ -53,14 +53,10 @@ def excerpt_with_figures(
     """The sentence that gives the most of these figures, and those that it gives."""
     best: tuple[Excerpt | None, list[Number]] = None, []
     for excerpt in _excerpts(sources, clause, PASSAGES_SEARCHED) if figures else ():
-        given = [figure for figure in figures if is_given(figure, sentence, excerpt.text)]
+        given = [figure for figure in figures if is_given_for_the_same(figure, sentence, excerpt.text)]
         if len(given) > len(best[1]):
             best = excerpt, given
     return best
-
-
-def _is_particular(figure: Number) -> bool:
-    return len("".join(filter(str.isdigit, figure.value)).strip("0")) >= 3
 
 
 def _excerpts(sources: Sequence[SourceText], clause: str, limit: int) -> list[Excerpt]:

@@ -11,6 +11,7 @@ from ledger.readings.reading import Extent, SourcePassage
 from retrieval.matching.terms import terms
 
 MOST_SUMMARY_SENTENCES = 30
+NO_SENTENCE = re.compile(r"[\W\d]*[A-Za-z]*\W*")  # a heading, or a stray number
 FEWEST_ABSTRACT_TERMS = 6  # fewer are a publisher's "No abstract is available"
 
 
@@ -61,7 +62,7 @@ class CitedWork:
             text = source.text
             spans = [span for part in spans_of(text, Locator((Part("abstract"),))) for span in text.sentences(part)]
             excerpts = [Excerpt(text.readable(*span).strip(), locator_of(text, span), source.sha256) for span in spans]
-            excerpts = [excerpt for excerpt in excerpts if re.search(r"[^\W\d]{3}", excerpt.text)]
+            excerpts = [excerpt for excerpt in excerpts if not NO_SENTENCE.fullmatch(excerpt.text)]
             if sum(len(terms(excerpt.text)) for excerpt in excerpts) >= FEWEST_ABSTRACT_TERMS:
                 return excerpts[:MOST_SUMMARY_SENTENCES]
         return []

@@ -45,6 +45,10 @@ def test_a_figure_that_no_text_gives_is_drafted_with_the_nearest_passages():
     assert draft.excerpts[0].text == "Quilt has 85% accuracy on five qubits."
 
 
+def test_a_small_number_that_counts_something_else_completes_no_draft():
+    assert not drafts("The network has 12 layers [@quilt].")[0].is_complete
+
+
 def test_a_quotation_is_drafted_where_it_stands():
     [draft] = drafts("They say that “people accept the poems” [@quilt,poetry].")
     assert (draft.key, draft.is_complete, draft.excerpts[0].locator) == ("poetry", True, "abstract")
