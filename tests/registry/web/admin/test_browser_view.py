@@ -36,7 +36,7 @@ def test_an_audits_file_shows_each_marks_evidence_and_steps_through_the_doubts(b
     page.click(".paper >> text=92.4")
     assert re.search(r"Traced to a result .* 0\.924 \S*scores\.csv", chosen(page))
     page.keyboard.press("j")
-    assert re.search(r"In conflict .* 89\.7 .* 0\.871", chosen(page))
+    assert re.search(r"In conflict .* 89\.7 0\.871", chosen(page))
     page.keyboard.press("j")
     assert "Tidal pruning removes 60% of the weights." in chosen(page)
     page.keyboard.press("k")
