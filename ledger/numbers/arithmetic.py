@@ -145,12 +145,13 @@ def _follows_or(mention: Mention, numbers: Sequence[Mention]) -> bool:
 def _are_alike(first: Mention, second: Mention) -> bool:
     units = {first.number.unit, second.number.unit}
     is_shared = not first.number.unit and second.position == first.position + 1  # from 30 to 12 ms
-    return (len(units) == 1 or is_shared) and not (first.number.is_bound or second.number.is_bound)
+    is_a_range = RANGING.search(before(first)) and second.position == first.position + 1
+    return (len(units) == 1 or is_shared) and not is_a_range and not (first.number.is_bound or second.number.is_bound)
 
 
 def _are_compared(first: Mention, second: Mention) -> bool:
     gap = between(first, second)
-    is_from = FROM.search(before(first)) and not RANGING.search(before(first))
+    is_from = FROM.search(before(first))
     return bool(VERSUS.fullmatch(gap) or (TO.fullmatch(gap) and (is_from or "to" not in gap)))
 
 

@@ -91,7 +91,7 @@ def _after_an_edit(mention: Mention, earlier: Trace | None) -> Trace | None:
         return None
     source = where(earlier.evidence[0])
     if agrees(mention, earlier.expected):
-        message = _("{source} has {value}.", source=source, value=earlier.evidence[0].value)
+        message = _("{source} gives the value {value}.", source=source, value=earlier.evidence[0].value)
         return replace(earlier, status="traced", message=message)
     message = _(
         "This is {number}, but {source} had {expected} when the results were last read.",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger.manuscripts.parts import Cell
 from ledger.numbers.judgements import Judgement
 from ledger.numbers.mentions import Mention
-from ledger.numbers.words import label_words
+from ledger.numbers.words import METRICS, clash, label_words
 from registry_common.messages import message as _
 
 HIGHER, LOWER = 1, -1
@@ -128,6 +128,8 @@ def _outcome(bold: list[Mention], cells: list[Mention], comparison: Comparison, 
     won, unbeaten, beaten_by = set[Hashable](), set[Mention](), dict[Mention, Mention]()
     for mention in bold:
         line = [one for one in lines[comparison(mention.cell)] if _are_alike(one, mention)]
+        if across:
+            line = [one for one in line if _is_same_measure(one.cell, mention.cell, notes)]
         if not (rivals := [one for one in line if not _is_bold(one)]):
             continue
         # Nobody marks the worst of many by mistake. That would show only that a name was misread.
@@ -156,6 +158,11 @@ def _are_alike(first: Mention, second: Mention) -> bool:
     if first.cell.column != second.cell.column and first.number.precision != second.number.precision:
         return False
     return (first.number.unit, first.number.scale) == (second.number.unit, second.number.scale)
+
+
+def _is_same_measure(first: Cell, second: Cell, notes: str) -> bool:
+    names = (label_words(" ".join(cell.column_labels)).intersection(METRICS) for cell in (first, second))
+    return not clash(*names) and _direction(first, notes, across=False) == _direction(second, notes, across=False)
 
 
 def _stated_direction(cell: Cell, notes: str) -> int:

@@ -171,11 +171,7 @@ class TableTracer:
     def _resembles(self, link: Link, vote: Vote | None) -> bool:
         """A number far from its source's size may be another quantity, unless all else says that it is not."""
         mention, fit = link.mention, link.match.fit
-        if (
-            mention.digits < 3
-            and mention.number.precision <= 0
-            and fit.name < (0.5 if link.rule == "neighbours" else 1)
-        ):
+        if mention.digits < 3 and mention.number.precision <= 0 and (fit.name < 0.5 or link.rule == "named"):
             return False
         in_line = (match for match in self.options[mention] if _are_in_line(match.source, link.match.source))
         if mention.digits >= 2.5 and any(in_line) and (link.rule == "neighbours" or link.is_within(3)):
@@ -192,12 +188,14 @@ class TableTracer:
         def balance(line: list[Mention]) -> int:
             return sum(-1 if other in differing else other in self.matched for other in line if other is not mention)
 
-        alike = sum(
-            self.matched[other].source.name == link.match.source.name for other in column if other in self.matched
-        )
-        is_named_or_plain = link.match.fit.name >= 0.25 or alike >= 2 or 2 * alike >= len(column)
-        is_mostly_found = link.match.fit.name >= 0.25 or 2 * alike >= sum(other in self.matched for other in column)
-        return balance(column) >= 0 and balance(row) >= -2 and is_named_or_plain and is_mostly_found
+        def has_its_name(line: list[Mention]) -> bool:
+            names = [self.matched[other].source.name for other in line if other in self.matched]
+            alike = names.count(link.match.source.name)
+            return 2 * alike >= len(names) and (alike >= 2 or 2 * alike >= len(line))
+
+        is_its_measure = link.match.fit.name >= 0.25 or has_its_name(column) or has_its_name(row)
+        is_found = any(3 * sum(other in self.matched for other in line) >= len(line) - 1 for line in (row, column))
+        return balance(column) >= 0 and balance(row) >= -2 and is_its_measure and is_found
 
     def _row_mates(self, mention: Mention, among: Mapping[Mention, object] | None = None) -> list[Mention]:
         return _nearest(self.rows[mention.cell.row], mention, among)

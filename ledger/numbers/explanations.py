@@ -10,7 +10,7 @@ def explain(link: Link, evidence: NumberEvidence) -> str:
     number = link.mention.number
     fields = {"number": number.text, "expected": in_style_of(number, link.match.expected), "source": where(evidence)}
     if link.agrees:
-        return _("{source} has {value}.", source=where(evidence), value=evidence.value)
+        return _("{source} gives the value {value}.", source=where(evidence), value=evidence.value)
     if link.is_cut_short or link.rule == "near":
         return _("{source} has {value}, which is close and does not round to it.", value=evidence.value, **fields)
     match link.rule:

@@ -16,6 +16,7 @@ from ledger.numbers.judgements import (
     POINTS,
     RATIO,
     RELATIVE,
+    SAVING,
     SHARE,
     Calculation,
     Formula,
@@ -32,6 +33,7 @@ COMPARISON = re.compile(
     re.IGNORECASE,
 )
 FORMULAS = (DIFFERENCE, CHANGE, RATIO, SHARE, POINTS, RELATIVE)
+SAVINGS = (DIFFERENCE, RATIO, SAVING)  # in which the baseline comes first
 MOST_LINES = 16  # that may be a formula's operands
 
 Line = dict[int, Mention]  # a column by row, or a row by column
@@ -109,6 +111,7 @@ def comparisons(mentions: Sequence[Mention]) -> Iterator[Judgement]:
             for other in others[:2]:
                 bases = [other[place] for place in other if place not in line or line[place].value in (0, 1)]
                 candidates += [_against(formula, other, base) for base in bases[:3] for formula in FORMULAS]
+                candidates += [_against(formula, other, base, turned=True) for base in bases[:3] for formula in SAVINGS]
             yield from _held_to_best(line, candidates, "formula", needed=2)
 
 
@@ -119,10 +122,12 @@ def _across(formula: Formula, first: Line, second: Line) -> Candidate:
     return at
 
 
-def _against(formula: Formula, line: Line, base: Mention) -> Candidate:
+def _against(formula: Formula, line: Line, base: Mention, *, turned: bool = False) -> Candidate:
     def at(place: int) -> Calculation | None:
         is_beside = place in line and (line[place].cell.group == base.cell.group or base is line[min(line)])
-        return Calculation.of(formula, line[place], base) if is_beside else None
+        if not is_beside:
+            return None
+        return Calculation.of(formula, base, line[place]) if turned else Calculation.of(formula, line[place], base)
 
     return at
 
@@ -142,7 +147,8 @@ def _held_to_best(line: Line, candidates: Sequence[Candidate], rule: str, needed
     broken = [mention for mention in best if mention not in explained]
     is_clear = len(broken) <= max(1, len(best) // 5)
     for mention, calculation in best.items():
-        if calculation.gives(mention) or (mention in broken and is_clear and calculation.distance(mention) < 0.6):
+        is_near = calculation.distance(mention) < (0.25 if rule == "total" else 0.6)  # "Total" may hold a mean
+        if calculation.gives(mention) or (mention in broken and is_clear and is_near):
             yield calculation.judge(mention, rule)
 
 

@@ -121,7 +121,9 @@ def intervals(numbers: Sequence[Mention], *, heading: str = "") -> Iterator[Judg
 
 def _has_another_estimate(earlier: Sequence[Mention], estimate: Mention, low: Mention, high: Mention) -> bool:
     """The interval may be that of an earlier number, or of a difference."""
-    if P_BEFORE.search(before(estimate)) or re.search(r"(?:±|\b(?:SE|SD|[nNtzF]|df)\W*=?)\s*\Z", before(estimate)):
+    if P_BEFORE.search(before(estimate)) or re.search(
+        r"(?:±|/|\d (?:out )?of|\b(?:SE|SD|[nNtzF]|df)\W*=?)\s*\Z", before(estimate)
+    ):
         return True
     last = [one for one in earlier[-1:] if not re.search(r"[)\]]", between(one, estimate)[:2])]
     return any(

@@ -87,6 +87,7 @@ class Calculation:
 DIFFERENCE = Formula("{} − {}", lambda new, old: new - old)
 POINTS = Formula("100 × ({} − {})", lambda new, old: 100 * (new - old))
 CHANGE = Formula("100 × ({0} − {1}) / {1}", lambda new, old: 100 * (new - old) / abs(old))
+SAVING = Formula("100 × (1 − {1} / {0})", lambda old, new: 100 * (1 - new / old) if old else 0.0)
 RELATIVE = Formula("({0} − {1}) / {1}", lambda new, old: (new - old) / abs(old))
 RATIO = Formula("{} / {}", lambda above, below: above / below)
 SHARE = Formula("100 × {} / {}", lambda part, whole: 100 * part / whole)

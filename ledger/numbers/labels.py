@@ -24,6 +24,7 @@ CLAUSE_END = re.compile(r"[;:，；]|,\s|\s[—–]\s|\b(?:and|but|while|whereas
 PHRASE_END = re.compile(rf"{CLAUSE_END.pattern}|[()\[\].=]|\b(?:with|which|when|to)\b")
 EQUATED = re.compile(r"[=≈<>≤≥]\s*\Z")
 JOINS_A_LIST = re.compile(r"[\s,/–-]*(?:and|or|to|vs\.?|versus)?\s*")
+CHANGED_BY = re.compile(r"\b(?:by|(?:gain|drop|increase|decrease|improvement|decline) of) \Z")
 SPREAD_BEFORE = re.compile(r"(?:±|\+/-|\+-)[\s{]*\Z")
 INTERVAL_OPENS = re.compile(r"(?:[(\[]|\bCI\b[\s:=,]*[(\[]?)\s*\Z")
 INTERVAL_DIVIDER = re.compile(r"\s*(?:[,;–—-]|to)\s*")
@@ -77,17 +78,15 @@ def _sentence_wordings(sentence: Sentence, earlier: Sequence[Sentence]) -> Itera
     own_texts = _own_texts(text, numbers)
     for position, kind in enumerate(_kinds(text, numbers, own_texts)):
         role = role_of(text, numbers, position)
-        itself = spellings(numbers[position].text) - {"%"}  # a value is no label of its own
-        own = spellings(own_texts[position]) | ({"%"} if numbers[position].percent else set())
-        yield _wording(
-            kind,
-            own,
-            near - itself,
-            far - itself,
-            role,
-            own_texts[position],
-            label_words(_stretch(text, numbers, position)),
-        )
+        number, phrase = numbers[position], own_texts[position]
+        itself = spellings(number.text) - {"%"}  # a value is no label of its own
+        own = spellings(phrase)
+        if number.percent:
+            own |= {"%"}
+        if CHANGED_BY.search(text[: number.start][-30:]):
+            own |= {"delta"}
+        subject = label_words(_stretch(text, numbers, position))
+        yield _wording(kind, own, near - itself, far - itself, role, phrase, subject)
 
 
 def _stretch(text: str, numbers: Sequence[Number], position: int) -> str:

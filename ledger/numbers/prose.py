@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import permutations, product
 from math import ceil, log10
 
-from ledger.numbers.labels import Wording
+from ledger.numbers.labels import CHANGED_BY, Wording
 from ledger.numbers.matching import CHANGES, Link, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
 from ledger.numbers.sources import Match, Source, Store, agrees, essential, names_column, names_row
@@ -20,7 +20,12 @@ A_CHANGE_AFTER = re.compile(
     r"\s*(?:\w+\s+)?(?:higher|lower|more|less|fewer|better|worse|faster|slower|above|below|improvement|gain|drop"
     r"|increase|decrease|reduction|points?|relative|absolute|CI|confidence|credible|level|of)\b"
 )
-SUPPOSED = re.compile(r"\b(?:if|would|could|expect\w*|assum\w+|threshold|target|chance|previous\w*|prior|reported)\b")
+SUPPOSED = re.compile(
+    r"\b(?:if|would|could|expect\w*|assum\w+|threshold|target|chance|previous\w*|prior|reported)\b", re.I
+)
+COMPARING = re.compile(
+    r"\b(?:than|over|outperform\w*|beat\w*|surpass\w*|exceed\w*|compar\w+|vs|versus|unlike|from|improv\w+)\b", re.I
+)
 
 
 class SentenceTracer:
@@ -29,11 +34,29 @@ class SentenceTracer:
         self.mentions, self.wordings, self.store, self.printed = mentions, wordings, store, printed
         self.options = {mention: matches_of(mention, wordings[mention], store) for mention in mentions}
         self.matched = choose(self.options, lambda mention: mentions[max(0, mention.position - 8) :][:17])
+        self.matched = {
+            mention: match for mention, match in self.matched.items() if not self._is_anothers(mention, match)
+        }
         self.mates = {
             mention: match.source
             for mention, match in self.matched.items()
             if mention.digits >= 1.5 and not (mention.is_count and mention.digits < 2) and not mention.number.relation
         }
+
+    def _is_anothers(self, mention: Mention, match: Match) -> bool:
+        """Whether the value is a level where the sentence gives a change, or is not in the row that it names."""
+        source, wording = match.source, self.wordings[mention]
+        if CHANGED_BY.search(mention.within.text[: mention.number.start][-30:]) and not CHANGES & source.name:
+            return not source.name.isdisjoint(METRICS) and "%" not in source.name
+        if _is_compared(mention) or names_row(source, wording) or source.column_length == 1:
+            return False
+        own = _row_words(source)
+        for rival in self.store.column_of(source, wording):
+            telling = {word for word in _row_words(rival) - own if not is_numeral(word)} - {"ours"}
+            is_named = telling and telling <= wording.subject and names_row(rival, wording)
+            if is_named and wording.far.isdisjoint(own - _row_words(rival)):
+                return not agrees(mention, rival.value * match.scale, rival.margin)
+        return False
 
     def links(self) -> list[Link]:
         links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
@@ -152,6 +175,7 @@ class SentenceTracer:
         is_telling = any(len(word) > 1 and not is_numeral(word) for word in essential(source.name))
         is_the_only_run = source.column_length == 1 and not any(source.keys) and "ours" in wording.near
         is_telling = is_telling and (mention.digits >= 3 or not source.name.isdisjoint(METRICS))
+        is_its_subject = is_its_subject and not _is_compared(mention)
         return is_telling and source.statistic in ("", "mean") and (is_the_only_run or is_its_subject)
 
     def _resembles(self, link: Link) -> bool:
@@ -191,6 +215,11 @@ class SentenceTracer:
         return any(agrees(other, match.expected, match.source.margin) for other in others)
 
 
+def _is_compared(mention: Mention) -> bool:
+    """In "it beats BERT, reaching 91.3", the name is not that of the number's row."""
+    return bool(COMPARING.search(mention.within.text[: mention.number.start]))
+
+
 def _is_supposed(mention: Mention) -> bool:
     return bool(mention.number.relation or SUPPOSED.search(mention.within.text[: mention.number.start]))
 
@@ -200,7 +229,7 @@ def _has_unit_of(mention: Mention, match: Match) -> bool:
     source, number = match.source, mention.number
     if source.margin:
         return abs(match.scale) * source.margin <= mention.margin * 1.01 and (
-            abs(match.scale) == 100 or number.percent == ("%" in source.name) or not number.percent
+            abs(match.scale) == 100 or "%" in source.name or match.fit.is_called or not number.percent
         )
     if number.percent:
         return "%" in source.name or abs(match.scale) == 100 or match.fit.is_called

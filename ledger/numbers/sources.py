@@ -149,7 +149,8 @@ def _is_asked_for(source: Source, wording: Wording) -> bool:
     wanted = synonyms.get(source.statistic, {source.statistic})
     is_named = not wanted or not wanted.isdisjoint(wording.far)
     is_other = not wording.kind.isdisjoint(STATISTICS) and source.statistic not in wording.kind
-    return is_named and not is_other and all(not key or key & wording.far for key in (*source.keys, *source.settings))
+    telling = [frozenset(word for word in key if source.shares.get(word, 1) < 1) for key in source.keys]
+    return is_named and not is_other and all(not key or key & wording.far for key in (*telling, *source.settings))
 
 
 def names_row(source: Source, wording: Wording) -> bool:
@@ -193,7 +194,7 @@ def allows_scale(source: Source, scale: float, mention: Mention, wording: Wordin
     if scale == 100:
         return not stored_in_percent and (printed_in_percent or 0.01 <= abs(source.value) <= 1)
     if scale == 0.01:
-        return bool(stored_in_percent) and not printed_in_percent
+        return not printed_in_percent and bool(stored_in_percent or (mention.digits >= 3 and 10 < source.value <= 100))
     if scale == 1 and number.percent and not stored_in_percent and 0 < abs(source.value) <= 1:
         return mention.digits >= 3  # 0.9238 is not 0.9%
     return True

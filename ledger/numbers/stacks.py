@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Self
 
@@ -95,12 +95,13 @@ class Stack:
         for label in self.labels:
             counts = Counter[str]()
             for text, count in zip(label.texts, np.bincount(label.codes).tolist(), strict=False):
-                for word in label_words(text):
+                for word in label_words(text) if count else ():
                     counts[word] += count
             shares |= {word: max(count / self.length, shares.get(word, 0)) for word, count in counts.items()}
         return shares
 
 
+@lru_cache(maxsize=1 << 15)
 def file_words(path: str) -> Words:
     return label_words(re.sub(r"[0-9a-f]{32}|\d{4}-\d\d-\d\d[\dT_-]*|events\.out.*", " ", posixpath.splitext(path)[0]))
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ledger.numbers.stacks import Floats, Integers, LabelColumn, Stack, grouped
 from ledger.numbers.words import Words, label_words
@@ -19,10 +21,17 @@ REPEAT_MARK = re.compile(
     re.IGNORECASE,
 )
 REPEAT_NAME = re.compile(rf"(?:.*[_ ])?{REPEAT}(?:[_ ]?(?:id|idx|index|name))?", re.IGNORECASE)
-MOST_GROUPS = 2_000
+FEW_GROUPS = 60
+MOST_GROUPS = 20_000
 MOST_FACTORS = 8
 MOST_GROUPINGS = 48
 MOST_VALUES_SUMMED_UP = 12_000_000  # over all groupings of all stacks
+
+
+class Grouping(NamedTuple):
+    labels: list[LabelColumn]
+    rows: Integers  # group after group
+    starts: Integers  # of each group, in `rows`
 
 
 def summaries_of(stacks: Sequence[Stack], vocabulary: Words) -> Iterator[Stack]:
@@ -30,63 +39,72 @@ def summaries_of(stacks: Sequence[Stack], vocabulary: Words) -> Iterator[Stack]:
     allowance = MOST_VALUES_SUMMED_UP + 3 * sum(stack.values.size for stack in stacks)
     for stack in sorted(stacks, key=lambda stack: stack.values.size):
         is_few = len(stack.names) <= 3
-        chosen = [n for n, name in enumerate(stack.names) if is_few or label_words(name) & vocabulary]
-        if stack.length < 2 or not chosen:
-            continue
-        for labels, groups, count in _groupings(stack, vocabulary):
-            allowance -= stack.length * len(chosen)
+        named = [n for n, name in enumerate(stack.names) if is_few or label_words(name) & vocabulary]
+        for grouping in _groupings(stack, vocabulary) if stack.length > 1 and named else ():
+            measured = [n for n in named if all(label.name != stack.names[n] for label in grouping.labels)]
+            allowance -= len(grouping.rows) * len(measured)
             if allowance < 0:
                 return
-            measured = [n for n in chosen if all(label.name != stack.names[n] for label in labels)]
-            yield _summary(stack, measured, labels, groups, count, vocabulary)
+            yield _summary(stack, measured, grouping, vocabulary)
 
 
-def _groupings(stack: Stack, vocabulary: Words) -> Iterator[tuple[list[LabelColumn], Integers, int]]:
+def _groupings(stack: Stack, vocabulary: Words) -> Iterator[Grouping]:
+    """By file and by a few labels at a time. Of very many groups, only those that the manuscript names are kept."""
     files, *others = map(_without_repeats, stack.labels)
-    factors = [label for label in others if _is_factor(label, vocabulary)]
+    others = [label for label in others if len(label.texts) <= MOST_GROUPS and not REPEAT_NAME.fullmatch(label.name)]
+    mentioned = {label: _mentioned(label, vocabulary) for label in [files, *others]}
+    factors = [label for label in others if _is_factor(label, int(mentioned[label].sum()), vocabulary)]
     factors = sorted(factors, key=lambda label: (label.name != PATH, not label.is_balanced))[:MOST_FACTORS]
     choices = (chosen for size in (0, 1, 2, 3) for chosen in combinations(factors, size))
-    all_but_repeats = [label for label in others if label in factors and label.is_balanced]
+    all_but_repeats = [label for label in factors if label.is_balanced]
     seen = set()
     for chosen in [*islice(choices, MOST_GROUPINGS), all_but_repeats]:
-        groups, count = grouped([files, *chosen])
+        labels = [files, *chosen]
+        groups, count = grouped(labels)
         partition = np.unique(groups, return_index=True)[1][groups].tobytes()
-        if count < stack.length and count <= MOST_GROUPS and partition not in seen:
-            seen.add(partition)
-            yield [files, *chosen], groups, count
+        if count == stack.length or partition in seen:
+            continue
+        seen.add(partition)
+        rows = np.argsort(groups, kind="stable")
+        if count > FEW_GROUPS:
+            rows = rows[np.all([mentioned[label][label.codes[rows]] for label in labels], axis=0)]
+        starts = np.flatnonzero(np.diff(groups[rows], prepend=-1))
+        if 0 < len(starts) <= MOST_GROUPS:
+            yield Grouping(labels, rows, starts)
 
 
 def _without_repeats(label: LabelColumn) -> LabelColumn:
-    if label.is_setting or len(label.texts) > MOST_GROUPS * 10 or all(text.isdigit() for text in label.texts):
+    if label.is_setting or len(label.texts) > MOST_GROUPS or all(text.isdigit() for text in label.texts):
         return label
     merged = LabelColumn.of(label.name, (REPEAT_MARK.sub("*", text) for text in label.texts))
     return replace(merged, codes=merged.codes[label.codes])
 
 
-def _is_factor(label: LabelColumn, vocabulary: Words) -> bool:
-    if not 1 < len(label.texts) <= MOST_GROUPS or REPEAT_NAME.fullmatch(label.name):
-        return False
-    if label.is_setting and (label_words(label.name).isdisjoint(vocabulary) or not label.is_balanced):
-        return False
-    return sum(not label_words(text).isdisjoint(vocabulary) for text in label.texts) > 1
+def _mentioned(label: LabelColumn, vocabulary: Words) -> NDArray[np.bool_]:
+    """For each of its texts, whether the manuscript has a word that tells it from the others."""
+    words = list(map(label_words, label.texts))
+    common = frozenset.intersection(*words)
+    return np.array([own == common or not vocabulary.isdisjoint(own - common) for own in words])
 
 
-def _summary(
-    stack: Stack, chosen: list[int], labels: list[LabelColumn], groups: Integers, count: int, vocabulary: Words
-) -> Stack:
-    order = np.argsort(groups, kind="stable")
-    starts = np.searchsorted(groups[order], np.arange(count))
-    values = stack.values[chosen][:, order]
-    sizes = np.diff([*starts, stack.length])
+def _is_factor(label: LabelColumn, levels_mentioned: int, vocabulary: Words) -> bool:
+    if label.is_setting:
+        return levels_mentioned > 1 and label.is_balanced and not label_words(label.name).isdisjoint(vocabulary)
+    return len(label.texts) > 1 and levels_mentioned > 0
+
+
+def _summary(stack: Stack, columns: list[int], grouping: Grouping, vocabulary: Words) -> Stack:
+    labels, rows, starts = grouping
+    sizes = np.diff(starts, append=len(rows))
     names, statistics, lines = [""], ["n"], [sizes[np.newaxis].astype(np.float64)]
-    for statistic, found in _statistics(values, starts, sizes, vocabulary):
-        names += [stack.names[position] for position in chosen]
-        statistics += [statistic] * len(chosen)
+    for statistic, found in _statistics(stack.values[np.ix_(columns, rows)], starts, sizes, vocabulary):
+        names += [stack.names[column] for column in columns]
+        statistics += [statistic] * len(columns)
         lines.append(found)
     summed_up = np.concatenate(lines)
     summed_up[:, sizes < 2] = np.nan
-    group_labels = [replace(label, codes=label.codes[order[starts]]) for label in labels]
-    return Stack(stack.frames, group_labels, names, summed_up, statistics, np.split(order, starts[1:]))
+    group_labels = [replace(label, codes=label.codes[rows[starts]]) for label in labels]
+    return Stack(stack.frames, group_labels, names, summed_up, statistics, np.split(rows, starts[1:]))
 
 
 def _statistics(values: Floats, starts: Integers, sizes: Integers, vocabulary: Words) -> list[tuple[str, Floats]]:

@@ -1,8 +1,10 @@
 """Rounds of the review panel."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from ledger.models import ReviewRound
+from ledger.numbers import audit_numbers, trace_numbers
+from ledger.results import run_results
 from ledger.review.checks import Concern, ReviewedManuscript
 from ledger.review.panel import review
 from ledger.rules.chain import digest
@@ -19,7 +21,11 @@ def review_panel(actor: Actor, manuscript: str = "") -> ReviewRound:
         named = manuscript_named(project, manuscript)
         version = named.latest if named else None
         dirty = frozenset(map(str, project.runs.filter(dirty=True).values_list("uid", flat=True)))
-        case = ReviewedManuscript(stored_state(project, version), version.title if version else "", dirty)
+        state = stored_state(project, version)
+        if not state.numbers:  # no gate has audited this version yet
+            runs = run_results(run.as_json() for run in project.runs.all())
+            state = replace(state, numbers=audit_numbers(state, [trace_numbers(state, runs)]))
+        case = ReviewedManuscript(state, version.title if version else "", dirty)
         earlier = project.reviewrounds.filter(version__manuscript=named).order_by("number").last()
         outcome = review(case, [Concern(**found) for found in earlier.report["findings"]] if earlier else ())
         number = project.reviewrounds.count() + 1

@@ -40,7 +40,7 @@ def test_a_figure_that_changes_in_a_macro_blocks(call, hand_in, report):
     hand_in(body % "94.2")
     blocked = call("review_panel")
     assert (blocked["status"], blocked["findings"][0]["line"]) == ("blocked", 4)
-    assert "94.2%" in blocked["findings"][0]["sentence"] and "92.4" in blocked["findings"][0]["message"]
+    assert "94.2" in blocked["findings"][0]["sentence"] and "92.4" in blocked["findings"][0]["message"]
 
 
 def test_the_panel_raises_what_the_audit_found_in_the_numbers(call, hand_in):
