@@ -17,7 +17,7 @@ from ledger.services.checks import claims_assess
 from ledger.services.decisions import pins_of
 from ledger.services.events import locked
 from ledger.services.gates import gate_judge
-from ledger.services.library import LibraryMatch, library_keep, library_match
+from ledger.services.library import MatchedLibrary, library_keep, library_match
 from ledger.services.manuscripts import citations_update, manuscript_record
 from ledger.services.papers import papers_due, papers_update
 from ledger.services.readings import read_citations
@@ -47,7 +47,7 @@ class Examination:
 
     papers: Mapping[Paper, Answer]
     audit: Audit | None = None
-    library: Sequence[LibraryMatch] = ()
+    library: MatchedLibrary = field(default_factory=lambda: MatchedLibrary([], {}))
     upload: ParsedManuscript | None = None
     findings: Sequence[Finding] = ()  # on the upload's references
     name: str = ""  # that the upload is to be stored under
@@ -102,7 +102,7 @@ def _examine(
     if earlier := last_audit(stored):
         readings = with_kept_readings(readings, manuscript, earlier)
     audit = replace(_numbers(project, manuscript, stored, materials), citations=readings)
-    return Examination(papers, audit, library_match(manuscript.references, findings, materials.library).matches)
+    return Examination(papers, audit, library_match(manuscript.references, findings, materials.library))
 
 
 def _numbers(project: Project, manuscript: ParsedManuscript, stored: Manuscript | None, materials: Materials) -> Audit:
@@ -144,7 +144,7 @@ def examination_keep(actor: Actor, examined: Examination) -> ManuscriptVersion |
     with locked(actor.project):
         version = _version_keep(actor, examined)
         papers_update(actor, examined.papers)
-        library_keep(actor, examined.library)
+        library_keep(actor, examined.library.matches)
         if version and (audit := examined.audit):
             audit_keep(actor, version, audit.citations, audit.numbers, audit.tracings)
     return version

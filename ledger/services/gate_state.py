@@ -51,12 +51,6 @@ def report_now(project: Project, manuscript: Manuscript | None) -> Report:
     return judge(stored_state(project, manuscript.latest if manuscript else None))
 
 
-def waivers_in_force(project: Project) -> set[int]:
-    """The ids of those that set a blocker aside now. Any other that was not withdrawn has ended."""
-    manuscripts: list[Manuscript | None] = [*project.manuscripts.filter(archived=False)]
-    return {row.id for manuscript in manuscripts or [None] for row in report_now(project, manuscript).waived}
-
-
 def _now_called(subject: str, renamed: Renamed) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*renamed.get(subject, ()), subject])) if subject else ()
 

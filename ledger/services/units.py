@@ -39,8 +39,7 @@ def standing_versions(project: Project) -> dict[Manuscript, GateState]:
         version = manuscript.latest
         assert version
         # Ids recur after a rollback, and a new verdict can change which work an entry names.
-        verdicts = tuple(version.citations.order_by("pk").values_list("verdict", flat=True))
-        states[manuscript] = _cached_state(version.pk, version.created_at, verdicts)
+        states[manuscript] = _cached_state(version.pk, version.created_at, manuscript.changed_seq)
     return states
 
 

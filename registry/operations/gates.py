@@ -65,9 +65,10 @@ class GateResult(Output):
     signed_by: str = ""
     link: str = ""
     drafts: list[ClaimDraft] = []
+    unmatched_pdfs: dict[str, str] = Field({}, description="Why each of these PDFs of the library was not used.")
 
     @classmethod
-    def of(cls, gate: Gate, drafts: list[ClaimDraft] | None = None) -> Self:
+    def of(cls, gate: Gate) -> Self:
         return cls(
             gate_id=gate.public_id,
             manuscript=gate.version.manuscript.name if gate.version else "",
@@ -77,7 +78,6 @@ class GateResult(Output):
             stale=gate.stale,
             signed_by=gate.signed_by,
             link=gate_link(gate),
-            drafts=drafts or [],
             **gate.report,
         )
 
@@ -91,17 +91,18 @@ def materials_of(call: Call, args: ManuscriptFiles) -> Materials:
     return Materials(args.tracing, args.uploaded_results(), args.library_pdfs(), offline, call.actor.is_person)
 
 
-def _result(call: Call, gate: Gate, state: GateState) -> GateResult:
+def _result(call: Call, examined: Examination, gate: Gate, state: GateState) -> GateResult:
     blockers = map(Blocker.from_json, gate.report["blockers"])
     wanted = [state.unit_at[blocker.place] for blocker in blockers if blocker.code == "claim_needed"]
-    return GateResult.of(gate, drafts_for(call.project, state, wanted) if wanted else [])
+    drafts = drafts_for(call.project, state, wanted) if wanted else []
+    return GateResult.of(gate).model_copy(update={"drafts": drafts, "unmatched_pdfs": examined.library.unmatched})
 
 
 def unrecorded_result(call: Call, examined: Examination) -> GateResult:
     """The same steps as ever, and then undone."""
     seq, head = chain_head(call.project)
     with transaction.atomic():
-        result = _result(call, *gate_run(call.actor, examined))
+        result = _result(call, examined, *gate_run(call.actor, examined))
         transaction.set_rollback(True)
     call.project.refresh_from_db()
     receipt = result.receipt | {"chain": {"seq": seq, "head": head}, "version": None}
@@ -135,7 +136,7 @@ def gate_check(call: Call, args: GateInput, examined: Examination) -> GateResult
     if args.stage:
         gates.stage_move_on(call.actor, gate, args.stage, args.reason)
         gate.project = call.project
-    return _result(call, gate, state)
+    return _result(call, examined, gate, state)
 
 
 class GateIdInput(Input):

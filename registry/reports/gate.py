@@ -125,4 +125,5 @@ def gate_blocks(result: Json) -> list[str]:
         *(_settled("Waived", row) for row in result["waived"]),
         *(_settled("Accepted", row) for row in result["decided"]),
         *(heading_line(file_and_line(row), "warning", row["message"]) for row in result["warnings"]),
+        *(heading_line(name, "not used", why) for name, why in result["unmatched_pdfs"].items()),
     ]

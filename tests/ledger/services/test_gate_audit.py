@@ -1,11 +1,14 @@
 """The audit's findings at the gate, and how people settle them."""
 
+from base64 import b64encode
 from dataclasses import replace
 
 import pytest
 
 from ledger.services import gate_runs
 from tests.fixtures.gates import codes_of
+from tests.fixtures.ledger import WORK
+from tests.fixtures.pdfs import make_pdf
 from tests.fixtures.runs import refused_as
 
 CITED = r"Pruning helps encoders most of all~\cite{tidal}."
@@ -100,6 +103,17 @@ def test_a_row_that_cites_a_work_needs_a_claim_unless_the_result_files_have_it(g
     result = gate(table, result_files=results("model,accuracy,f1\npruned,0.9238,0.8971\n"))
     assert [(row["code"], row["line"]) for row in result["blockers"]] == [("claim_needed", 5)]
     assert codes_of(gate(result_files=results())) == []
+
+
+def test_a_librarys_pdf_settles_a_quotation_only_if_a_person_hands_it_in(gate, author):
+    words = "waves of three halve the training time"
+    paper = make_pdf(f"{WORK['title']}\n\nAda Example and Bo Sample", f"We find that {words}.")
+    pdfs = {"tidal.pdf": paper, "menu.pdf": make_pdf("Soup of the day.")}
+    library = [{"path": path, "base64": b64encode(data).decode()} for path, data in pdfs.items()]
+    by_a_token = gate(rf"They write that ``{words}''~\cite{{tidal}}.", library_files=library)
+    assert (codes_of(by_a_token), list(by_a_token["unmatched_pdfs"])) == (["claim_needed"], ["menu.pdf"])
+    assert codes_of(gate(library_files=library, actor=author)) == []
+    assert codes_of(gate()) == []
 
 
 def test_the_authors_own_settings_need_no_claim(gate):

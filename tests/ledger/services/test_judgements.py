@@ -4,10 +4,8 @@ from base64 import b64encode
 
 import pytest
 
-from ledger.models import Waiver
 from ledger.quotations.texts import Text
 from ledger.rules.pages import lacks_page
-from ledger.services.gate_state import waivers_in_force
 from tests.fixtures.gates import SECOND_ENTRY, codes_of
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB
@@ -65,12 +63,11 @@ def test_a_judgement_and_waivers_survive_new_keys(gate, add, judge, settle):
     assert (codes_of(result), len(result["waived"]), result["claims"]) == ([], 2, {"verified": 1})
 
 
-def test_a_waiver_ends_when_its_key_names_another_work(gate, settle, project):
+def test_a_waiver_ends_when_its_key_names_another_work(gate, settle):
     body = r"It is 3.5 times faster~\cite{harbour}."
     settle("waiver_grant", gate(body)["blockers"][0])
-    assert (codes_of(gate()), waivers_in_force(project)) == ([], {Waiver.objects.get().pk})
+    assert codes_of(gate()) == []
     assert codes_of(gate(body, BIB.replace("{tidal", "{harbour"))) == ["claim_needed"]
-    assert waivers_in_force(project) == set()
 
 
 def test_a_waiver_survives_the_mending_of_a_slip(gate, settle):
