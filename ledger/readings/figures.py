@@ -60,6 +60,14 @@ def is_given_for_the_same(figure: Number, statement: str, passage: str) -> bool:
     return is_rare or not beside or not beside.isdisjoint(_words(passage))
 
 
+def is_given_anywhere(figure: Number, statement: str, text: str) -> bool:
+    """In a whole paper, a bare 9 says nothing for "9×" or "9%"."""
+    if _kind(figure) and not is_particular(figure):
+        alike = (number for number, _meanings in _given_in(text) if _kind(number) == _kind(figure))
+        return any(number.amount == figure.amount or _is_loosely(figure, number) for number in alike)
+    return is_given(figure, statement, text)
+
+
 def rival_figure(figure: Number, sentence: str, clause: str, passage: str, title: str) -> Number | None:
     """The number that the passage gives for the same thing, where that is another."""
     stated = numbers_in(sentence)
@@ -88,8 +96,10 @@ def rival_figure(figure: Number, sentence: str, clause: str, passage: str, title
     return best if best and likeness(best) else None
 
 
-def is_rounded_from(figure: Number, passage: str) -> bool:
-    """As 18M is from 18.1M. That is no conflict, though it is not the figure word for word."""
+def may_come_from(figure: Number, statement: str, passage: str) -> bool:
+    """As 18M may from 18.1M. That is no conflict, though it is not the figure word for word."""
+    if is_given(figure, statement, passage):
+        return True
     return any(_kind(number) == _kind(figure) and _may_mean(figure, number) for number, _ in _given_in(passage))
 
 

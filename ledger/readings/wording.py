@@ -7,7 +7,7 @@ from ledger.quotations.passages import best_passages
 from ledger.quotations.quotes import Anchor, wording
 from ledger.readings.citations import Citation
 from ledger.readings.doubts import Doubt
-from ledger.readings.figures import is_given, is_given_for_the_same, is_particular, is_rounded_from, rival_figure
+from ledger.readings.figures import is_given_anywhere, is_given_for_the_same, is_particular, may_come_from, rival_figure
 from ledger.readings.quoting import find_quotation, is_unabridged, quotations_in
 from ledger.readings.works import CitedWork, Excerpt, SourceText
 from ledger.text.figures import Number
@@ -69,7 +69,7 @@ def _excerpts(sources: Sequence[SourceText], clause: str, limit: int) -> list[Ex
 
 def _is_in_any(figure: Number, citation: Citation, works: Sequence[CitedWork]) -> bool:
     texts = [source.text.string for work in works for source in work.texts if source.trusted]
-    return any(is_given(figure, citation.sentence.text, text) for text in texts)
+    return any(is_given_anywhere(figure, citation.sentence.text, text) for text in texts)
 
 
 def _figure_doubt(citation: Citation, works: Mapping[str, CitedWork]) -> Doubt | None:
@@ -77,7 +77,9 @@ def _figure_doubt(citation: Citation, works: Mapping[str, CitedWork]) -> Doubt |
     for cited in citation.figures:
         figure, sources = cited.number, [works[key] for key in cited.keys if key in works]
         excerpts = _excerpts(work.texts, citation.clause, PASSAGES_COMPARED)
-        if _is_in_any(figure, citation, sources) or any(is_rounded_from(figure, each.text) for each in excerpts):
+        if _is_in_any(figure, citation, sources) or any(
+            may_come_from(figure, sentence, each.text) for each in excerpts
+        ):
             continue
         if any(not other.texts for other in sources):
             continue  # it may come from the work that could not be read

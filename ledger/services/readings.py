@@ -65,5 +65,5 @@ class _Passes:
                 models = LocalModels.obtain(offline=self.offline, progress=self.progress)
                 return Reader(works, models).read(self.citations)
             except ModelsUnavailable as unavailable:
-                self.why_no_models = unavailable.message
+                self.why_no_models = str(unavailable)
         return Reader(works, None, self.why_no_models).read(self.citations)

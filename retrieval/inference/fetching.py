@@ -85,7 +85,7 @@ def _download(model: PinnedModel, folder: Path) -> None:
         if isinstance(error, OSError) and error.errno in DISK_TROUBLE:
             raise
         raise ModelsUnavailable(
-            _("The model {name} could not be downloaded ({error}).", name=model.name, error=type(error).__name__),
+            _("The model {name} could not be downloaded.", name=model.name),
             _("Try again with a network, set HF_ENDPOINT to a mirror, or copy a models folder to REGISTRY_MODELS."),
         ) from error
 

@@ -102,6 +102,13 @@ def test_another_figure_for_the_same_thing_is_a_conflict(citing, finding, reason
     assert read(f"{citing} [@a].", [cited], None)[0][0].reason == reason
 
 
+def test_a_bare_number_elsewhere_in_the_paper_does_not_excuse_a_ratio():
+    pages = ["Abstract\n\nWe obtain a 4x speedup over the dense model in pre-training.", "Of all runs, 9 were lost."]
+    citing = "It gives a 9x speedup over the dense model [@a]."
+    assert read(citing, [work("a", "A Study", pages=pages)], None)[0][0].reason == "figure_differs"
+    assert read(citing, [work("a", "A Study", pages=[*pages, "Some gain 9×."])], None)[0][0].reason == "no_model"
+
+
 def test_an_abstracts_tex_is_read_as_it_prints():
     cited = work("a", "A Study", r"We obtain a 1.28$\times$ speedup and save 5\% of the memory, for $5 or $10 a run.")
     passage = read("It gives a 1.28× speedup [@a].", [cited], None)[0][0].passage.text
