@@ -1,14 +1,11 @@
 """What the reader of any format gathers from a manuscript, before its bibliography is opened."""
 
-import posixpath
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ledger.manuscripts.folder import Folder, leaves_folder
+from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.limits import Budget
-from ledger.manuscripts.notebooks import notebook_markdown
 from ledger.manuscripts.paragraphs import (
     Block,
     Citation,
@@ -22,19 +19,13 @@ from ledger.manuscripts.paragraphs import (
 )
 from ledger.manuscripts.paragraphs import Place as Place
 from ledger.manuscripts.parts import Emphasis, SentenceKind
-from registry_common.errors import Refusal, TooLarge
+from ledger.manuscripts.sections import ABSTRACT, ABSTRACT_PART, KEYWORDS, OPENS_ABSTRACT, level_as_heading
+from ledger.manuscripts.source_files import SourceFiles
+from registry_common.errors import TooLarge
 from registry_common.messages import message as _
 from retrieval.formats.entries import Entry
-from retrieval.records import Problem
 
-MAX_INCLUDE_DEPTH = 20
-MAX_INCLUDES = 5_000
 MAX_NESTING = 30  # of tables, notes, lists and quotations
-ABSTRACT = re.compile(r"(?i:abstract|摘 ?要)[.:：]?")
-ABSTRACT_PART = re.compile(
-    r"(?i:background|context|objective|aim|purpose|motivation|design|method|material|result|finding|conclusion"
-    r"|interpretation|significance|importance)"
-)
 
 
 class PossibleCitation(NamedTuple):
@@ -44,10 +35,9 @@ class PossibleCitation(NamedTuple):
     place: Place
 
 
-class ManuscriptBuilder:
+class ManuscriptBuilder(SourceFiles):
     def __init__(self, folder: Folder, main: str, budget: Budget | None = None) -> None:
-        self.folder, self.main = folder, main
-        self.budget = budget or Budget()
+        super().__init__(folder, main, budget)
         self.title = ""
         self.section = ""
         self.blocks: list[Block] = []
@@ -56,17 +46,9 @@ class ManuscriptBuilder:
         self.cited: dict[str, Place] = {}  # where each key is first cited; "*" cites every entry
         self.possible_citations: dict[str, PossibleCitation] = {}
         self.cited_by_code: dict[str, Place] = {}  # in strings that a code chunk may print
-        self.bibliographies: list[str] = []
-        self.names_bibliography = False
-        self.typeset_list = ""  # the path of a .bbl that lies beside the databases it was made from
         self.entries: list[Entry] = []  # those that stand in the manuscript itself
-        self.problems: list[Problem] = []
         self._interrupted: list[tuple[list[Block], Paragraph, tuple[Container, ...]]] = []
         self._abstract_level = 0
-        self._open_files = [main]
-        self._includes = 0
-        self._counted: set[str] = set()
-        self._runs_code = False
 
     def write(self, text: str, place: Place) -> None:
         self.budget.count_printed(place.file, len(text))
@@ -112,10 +94,18 @@ class ManuscriptBuilder:
         if not ended.content:
             self.paragraph = Paragraph(item_number=ended.item_number)
             return ended
+        is_plain = kind == "prose" and not (self.containers or self._interrupted)
+        opening = Paragraph(ended.content[:8]).text if is_plain else ""
+        if is_plain and len(ended.content) <= 8 and (level := level_as_heading(opening, self.section)):
+            self.end_heading(level)
+            return ended
+        if self.section == "abstract" and KEYWORDS.match(opening):
+            self.section = ""
         self.paragraph = Paragraph()
         is_quoted = kind == "prose" and any(container.kind == "quotation" for container in self.containers)
         ended.kind = "quotation" if is_quoted else kind
-        ended.section, ended.containers = self.section, self.containers
+        ended.section = "abstract" if OPENS_ABSTRACT.match(opening) else self.section
+        ended.containers = self.containers
         self.budget.count_parts(ended.place.file)
         last = self.blocks[-1] if self.blocks else None
         if isinstance(last, Paragraph) and _formula_goes_on(last, ended):
@@ -136,6 +126,12 @@ class ManuscriptBuilder:
     def end_title(self) -> None:
         self.title = self.title or self.paragraph.text
         self.end_paragraph("heading")
+
+    def take_title_from_heading(self) -> None:
+        """A first heading that has no peer is the title."""
+        top = [block for block in self.blocks if isinstance(block, Paragraph) and block.level == 1]
+        if not self.title and len(top) == 1 and top[0] is self.blocks[0] and not level_as_heading(top[0].text, ""):
+            self.title = top[0].text
 
     def open_container(self, container: Container) -> None:
         self.end_paragraph()
@@ -192,93 +188,6 @@ class ManuscriptBuilder:
                 limit=MAX_NESTING,
             )
             raise TooLarge("nested_too_deep", message, _("Look for one that is never closed."))
-
-    def report(self, code: str, message: str, remedy: str, place: Place) -> None:
-        self.problems.append(Problem(code, message, remedy, *place))
-
-    def warn(self, code: str, message: str, remedy: str, place: Place) -> None:
-        self.problems.append(Problem(code, message, remedy, *place, severity="warning"))
-
-    def note_code_not_run(self, place: Place) -> None:
-        if not self._runs_code:
-            self._runs_code = True
-            message = _(
-                "Code computes some of this manuscript's numbers or tables. It is not run, so they are not read."
-            )
-            self.warn("code_not_run", message, _("To have them audited, check the file that it renders."), place)
-
-    def text_of(self, path: str) -> str:
-        """A notebook's is its Markdown."""
-        text = self.folder.text(path)
-        if path.lower().endswith(".ipynb"):
-            self.budget.count_markup(path, sum(map(text.count, "[{,")) // 5)
-            text, first_output = notebook_markdown(path, text)
-            if first_output:
-                self.note_code_not_run(Place(path, first_output))
-        if path not in self._counted:
-            self._counted.add(path)
-            self.budget.count_source(path, len(text))
-        return text
-
-    def locate(
-        self,
-        what: Literal["include", "bibliography"],
-        name: str,
-        bases: Sequence[str],
-        suffixes: Sequence[str],
-        place: Place,
-    ) -> str | None:
-        """The path of a file that the manuscript names. When there is none, the reason is reported."""
-        path = self.folder.find(name, bases, suffixes) or self.folder.find_in_any_case(name, bases, suffixes)
-        if path is None and leaves_folder(posixpath.join(bases[0], name)):
-            remedy = _("Move the file into the folder, or check a folder that holds both.")
-            message = _("“{name}” is outside the manuscript's folder.", name=name)
-            self.report("path_leaves_folder", message, remedy, place)
-        elif path is None:
-            remedy = _("Add the file or correct its name. A link to a file outside the folder is not followed.")
-            if what == "include":
-                self.report("missing_include", _("The include “{name}” is missing.", name=name), remedy, place)
-            else:
-                message = _("The bibliography “{name}” is missing.", name=name)
-                self.report("missing_bibliography", message, remedy, place)
-        return path
-
-    def add_bibliography(self, name: str, bases: Sequence[str], suffixes: Sequence[str], place: Place) -> None:
-        self.names_bibliography = True
-        path = self.locate("bibliography", name, bases, suffixes, place)
-        if path and path not in self.bibliographies:
-            self.bibliographies.append(path)
-
-    def include(self, path: str | None, place: Place, read: Callable[[str, str], None]) -> None:
-        """Has `read` go through a file's text, given its path, unless that would never end."""
-        if path is None:
-            return
-        self._includes += 1
-        if self._includes > MAX_INCLUDES:
-            message = _("{file} is over the limit of {limit} includes.", file=self.main, limit=f"{MAX_INCLUDES:,}")
-            raise TooLarge("too_many_includes", message)
-        if path in self._open_files:
-            loop = " → ".join([*self._open_files[self._open_files.index(path) :], path])
-            message = _("These files include each other: {files}.", files=loop)
-            self.report("include_loop", message, _("Remove one include."), place)
-        elif len(self._open_files) > MAX_INCLUDE_DEPTH:
-            message = _(
-                "Including {file} goes past the limit of {limit} includes deep.", file=path, limit=MAX_INCLUDE_DEPTH
-            )
-            raise TooLarge("includes_too_deep", message, _("Include it from a file nearer the main one."))
-        elif (text := self._text(path, place)) is not None:
-            self._open_files.append(path)
-            read(path, text)
-            self._open_files.pop()
-
-    def _text(self, path: str, place: Place) -> str | None:
-        try:
-            return self.text_of(path)
-        except TooLarge:
-            raise
-        except Refusal as refusal:
-            self.report("unreadable_include", refusal.message, refusal.hint, place)
-            return None
 
 
 def _formula_goes_on(last: Paragraph, following: Paragraph) -> bool:

@@ -105,8 +105,9 @@ class Table:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        rows = tuple(tuple(map(Cell.from_json, row)) for row in stored.get("rows", ()))
-        return cls(**with_tuples(stored) | {"rows": rows})
+        fields = with_tuples(stored)
+        fields["rows"] = tuple(tuple(map(Cell.from_json, row)) for row in stored.get("rows", ()))
+        return cls(**fields)
 
 
 @dataclass(frozen=True, slots=True)

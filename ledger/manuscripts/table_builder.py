@@ -3,6 +3,8 @@
 from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.manuscripts.paragraphs import Block, CellDraft, Paragraph, Place, RowDraft, TableDraft
 
+MOST_WORDS_IN_A_LONE_CELL = 8
+
 
 class TableBuilder:
     """From its creation until `finish`, all that is written to the draft goes into the current cell."""
@@ -61,6 +63,10 @@ class TableBuilder:
         outside = self.draft.resume()
         self.draft.end_paragraph()
         self.draft.blocks += [*self._lifted, *outside]
-        if self.table.rows:
+        cells = [cell.content for row in self.table.rows[:2] for cell in row.cells]
+        if len(cells) == 1 and len(cells[0].text.split()) > MOST_WORDS_IN_A_LONE_CELL:  # it is only a box around prose
+            cells[0].section = self.table.section
+            self.draft.blocks.append(cells[0])
+        elif self.table.rows:
             self.draft.blocks.append(self.table)
         return self.table

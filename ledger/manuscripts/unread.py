@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ledger.manuscripts.parts import Sentence, Table
+from ledger.manuscripts.parts import Cell, Sentence, Table
 from registry_common.messages import message as _
 from retrieval.matching.names import family_name
 from retrieval.records import Problem, Reference
@@ -14,7 +14,8 @@ AUTHOR_AND_YEAR = re.compile(
     rf"\b(?P<many>{NAME}) et al\.?,? (?:\({YEAR}\)|{YEAR}\b)|[(;] ?(?P<two>{NAME}) (?:and|&) {NAME},? {YEAR}[),;]"
     rf"|[(;] ?(?P<one>{NAME}), {YEAR}(?:[);]|, pp?\.)|\{{(?P<unformatted>{NAME}), {YEAR} #\d+\}}"
 )
-NUMBERED = re.compile(r"(?<=[a-z.,] )\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*+\](?=[.,;]|$)")
+# "[3]" at the end of a clause. "[1, 2]" may be an interval, so it is not counted.
+NUMBERED = re.compile(r"(?<=[a-z.,] )\[[1-9]\d{0,2}(?:[–-]\d{1,3})?\](?=[.,;]|$)")
 TYPED_IN_A_NOTE = re.compile(rf"\b10\.\d{{4,9}}/\S|arXiv:\d|\b{YEAR};\d+[:(]|\b\d+(?:\(\d+\))?[:,] ?\d+[–-]\d+ ?[.(]")
 MOST_REPORTED = 20
 
@@ -47,7 +48,8 @@ def _typed_citations(
 ) -> Iterator[tuple[str, str, int]]:
     authors = {family_name(name) for reference in references for name in reference.authors[:3]}
     cells = [cell for table in tables for row in table.rows for cell in row if len(cell.text) > 8]
-    for part in (*sentences, *cells):
+    parts: list[Sentence | Cell] = [*sentences, *cells]
+    for part in parts:
         if part.citations:
             continue
         for found in AUTHOR_AND_YEAR.finditer(part.text) if "19" in part.text or "20" in part.text else ():
@@ -57,5 +59,5 @@ def _typed_citations(
         if isinstance(part, Sentence) and part.kind == "footnote" and (typed := TYPED_IN_A_NOTE.search(part.text)):
             if references and re.search(YEAR, part.text) and not part.keys:
                 yield part.text[max(0, typed.start() - 40) : typed.end() + 30], part.file, part.line
-        elif not references and (numbered := NUMBERED.search(part.text)) and not re.search("[,]", numbered[0]):
+        elif not references and (numbered := NUMBERED.search(part.text)):
             yield numbered[0], part.file, part.line

@@ -19,6 +19,7 @@ MOST_WORDS = 20_000
 NOT_WESTERN = re.compile(
     r"[À-ÿ]{4}|[¨¡£¤¥¦¬¯¸][^\x00-\x7f]|[ÂÃâ][€-™¡-¿Œ-ž]|[A-Za-z][¨¡£¥¦¯¸³¹ŸŽŠŒ][a-z]|[À-ÿ][¨¡£¤¥¦¬¯¸]"
 )
+MISREAD = {"cp1252": NOT_WESTERN, **dict.fromkeys(REFUSED, re.compile(r"[^\0-\x7f]"))}
 
 
 class Decoded(NamedTuple):
@@ -43,8 +44,7 @@ def decode(name: str, data: bytes) -> Decoded:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         raise _unclear(name, data.count(b"\n", 0, error.start) + 1) from None
-    doubt = re.search(r"[^\0-\x7f]", text) if encoding in REFUSED else None
-    if doubt := doubt or (encoding == "cp1252" and NOT_WESTERN.search(text)):
+    if encoding in MISREAD and (doubt := MISREAD[encoding].search(text)):
         raise _unclear(name, text.count("\n", 0, doubt.start()) + 1)
     return Decoded(text, encoding)
 

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place, PossibleCitation
-from ledger.manuscripts.markdown import directives, tables
+from ledger.manuscripts.markdown import tables
 from ledger.manuscripts.markdown.blocks import parse_blocks
-from ledger.manuscripts.markdown.chunks import Chunk
-from ledger.manuscripts.markdown.directives import Directive
+from ledger.manuscripts.markdown.fences import Fences, give_caption
 from ledger.manuscripts.markdown.inline import InlineReader, keys_in
 from ledger.manuscripts.markdown.settings import CHAPTER_SUFFIXES, Settings
 from ledger.manuscripts.paragraphs import Container, Footnote, Paragraph, TableDraft
-from registry_common.messages import message as _
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -22,6 +20,7 @@ INCLUDE = re.compile(r"""\{\{< ?include ['"]?([^>'"\n]+?)['"]? ?>\}\}|^!include 
 TABLE_CAPTION = re.compile(r"(?:[Tt]able)?: +(?:\(\\?#(?P<label>[\w:-]++)\))?")
 FIGURE = re.compile(r"!\[.*\]\([^\n]*\)(?:\{[^{}]*\})?", re.S)
 ITEM_OF_PANDOC = re.compile(r"[:~] |\(?(?:[A-Za-z#]|[ivx]+|@[\w-]*|\d+)[.)] ")  # lists that CommonMark does not have
+CALLOUT = re.compile(r"\[!\w+\]|\*\*[^*]{1,60}(?:[.:]\*\*|\*\*:)")  # the author's own box, and no quotation
 TABLE_ROWS = {"pipe_table": tables.pipe_rows, "grid_table": tables.grid_rows, "dashed_table": tables.dashed_rows}
 MARKUP_IN_A_LINE = 4  # markdown-it does about this many times the work for a line that LaTeX needs for a command
 
@@ -34,9 +33,7 @@ def read_markdown(draft: ManuscriptBuilder) -> None:
         path = draft.locate("include", *reader.settings.lookup(name, place.file), CHAPTER_SUFFIXES, place)
         if path not in reader.files_read:
             draft.include(path, place, reader.read)
-    top = [block for block in draft.blocks if isinstance(block, Paragraph) and block.level == 1]
-    if not draft.title and len(top) == 1 and top[0] is draft.blocks[0] and len(draft.blocks) > 1:
-        draft.title = top[0].text  # a first heading with no peer
+    draft.take_title_from_heading()
 
 
 class MarkdownReader:
@@ -44,6 +41,7 @@ class MarkdownReader:
         self.draft = draft
         self.inline = InlineReader(draft, self._write_note)
         self.settings = Settings(self.inline)
+        self.fences = Fences(self.settings, self._read_text, self._include)
         self.files_read: set[str] = set()
         self.notes: dict[str, tuple[list[Token], Place]] = {}  # those of the file, until they are written
         self.written_notes: dict[str, Footnote] = {}
@@ -105,7 +103,8 @@ class MarkdownReader:
                 following = tokens[index + 2].type if index + 2 < len(tokens) else ""
                 self._paragraph(token.content, place, before_table=following in TABLE_ROWS)
             elif token.type == "blockquote_open":
-                draft.open_container(Container("quotation"))
+                opening = "".join(inner.content for inner in tokens[index + 1 : index + 3])
+                draft.open_container(Container("list" if CALLOUT.match(opening) else "quotation"))
             elif token.type.endswith("list_open"):
                 draft.open_container(Container("list", 0 if token.type == "ordered_list_open" else None))
             elif token.type.endswith(("list_close", "blockquote_close")):
@@ -133,10 +132,10 @@ class MarkdownReader:
         elif token.type == "html" and "<table" in text.lower():
             tables.HtmlTables(self.inline).read(text, place)
         elif token.type == "fence" and token.info.lstrip().startswith("{"):
-            self._directive(token.info, text, place)
+            self.fences.read(token.info, text, place)
         elif token.type == "directive":
             header, _newline, rest = text.partition("\n")
-            self._directive(header.lstrip(": "), rest.rpartition("\n")[0], place)
+            self.fences.read(header.lstrip(": "), rest.rpartition("\n")[0], place)
         elif token.type == "division":
             self._division(text.strip())
         elif token.type == "code_block":
@@ -191,76 +190,4 @@ class MarkdownReader:
                 draft.section = section
             if label := re.search(r"#((?:tbl|fig)-[\w-]++)", attributes):  # its last paragraph is its caption
                 last = self._last_block()
-                self._give_caption(first, [last] if isinstance(last, Paragraph) else [], label[1])
-
-    def _give_caption(self, first: int, caption: list[Paragraph], label: str) -> None:
-        """To the tables among the blocks from the `first` on."""
-        for paragraph in caption:
-            paragraph.kind = "caption"
-        for block in self.draft.blocks[first:]:
-            if isinstance(block, TableDraft):
-                block.captions += [paragraph for paragraph in caption if paragraph not in block.captions]
-                block.label = block.label or label
-
-    def _directive(self, header: str, content: str, place: Place) -> None:
-        draft, directive = self.draft, Directive.of(header, content)
-        name, body = directive.name, Place(place.file, place.line + directive.body_offset)
-        if name in ("=latex", "=tex") or (name == "raw" and directive.argument in ("latex", "tex")):
-            self.inline.read_latex(directive.body, body)
-        elif name == "=html":
-            tables.HtmlTables(self.inline).read(re.sub(r"(?s)<(script|style)\b.*?(?:</\1>|\Z)", "", content), body)
-        elif name == "math":
-            self.inline.read_latex(rf"\[{directive.body}\]", body)
-        elif name == "include":
-            self._include(directive.argument, place)
-        elif name in ("bibliography", "footbibliography"):
-            for file in directive.argument.split():
-                draft.add_bibliography(*self.settings.lookup(file, place.file), [""], place)
-            draft.list_only(["*"] if "all" in directive.options else [], place)
-        elif name in directives.TABLES:
-            self._table_directive(directive, place)
-        elif name == "figure":
-            with draft.aside("caption"):
-                self._read_text(directive.body, body)
-        elif name in directives.QUOTATIONS or name == "abstract" or directives.PROSE.fullmatch(name):
-            self._prose_directive(directive, place)
-        elif name in ("=typst", "=openxml", "eval-rst") and re.search(r"@\w|cite", content):
-            message = _("This block is in another language, and the citations in it are not read.")
-            draft.warn("not_read", message, _("Cite the same works in the Markdown as well."), place)
-        elif not name.startswith((".", "#")):
-            self._chunk(header, content, place)
-        draft.end_paragraph()
-
-    def _prose_directive(self, directive: Directive, place: Place) -> None:
-        draft, section = self.draft, self.draft.section
-        self.inline.read(directive.argument, place)
-        draft.section = "abstract" if directive.name == "abstract" else section
-        draft.open_container(Container("quotation" if directive.name in directives.QUOTATIONS else "list"))
-        self._read_text(directive.body, Place(place.file, place.line + directive.body_offset))
-        draft.close_container()
-        draft.section = section
-
-    def _table_directive(self, directive: Directive, place: Place) -> None:
-        self.inline.read(directive.argument, place)
-        caption = self.draft.end_paragraph("caption")
-        self.draft.interrupt()
-        if directive.name == "table":
-            self._read_text(directive.body, Place(place.file, place.line + directive.body_offset))
-        else:
-            tables.write_rows(self.inline, directive.rows(), place)
-        blocks = self.draft.resume()
-        self.draft.blocks += blocks
-        self._give_caption(len(self.draft.blocks) - len(blocks), [caption] if caption.content else [], directive.label)
-
-    def _chunk(self, header: str, code: str, place: Place) -> None:
-        chunk = Chunk(header, code)
-        self.inline.note_keys_in_code(f"{header}\n{code}", place)
-        if chunk.makes_table:
-            self.draft.note_code_not_run(place)
-        for caption in chunk.captions:
-            before = f"{header}\n{code}".partition(caption[:30])
-            line = place.line + (before[0].count("\n") if before[1] else 0)
-            self.inline.read(caption, Place(place.file, line))
-            self.draft.end_paragraph("caption")
-        for child in chunk.children:
-            self._include(child, place)
+                give_caption(draft.blocks[first:], [last] if isinstance(last, Paragraph) else [], label[1])

@@ -3,14 +3,14 @@
 import posixpath
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from ledger.manuscripts.builder import ManuscriptBuilder, PossibleCitation
 from ledger.manuscripts.limits import Budget
-from ledger.manuscripts.paragraphs import Container, LinkTarget, TableDraft
 from ledger.manuscripts.parts import Emphasis
+from ledger.manuscripts.typst.elements import Elements
 from ledger.manuscripts.typst.markup import SYMBOLS, Markup
 from ledger.manuscripts.typst.syntax import Node, Parser
 from ledger.manuscripts.typst.tables import Expression, TableWriter
@@ -51,17 +51,9 @@ class TypstReader:
         self.is_silent = False
         self.handlers: dict[str, Callable[[Node], None]] = {
             **dict.fromkeys(BIBLIOGRAPHIES, self._bibliography),
-            **dict.fromkeys(
-                ["table", "tablex"], TableWriter(draft, self.evaluate, self._resolve, self._silently).write
-            ),
+            **dict.fromkeys(["table", "tablex"], TableWriter(draft, self.evaluate, self.resolve, self._silently).write),
             **dict.fromkeys(["csv", "json", "yaml", "toml"], lambda call: draft.note_code_not_run(call.place)),
-            "cite": self._cite,
-            "figure": self._figure,
-            "footnote": self._footnote,
-            "heading": self._heading,
-            "link": self._link,
-            "quote": self._quote,
-            "ref": lambda call: self.markup.refer(self._label(call), call),
+            **Elements(self).handlers,
         }
 
     def read(self, path: str, text: str) -> None:
@@ -104,7 +96,7 @@ class TypstReader:
         elif node.kind in ("call", "array", "method"):
             self._other_call(node)
 
-    def _resolve(self, expression: Expression) -> Expression:
+    def resolve(self, expression: Expression) -> Expression:
         """A variable's value in place of its name."""
         is_name = len(expression) == 1 and expression[0].kind == "name"
         return self.variables.get(expression[0].text, expression) if is_name else expression
@@ -170,7 +162,7 @@ class TypstReader:
         names = [value[0].text for value in parameters.positional]
         bound = {argument.name: argument.value for argument in (*parameters.arguments, *call.arguments)}
         bound |= dict(zip(names, call.positional, strict=False))
-        self.variables = self.variables.new_child({name: self._resolve(value) for name, value in bound.items()})
+        self.variables = self.variables.new_child({name: self.resolve(value) for name, value in bound.items()})
         self.in_use.add(call.text)
         self.evaluate(body)
         self.in_use.discard(call.text)
@@ -182,14 +174,14 @@ class TypstReader:
             self._search(name)
         if name in EMPHASIS:
             draft.emphasise(EMPHASIS[name])
-        elif name == "text" and self._string(call.named("weight")) in ("bold", "semibold", "700"):
+        elif name == "text" and self.string(call.named("weight")) in ("bold", "semibold", "700"):
             draft.emphasise("bold")
         elif name == "todo":
             draft.write(" TODO: ", call.place)
         elif name.startswith("alexandria") and call.named("prefix"):
-            self.markup.key_prefixes.add(self._string(call.named("prefix")))
+            self.markup.key_prefixes.add(self.string(call.named("prefix")))
         for argument in call.arguments:
-            value, resolved = argument.value, self._resolve(argument.value)
+            value, resolved = argument.value, self.resolve(argument.value)
             if len(resolved) == 1 and resolved[0].kind == "label":
                 draft.possible_citations.setdefault(resolved[0].text, PossibleCitation(f"#{name}", call.place))
                 if argument.name == "label" or call.named("caption"):  # as subfigures are labelled
@@ -197,14 +189,14 @@ class TypstReader:
             elif argument.name:
                 self._named_argument(argument.name, value, call)
             elif name in BLOCKS or name == "abstract":
-                self._apart(value, "abstract" if name == "abstract" else draft.section)
+                self.write_apart(value, "abstract" if name == "abstract" else draft.section)
             elif len(resolved) == 1 and LENGTH.fullmatch(resolved[0].text) and resolved[0].kind == "number":
                 continue
             elif name in PRINTING_STRINGS or any(node.kind not in ("string", "number", "other") for node in resolved):
                 self.evaluate(value)
 
     def _named_argument(self, name: str, value: Expression, call: Node) -> None:
-        resolved = self._resolve(value)
+        resolved = self.resolve(value)
         if name.startswith("bibliography") and resolved and resolved[0].kind == "array" and resolved[0].named("full"):
             self._bibliography(resolved[0])  # a template's options for it
         elif name == "title" and call.kind == "call" and not (self.draft.title or self.is_silent):
@@ -212,22 +204,22 @@ class TypstReader:
             self.evaluate(value)
             self.draft.end_title()
         elif name == "abstract":
-            self._apart(value, "abstract")
+            self.write_apart(value, "abstract")
         elif name == "caption":
             with self.draft.aside("caption"):
                 self.evaluate(value)
-        elif name.startswith("bibliography") and self._strings(value):
+        elif name.startswith("bibliography") and self.strings(value):
             self._add_bibliographies(value, call)
-        elif name == "key" and self._string(value):  # of a glossary, whose terms are referred to as labels are
-            self.markup.labels.add(self._string(value))
+        elif name == "key" and self.string(value):  # of a glossary, whose terms are referred to as labels are
+            self.markup.labels.add(self.string(value))
         elif name in ("authors", "author", "affiliations") or call.text == "text":
             self._silently(value)
         elif any(node.kind in ("content", "statement") or node.text == "include" for node in resolved):
-            self._apart(value, self.draft.section)
+            self.write_apart(value, self.draft.section)
         elif any(node.kind in ("call", "array") for node in resolved):
             self._silently(value)
 
-    def _apart(self, value: Expression, section: str) -> None:
+    def write_apart(self, value: Expression, section: str) -> None:
         """Writes paragraphs of their own. A length or an alignment is none."""
         if all(node.kind == "number" for node in value):
             return
@@ -238,13 +230,13 @@ class TypstReader:
         if section != outer:
             self.draft.section = outer
 
-    def _strings(self, expression: Expression) -> list[str]:
-        value = self._resolve(expression)
+    def strings(self, expression: Expression) -> list[str]:
+        value = self.resolve(expression)
         nodes = [node for item in value[0].positional for node in item] if value and value[0].kind == "array" else value
         return [node.text for node in nodes if node.kind in ("string", "number")]
 
-    def _string(self, expression: Expression) -> str:
-        return "".join(self._strings(expression))
+    def string(self, expression: Expression) -> str:
+        return "".join(self.strings(expression))
 
     def _path(self, name: str, node: Node) -> tuple[str, list[str]]:
         """A path that opens with a slash starts at the project's root, and any other at the file that holds it."""
@@ -253,7 +245,7 @@ class TypstReader:
         return name, [posixpath.dirname(node.place.file)]
 
     def _include(self, named: Expression, statement: Node) -> None:
-        name, place = self._string(named), statement.place
+        name, place = self.string(named), statement.place
         if name and not name.startswith("@"):
             self.draft.include(
                 self.draft.locate("include", *self._path(name, statement), [""], place), place, self.read
@@ -269,71 +261,6 @@ class TypstReader:
             self.draft.list_only("*", call.place)
 
     def _add_bibliographies(self, value: Expression, call: Node) -> None:
-        for name in self._strings(value):
+        for name in self.strings(value):
             if re.search(r"\.(?:bib|ya?ml|json)$", name, re.I):
                 self.draft.add_bibliography(*self._path(name, call), [""], call.place)
-
-    def _label(self, call: Node) -> str:
-        value = self._resolve(call.positional[0]) if call.positional else ()
-        if value and value[0].kind == "call" and value[0].text == "label" and value[0].positional:
-            return self._string(value[0].positional[0])
-        return value[0].text if value and value[0].kind in ("label", "string") else ""
-
-    def _cite(self, call: Node) -> None:
-        key = self._label(call)
-        if key and [node.text for node in call.named("form")] == ["none"]:
-            self.draft.list_only([key], call.place)
-        elif key:
-            self.markup.cite(key, call, names_authors=self._string(call.named("form")) in ("prose", "author"))
-
-    def _figure(self, call: Node) -> None:
-        self.draft.end_paragraph()
-        first = len(self.draft.blocks)
-        for value in call.positional:
-            self._apart(value, self.draft.section)
-        with self.draft.aside("caption") as caption:
-            self.evaluate(call.named("caption"))
-        for block in self.draft.blocks[first:]:
-            if isinstance(block, TableDraft):
-                block.captions += caption
-
-    def _footnote(self, call: Node) -> None:
-        with self.draft.footnote(call.place):
-            for value in call.positional:
-                self.evaluate(value)
-
-    def _heading(self, call: Node) -> None:
-        self.draft.end_paragraph()
-        for value in call.positional:
-            self.evaluate(value)
-        level = self._string(call.named("level"))
-        self.draft.end_heading(int(level) if re.fullmatch("[1-9]", level) else 1)
-
-    def _link(self, call: Node) -> None:
-        for value in call.positional[-1:]:
-            self.evaluate(value)
-        if len(call.positional) > 1 and (address := self._string(call.positional[0])):
-            self.draft.add(LinkTarget(address, call.place))
-
-    def _quote(self, call: Node) -> None:
-        draft = self.draft
-        is_block = [node.text for node in call.named("block")] == ["true"] or not draft.paragraph.content
-        if is_block:
-            draft.open_container(Container("quotation"))
-        else:
-            draft.write("“", call.place)
-        for value in call.positional:
-            self.evaluate(value)
-        if not is_block:
-            draft.write("”", call.place)
-        attribution: Sequence[Node] = call.named("attribution")
-        if attribution and attribution[0].kind == "label":
-            self.markup.cite(attribution[0].text, call)
-            attribution = ()
-        if is_block:
-            draft.close_container()
-        if attribution:
-            draft.write(" — ", call.place)
-            self.evaluate(attribution)
-        if is_block:
-            draft.end_paragraph()

@@ -43,7 +43,11 @@ class Package:
     def _parse(self, path: str) -> Element:
         self.bytes_read += self.archive.size(path)
         if self.bytes_read > MAX_XML_BYTES:
-            message = _("{file} is over the limit of {limit} MB of text and markup.", file=self.name, limit=60)
+            message = _(
+                "{file} is over the limit of {limit} MB of text and markup.",
+                file=self.name,
+                limit=MAX_XML_BYTES // 10**6,
+            )
             raise TooLarge("manuscript_too_long", message, _("Check it in parts."))
         xml = self.archive[path]
         self.budget.count_markup(self.name, xml.count(b"<") - xml.count(b"</") + xml.count(b'="') // 4)
@@ -69,7 +73,7 @@ class Package:
     @cached_property
     def mendeley_citations(self) -> dict[str, str]:
         """Mendeley Cite used to keep the records in its add-in's settings, by the tag of each citation."""
-        citations = {}
+        citations: dict[str, str] = {}
         for element in self._elements(r"word/webextensions/webextension\d*\.xml", "property"):
             if attribute(element, "name") == "MENDELEY_CITATIONS":
                 with suppress(ValueError, LookupError, TypeError, RecursionError):  # each field is then reported

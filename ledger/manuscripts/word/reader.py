@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
-from ledger.manuscripts.builder import ABSTRACT, ManuscriptBuilder, Place
+from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.paragraphs import Container, SpanEdge
 from ledger.manuscripts.table_builder import TableBuilder
 from ledger.manuscripts.word.citations import Field, Fields
@@ -34,6 +34,7 @@ def read_word(draft: ManuscriptBuilder) -> None:
     reader = WordReader(draft, package)
     reader.go_through(body)
     draft.end_paragraph()
+    draft.take_title_from_heading()
     reader.fields.finish()
 
 
@@ -102,7 +103,7 @@ class WordReader:
             draft.end_paragraph()
         elif formatted.style == "title":
             draft.end_title()
-        elif formatted.heading_level or (len(text) < 60 and (HEADING.fullmatch(text) or ABSTRACT.fullmatch(text))):
+        elif formatted.heading_level or (len(text) < 60 and HEADING.fullmatch(text)):
             self.lists.clear()
             draft.end_heading(formatted.heading_level or 1)
         else:
@@ -110,7 +111,7 @@ class WordReader:
                 draft.paragraph.item_number = draft.containers[0].next_number or 1
                 draft.containers[0].next_number = draft.paragraph.item_number + 1
             paragraph = draft.end_paragraph("caption" if "caption" in formatted.style else "prose")
-            if "abstract" in formatted.style or re.match(r"(?:Abstract|ABSTRACT|摘 ?要) ?[:：.—]", text):
+            if "abstract" in formatted.style:
                 paragraph.section = "abstract"
 
     def _run(self, run: Element) -> None:

@@ -148,3 +148,22 @@ def test_reading_ends_when_progress_raises(name):
 
     with pytest.raises(InterruptedError):
         read_submission(Submission({name: b"Words.\n\n" * 3000}, name), cancel)
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "**Abstract.** It keeps 1.5.",
+        "**Abstract**\n\nResults\n\nIt keeps 1.5.\n\n**1. Introduction**",
+        "## Abstract\n\n### Results\n\nIt keeps 1.5.\n\nKeywords: pruning",
+    ],
+)
+def test_an_abstract_is_known_however_it_is_marked(abstract):
+    reading = read({"paper.md": f"# Tidal pruning\n\n{abstract}\n\nIt loses 2.5."})
+    assert [each.text for each in reading.sentences if each.numbers and each.section == "abstract"] == ["It keeps 1.5."]
+
+
+def test_a_callout_is_no_quotation_and_a_lone_cell_of_prose_is_no_table():
+    box = "<table><tr><td>We keep 1.5 points. That is more than any other has kept.</table>"
+    reading = markdown(f"So [@a].\n\n> **Note:** ours.\n\n{box}")
+    assert ([(each.kind, each.keys) for each in reading.sentences[1:]], reading.tables) == ([("prose", ())] * 3, ())
