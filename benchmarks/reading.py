@@ -45,6 +45,14 @@ def latex(sentences: int, entries: int = CITED) -> Files:
     return {"paper.tex": document, "refs.bib": bibtex(entries)}
 
 
+def latex_table(rows: int) -> Files:
+    body = "".join(
+        rf"Model {n} \cite{{key{n % CITED}}} & 92.4 $\pm$ 0.3 & \textbf{{88.1}} & 7.5 \\" for n in range(rows)
+    )
+    table = rf"\begin{{tabular}}{{lrrr}} Model & P & R & F1 \\ \midrule {body}\end{{tabular}}\bibliography{{refs}}"
+    return {"paper.tex": table, "refs.bib": bibtex(CITED)}
+
+
 def markdown(sentences: int) -> Files:
     return {
         "paper.md": "---\nbibliography: refs.bib\n---\n\n" + prose(sentences, "[@key%d]"),
@@ -79,6 +87,7 @@ def csl(entries: int) -> Files:
 INPUTS: dict[str, tuple[int, Callable[[int], Files]]] = {
     "LaTeX citing 60 of N entries": (10_000, lambda entries: latex(500, entries)),
     "LaTeX of N sentences": (1_000, latex),
+    "LaTeX table of N rows": (200, latex_table),
     "Markdown of N sentences": (1_000, markdown),
     "Typst of N sentences": (1_000, typst),
     "Word of N sentences": (1_000, word),

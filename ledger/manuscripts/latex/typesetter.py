@@ -164,9 +164,10 @@ class Typesetter(Printer):
     def close_named(self, name: str, token: Token) -> None:
         """An end with no beginning closes nothing."""
         for scope in self.scopes[:-200:-1]:
+            if scope.name == ARGUMENT or (name == GROUP and scope.name not in (GROUP, BRACES)):
+                return
             if scope.name == name:
                 self.close_scope(scope, token)
-            if scope.name in (name, ARGUMENT) or (name == GROUP and scope.name != BRACES):
                 return
 
     def run_apart(self, tokens: Sequence[Token], call: Token, *, prints: bool | None = None) -> None:

@@ -24,7 +24,6 @@ DASHED_COLUMNS = re.compile(r"-{2,}+(?: ++-{2,}+)++")
 SETTING = re.compile(r"(?:title|abstract|bibliography|references|nocite|author):")
 RAW_ENVIRONMENT = re.compile(r"\\begin\{(\w++\*?)\}")
 RAW_ELEMENT = re.compile(r"(?:<(?:div|center|figure)\b[^<>]*+>\s*+)*+<(table|script|style|pre)\b", re.I)
-LONGEST_RAW_BLOCK = 5_000  # lines
 
 
 def parse_blocks(text: str) -> list["Token"]:
@@ -64,7 +63,7 @@ class Lines:
     def until(self, is_last: Callable[[str], object], first: int = 0) -> int:
         """The number of lines up to and with the one that ends the block, or 0 if none does."""
         searched = self.state.env.setdefault("searched", [0])
-        for index in range(first, min(self.count, LONGEST_RAW_BLOCK)):
+        for index in range(first, self.count):
             if is_last(self[index]):
                 return index + 1
             if searched[0] > 20 * self.state.lineMax:  # many blocks that never end would take quadratic time

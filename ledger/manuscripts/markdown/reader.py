@@ -22,7 +22,7 @@ FIGURE = re.compile(r"!\[.*\]\([^\n]*\)(?:\{[^{}]*\})?", re.S)
 ITEM_OF_PANDOC = re.compile(r"[:~] |\(?(?:[A-Za-z#]|[ivx]+|@[\w-]*|\d+)[.)] ")  # lists that CommonMark does not have
 CALLOUT = re.compile(r"\[!\w+\]|\*\*[^*]{1,60}(?:[.:]\*\*|\*\*:)")  # the author's own box, and no quotation
 TABLE_ROWS = {"pipe_table": tables.pipe_rows, "grid_table": tables.grid_rows, "dashed_table": tables.dashed_rows}
-MARKUP_IN_A_LINE = 4  # markdown-it does about this many times the work for a line that LaTeX needs for a command
+MARKUP_IN_A_LINE = 8  # markdown-it does about this many times the work for a line that LaTeX needs for a command
 
 
 def read_markdown(draft: ManuscriptBuilder) -> None:

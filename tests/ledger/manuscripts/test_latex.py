@@ -36,6 +36,7 @@ ITEM = r"\bibitem{z} A. Example. Tidal pruning. J. Ex., 2020."
         (r"\caption[s]{\cite{a}} \footnote{\cite{b}} \begin{tikzpicture}\node{\cite{c}};\end{tikzpicture}", "", "abc"),
         (r"\deleted{\cite{x}} \cite{a}", "", "a"),
         (r"\deleted{\cite{a}} \keywords{\cite{b}}", r"\def\deleted#1{#1}\def\keywords#1{#1}", "ab"),
+        (r"\end# \end{quote} \endgroup } \cite{a}", "", "a"),
         (r"\maketitle", r"\author{A\thanks{After \cite{a}.}}\date{\cite{b}}", "ab"),
         (r"\ifdefined\short\end{document}\fi \cite{a}", "", "a"),
         (r"\X{\cite{a}}", r"\ifdefined\pdfoutput\def\X#1{#1}\else\def\X#1{}\fi", "a"),
