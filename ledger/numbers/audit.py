@@ -9,7 +9,9 @@ from itertools import groupby
 from ledger.manuscripts.parts import Cell, Sentence
 from ledger.numbers import arithmetic, formulas, inference, repeats
 from ledger.numbers.bold import bold_marks
-from ledger.numbers.explanations import in_style_of, where
+from ledger.numbers.cell_store import CellStore
+from ledger.numbers.echoes import against_prose
+from ledger.numbers.explanations import agreement, disagreement, in_style_of
 from ledger.numbers.findings import NumberEvidence, NumberFinding, NumberStatus, Trace, Tracing
 from ledger.numbers.judgements import Judgement
 from ledger.numbers.labels import wordings_of
@@ -89,16 +91,10 @@ def _after_an_edit(mention: Mention, earlier: Trace | None) -> Trace | None:
     """A number that was changed where it stood is held against the value that was found for it before."""
     if not earlier or earlier.expected is None or not earlier.evidence:
         return None
-    source = where(earlier.evidence[0])
     if agrees(mention, earlier.expected):
-        message = _("{source} gives the value {value}.", source=source, value=earlier.evidence[0].value)
-        return replace(earlier, status="traced", message=message)
-    message = _(
-        "This is {number}, but {source} had {expected} when the results were last read.",
-        number=mention.number.text,
-        source=source,
-        expected=in_style_of(mention.number, earlier.expected),
-    )
+        return replace(earlier, status="traced", message=agreement(earlier.evidence[0]))
+    expected = in_style_of(mention.number, earlier.expected)
+    message = disagreement("edited", mention.number.text, expected, earlier.evidence[0])
     return replace(earlier, status="conflict", message=message, rule="edited")
 
 
@@ -115,17 +111,17 @@ def _judgements(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Iter
         )
     for cells in by_table(mentions):
         table = manuscript.tables[cells[0].index]
-        for rule in TABLE_RULES:
-            yield from rule(cells)
+        for table_rule in TABLE_RULES:
+            yield from table_rule(cells)
         notes = [sentence.text for sentence in manuscript.sentences if sentence.paragraph == table.paragraph]
         yield from bold_marks(cells, " ".join([table.caption, *notes]))
     wordings = wordings_of(manuscript, mentions)
-    store = repeats.CellStore(mentions, manuscript.tables, wordings)
+    store = CellStore(mentions, manuscript.tables, wordings)
     printed = Counter(mention.value for mention in mentions)
     for sentence in by_sentence(mentions):
         yield from repeats.against_tables(sentence, wordings, store, printed)
         yield from repeats.changes_between_cells(sentence, wordings, store)
-    yield from repeats.against_prose(mentions, wordings)
+    yield from against_prose(mentions, wordings)
 
 
 def _cited(mention: Mention, opinions: Sequence[NumberFinding], manuscript: ManuscriptText) -> Sequence[str]:

@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nsmallest
-from math import log10
 from statistics import median
 from typing import NamedTuple
 
@@ -13,8 +12,8 @@ from ledger.numbers.index import ValueIndex
 from ledger.numbers.labels import Wording
 from ledger.numbers.matching import Link, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
-from ledger.numbers.prose import transpositions
-from ledger.numbers.sources import Match, Source, agrees, essential, fit_of, names_column, names_row
+from ledger.numbers.slips import is_a_near_miss, is_off_by_tens
+from ledger.numbers.sources import Match, Source, essential, fit_of, names_column, names_row
 
 LIST = re.compile(r"^[^(\[]*\d%?\s*(?:to|[–—↔→,;]\s|[–↔→])\s*[-+−]?\d|\{")
 NEIGHBOURS = 6
@@ -69,7 +68,7 @@ class TableTracer:
             elif vote and mention not in self.matched:
                 differing.add(mention)
         links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
-        near = [link for link in doubts.values() if _is_near(link, doubts.values())]
+        near = [link for link in doubts.values() if is_a_near_miss(link, doubts.values())]
         if len(near) > 1:  # they are more likely from a rerun that was not kept
             doubts |= {link.mention: links.get(link.mention) or replace(link, rule="near") for link in near}
         differing |= {mention for mention, link in doubts.items() if not link.agrees}
@@ -110,11 +109,11 @@ class TableTracer:
         above = self._shared(self._column_mates(mention), lambda source: source.column)
         if above and names_row(self.matched[above].source, self.wordings[above]):
             in_column = self.index.column_of(self.matched[above].source, wording)
-            unnamed = len(self.wordings[above].subject - self.matched[above].source.labels)
+            unnamed = len(self.wordings[above].subject - self.matched[above].source.labels.words)
             sources += [
                 source
                 for source in in_column
-                if names_row(source, wording) and len(wording.subject - source.labels) <= unnamed
+                if names_row(source, wording) and len(wording.subject - source.labels.words) <= unnamed
             ]
         if beside := self._shared(self._row_mates(mention), lambda source: source.row):
             in_row = self.index.row_of(self.matched[beside].source)
@@ -144,7 +143,7 @@ class TableTracer:
         is_beside = any(_are_in_line(match.source, expected.source) for match in self.options[mention])
         if own and own.fit.score > expected.fit.score:
             return False
-        if own and (own.source.name, own.source.keys) == (expected.source.name, expected.source.keys):
+        if own and (own.source.name, own.source.labels.keys) == (expected.source.name, expected.source.labels.keys):
             return link.rule == "neighbours" and own.fit.score < expected.fit.score - 0.5
         if own and not is_beside:
             return link.rule == "neighbours" and own.fit.score < expected.fit.score - 1.5
@@ -165,7 +164,10 @@ class TableTracer:
         first = self.matched.get(self.at[mention.cell.row, (mention.cell.column, 0)])
         return not mention.position or bool(
             first
-            and ((first.source.keys == source.keys and first.source.statistic == "") or first.source.row == source.row)
+            and (
+                (first.source.labels.keys == source.labels.keys and first.source.statistic == "")
+                or first.source.row == source.row
+            )
         )
 
     def _resembles(self, link: Link, vote: Vote | None) -> bool:
@@ -178,7 +180,7 @@ class TableTracer:
             return True
         if vote and link is vote.link and fit.name >= 0.5 and len(vote.besides) > 1 and len(vote.aboves) > 1:
             return True
-        return link.is_within(3 if link.rule == "neighbours" else 1.5) or _is_off_by_tens(link)
+        return link.is_within(3 if link.rule == "neighbours" else 1.5) or is_off_by_tens(link)
 
     def _stands_out(self, link: Link, differing: set[Mention]) -> bool:
         """Where much of a column or a row disagrees, its source is more likely another run than this one."""
@@ -204,14 +206,6 @@ class TableTracer:
         return _nearest(self.columns[spot_of(mention)[1]], mention, among)
 
 
-def _is_near(link: Link, doubts: Iterable[Link]) -> bool:
-    """Unless its digits, or it and another number, have changed places."""
-    if link.units_off > 1.5 and not link.is_within(1.004):
-        return False
-    slips = [*transpositions(link.mention.number), *(other.mention.value for other in doubts if other is not link)]
-    return all(abs(link.match.expected - value) > link.mention.margin for value in slips)
-
-
 def _are_telling(*corners: Mention) -> bool:
     return sum(corner.digits for corner in corners) >= 5
 
@@ -222,14 +216,6 @@ def _are_in_line(first: Source, second: Source) -> bool:
 
 def _is_the_column(source: Source, wording: Wording) -> bool:
     return names_column(source, wording) and essential(source.name) <= wording.own and not source.statistic
-
-
-def _is_off_by_tens(link: Link) -> bool:
-    """The digits are right, and the point or the exponent is not."""
-    if not link.match.expected or not link.mention.value or link.mention.digits < 2:
-        return False
-    shift = round(log10(abs(link.mention.value / link.match.expected)))
-    return agrees(link.mention, link.match.expected * 10.0**shift)
 
 
 def _nearest(line: list[Mention], mention: Mention, among: Mapping[Mention, object] | None) -> list[Mention]:

@@ -7,23 +7,37 @@ from registry_common.messages import message as _
 
 
 def explain(link: Link, evidence: NumberEvidence) -> str:
-    number = link.mention.number
-    fields = {"number": number.text, "expected": in_style_of(number, link.match.expected), "source": where(evidence)}
     if link.agrees:
-        return _("{source} gives the value {value}.", source=where(evidence), value=evidence.value)
+        return agreement(evidence)
     if link.is_cut_short or link.rule == "near":
-        return _("{source} has {value}, which is close and does not round to it.", value=evidence.value, **fields)
-    match link.rule:
+        return _(
+            "{source} gives the value {value}, which is close and does not round to it.",
+            source=where(evidence),
+            value=evidence.value,
+        )
+    number = link.mention.number
+    return disagreement(link.rule, number.text, in_style_of(number, link.match.expected), evidence)
+
+
+def agreement(evidence: NumberEvidence) -> str:
+    return _("{source} gives the value {value}.", source=where(evidence), value=evidence.value)
+
+
+def disagreement(rule: str, number: str, expected: str, evidence: NumberEvidence) -> str:
+    fields = {"number": number, "expected": expected, "source": where(evidence)}
+    match rule:
         case "neighbours":
             return _("This is {number}, but {source} has {expected}. The cells around it lead there.", **fields)
         case "exchanged":
             return _("This is {number}, but {source} has {expected}. Two numbers have changed places.", **fields)
         case "misnamed":
-            return _("This is {number}, but {source} has {expected}. {number} is there under another name.", **fields)
+            return _("This is {number}, but {source} has {expected}. The number belongs to another name.", **fields)
         case "transposed":
             return _("This is {number}, but {source} has {expected}. Two digits have changed places.", **fields)
         case "pin":
             return _("This is {number}, but {source} has {expected}. A person pointed to it as the source.", **fields)
+        case "edited":
+            return _("This is {number}, but {source} had {expected} when the results were last read.", **fields)
         case _:
             return _("This is {number}, but {source} has {expected}. Its labels fit the words here.", **fields)
 

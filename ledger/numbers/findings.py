@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
-from retrieval.records import Json, with_tuples
+from retrieval.records import Json
 
 NumberStatus = Literal["traced", "derived", "repeated", "cited", "conflict", "untraced"]
 Origin = Literal["manuscript", "imported", "run"]
@@ -41,7 +41,7 @@ class NumberFinding:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        return cls(**stored | {"evidence": _evidence(stored)})
+        return cls(**_with_evidence(stored))
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class Trace:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        return cls(**stored | {"evidence": _evidence(stored)})
+        return cls(**_with_evidence(stored))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +85,9 @@ class Tracing:
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        return cls(**with_tuples(stored) | {"traces": tuple(map(Trace.from_json, stored.get("traces", ())))})
+        fields: Json = {**stored, "traces": tuple(map(Trace.from_json, stored.get("traces", ())))}
+        return cls(**fields)
 
 
-def _evidence(stored: Json) -> tuple[NumberEvidence, ...]:
-    return tuple(NumberEvidence(**item) for item in stored.get("evidence", ()))
+def _with_evidence(stored: Json) -> Json:
+    return {**stored, "evidence": tuple(NumberEvidence(**item) for item in stored.get("evidence", ()))}

@@ -5,19 +5,22 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from math import inf, nextafter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ledger.numbers.findings import NumberEvidence
 from ledger.numbers.labels import Wording
-from ledger.numbers.sources import Source, essential
-from ledger.numbers.stacks import FILE, Floats, Integers, LabelColumn, Stack, file_words, stacks_of
+from ledger.numbers.sources import RowLabels, Source, essential
+from ledger.numbers.stacks import FILE, Floats, Integers, Stack, file_words, stacks_of
 from ledger.numbers.summaries import summaries_of
 from ledger.numbers.words import STATISTICS, Words, label_words
 from ledger.results import ResultSet
 from ledger.results.frames import PATH
 
 SHORTLIST = 8
+MANY = 400
 MOST_RANKED = 30_000
 LABELS_RANKED = 6  # of each row
 ADDRESS_PART = re.compile(r"[^\W\d_]+|\d+")
@@ -42,7 +45,7 @@ class ValueIndex:
         self._vocabulary = vocabulary
         self._label_ids: dict[Words, int] = {frozenset(): 0}
         self._name_ids = np.concatenate([self._names(stack) for stack in self.stacks])
-        self._row_labels = np.concatenate([self._labels(stack) for stack in self.stacks])
+        self._row_labels = np.concatenate([self._labels(stack) for stack in self.stacks], axis=1)
         first_rows = np.cumsum([0, *(stack.length for stack in self.stacks)])
         self._rows = np.concatenate(
             [
@@ -56,18 +59,18 @@ class ValueIndex:
                 labels_with[word].append(label_id)
         self._labels_with = {word: np.array(ids) for word, ids in labels_with.items()}
         self._weights = lru_cache(maxsize=32)(self._label_weights)
+        self._row = lru_cache(maxsize=1 << 15)(self._row_labels_of)
         self.source = lru_cache(maxsize=1 << 15)(self._source)
 
     def between(self, low: float, high: float, wording: Wording, most: int) -> list[Source]:
-        first = np.searchsorted(self.sorted_values, low, side="left")
-        last = np.searchsorted(self.sorted_values, high, side="right")
+        first, last = self.sorted_values.searchsorted([low, nextafter(high, inf)])
         return self._best(self.by_value[first:last], wording, most) if last > first else []
 
     def named_by(self, wording: Wording) -> list[Source]:
         spans = [span for name, spans in self._columns.items() if name <= wording.near for span in spans]
         if not spans or sum(map(len, spans)) > MOST_RANKED:
             return []
-        return self._best(np.concatenate([np.arange(span.start, span.stop) for span in spans]), wording)
+        return self._best(self._present(np.concatenate([np.arange(span.start, span.stop) for span in spans])), wording)
 
     def row_of(self, source: Source) -> list[Source]:
         index, _column, row = self._locate(source.position)
@@ -78,7 +81,7 @@ class ValueIndex:
         first = source.position - self._locate(source.position)[2]
         if source.column_length > MOST_RANKED:
             return []
-        return self._best(np.arange(first, first + source.column_length), wording)
+        return self._best(self._present(np.arange(first, first + source.column_length)), wording)
 
     def in_file(self, file: str, words: Words | None) -> list[Source]:
         """The values that a file holds, and their summaries. With `words`, those whose names are among them."""
@@ -139,13 +142,10 @@ class ValueIndex:
     def _source(self, position: int) -> Source:
         index, column, row = self._locate(position)
         stack = self.stacks[index]
-        path = file_words(stack.labels[0].text(row))
         return Source(
             value=float(self.values[position]),
             name=_name_words(stack, column),
-            keys=tuple(label_words(label.text(row)) for label in stack.keys),
-            file_words=path - stack.common_file_words,
-            around=path.union(*(label_words(label.text(row)) for label in stack.labels[1:] if not label.is_setting)),
+            labels=self._row(index, row),
             row=(index, row),
             column=(index, column),
             row_length=len(stack.names),
@@ -153,25 +153,39 @@ class ValueIndex:
             shares=stack.shares,
             statistic=stack.statistics[column].split()[-1] if stack.statistics else "",
             position=position,
-            settings=tuple(label_words(label.name) for label in stack.keys if label.is_setting),
             address=int(self._addresses[0][position]),
+        )
+
+    def _row_labels_of(self, index: int, row: int) -> RowLabels:
+        stack = self.stacks[index]
+        path = file_words(stack.labels[0].text(row))
+        return RowLabels.of(
+            keys=tuple(label_words(label.text(row)) for label in stack.keys),
+            around=path.union(*(label_words(label.text(row)) for label in stack.labels[1:] if not label.is_setting)),
+            file_words=path - stack.common_file_words,
+            settings=tuple(label_words(label.name) for label in stack.keys if label.is_setting),
         )
 
     def _best(self, positions: Integers, wording: Wording, most: int = SHORTLIST) -> list[Source]:
         """A rough ranking of many values at once. The few that it leaves are weighed with care."""
-        positions = self._present(positions[:: len(positions) // MOST_RANKED + 1])
         if len(positions) > most:
             weights = self._weights(wording)
-            scores = 2 * weights[self._name_ids[positions]] + weights[self._row_labels[self._rows[positions]]].sum(1)
-            scores -= positions / len(self.values) / 2  # stored values come before summaries
-            positions = positions[np.argpartition(-scores, most)[:most]]
+            scores = 2 * weights[self._name_ids[positions]]
+            if len(positions) > MANY:  # among so many, a value with no fitting name could not be told from the others
+                named = np.flatnonzero(scores >= scores.max() / 2)[:MOST_RANKED]
+                positions, scores = positions[named], scores[named]
+            rows = self._rows[positions]
+            for labels in self._row_labels:
+                scores += weights[labels[rows]]
+            scores -= positions * (0.5 / len(self.values))  # stored values come before summaries
+            positions = positions[np.argpartition(-scores, min(most, len(scores) - 1))[:most]]
         return [self.source(position) for position in sorted(positions.tolist())]
 
     def _label_weights(self, wording: Wording) -> Floats:
-        weights = np.zeros(len(self._label_ids))
-        for word in wording.far & self._labels_with.keys():
-            weights[self._labels_with[word]] += 1 if word in wording.own else 0.8 if word in wording.near else 0.2
-        return weights
+        ids = [np.zeros(0, dtype=np.int64)]
+        for ring, weight in ((wording.own, 1), (wording.near, 3), (wording.far, 1)):  # in fifths, which add up
+            ids += [self._labels_with[word] for word in ring if word in self._labels_with] * weight
+        return np.bincount(np.concatenate(ids), minlength=len(self._label_ids)) / 5
 
     def _label_id(self, words: Words) -> int:
         """Only the words that the manuscript has can rank a value."""
@@ -182,12 +196,12 @@ class ValueIndex:
         return np.repeat(np.array(ids, dtype=np.int32), stack.length)
 
     def _labels(self, stack: Stack) -> Integers:
-        ids = np.zeros((stack.length, LABELS_RANKED), dtype=np.int32)
+        ids = np.zeros((LABELS_RANKED, stack.length), dtype=np.int32)
         words = [label for label in stack.labels[1:] if not label.is_setting and label not in stack.keys]
         words.sort(key=lambda label: len(label.texts) == 1)
         for position, label in enumerate([stack.labels[0], *stack.keys, *words][:LABELS_RANKED]):
             read = file_words if label.name == FILE else label_words
-            ids[:, position] = np.array([self._label_id(read(text)) for text in label.texts])[label.codes]
+            ids[position] = np.array([self._label_id(read(text)) for text in label.texts])[label.codes]
         return ids
 
     @cached_property
@@ -203,7 +217,7 @@ class ValueIndex:
         return columns
 
     @cached_property
-    def _addresses(self) -> tuple[np.ndarray, Integers]:
+    def _addresses(self) -> tuple[NDArray[np.uint64], Integers]:
         addresses = np.concatenate([_addresses(stack) for stack in self.stacks])
         return addresses, np.argsort(addresses)
 
@@ -215,20 +229,16 @@ def _name_words(stack: Stack, column: int) -> Words:
     return words.difference(STATISTICS) | {stack.statistics[column].split()[-1]}
 
 
-def _addresses(stack: Stack) -> np.ndarray:
+def _addresses(stack: Stack) -> NDArray[np.uint64]:
     rows = np.zeros(stack.length, dtype=np.uint64)
     for label in [stack.labels[0], *stack.keys]:
-        rows += _label_hashes(label)[label.codes]
+        rows += _hashes(label.name, label.texts)[label.codes]
     statistics = stack.statistics or [""] * len(stack.names)
     columns = _hashes("", (f"{name}/{statistic}" for name, statistic in zip(stack.names, statistics, strict=True)))
-    return (columns[:, np.newaxis] + rows).ravel()
+    return np.ravel(columns[:, np.newaxis] + rows)
 
 
-def _label_hashes(label: LabelColumn) -> np.ndarray:
-    return _hashes(label.name, label.texts)
-
-
-def _hashes(label_name: str, texts: Iterable[str]) -> np.ndarray:
+def _hashes(label_name: str, texts: Iterable[str]) -> NDArray[np.uint64]:
     sums = (sum(hash((label_name, *part)) for part in _address_parts(text)) % ADDRESSES for text in texts)
     return np.fromiter(sums, dtype=np.uint64)
 

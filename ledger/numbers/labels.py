@@ -149,7 +149,9 @@ def opens_interval(text: str, numbers: Sequence[Number], position: int) -> bool:
         return False
     low, high = numbers[position : position + 2]
     opening = INTERVAL_OPENS.search(text[: low.start][-12:])
-    is_closed = bool(opening) and ("CI" in opening[0] or text[high.end :].lstrip()[:1] in (")", "]", ";"))
+    if not opening:
+        return False
+    is_closed = "CI" in opening[0] or text[high.end :].lstrip()[:1] in (")", "]", ";")
     return is_closed and bool(INTERVAL_DIVIDER.fullmatch(text[low.end : high.start]))
 
 

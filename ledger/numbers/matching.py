@@ -56,7 +56,7 @@ class Link:
 def matches_of(mention: Mention, wording: Wording, store: Store, value: float | None = None) -> list[Match]:
     """The values that round to the number, or to another `value` in its place. Misnamed ones are among them."""
     number = mention.number
-    if number.is_bound:
+    if number.is_bound or _is_a_bare_setting(mention, wording):
         return []
     value = mention.value if value is None else value
     margin = mention.margin * 1.1
@@ -64,12 +64,19 @@ def matches_of(mention: Mention, wording: Wording, store: Store, value: float | 
     most = 3 if mention.digits < 2.5 and number.precision <= 0 else 8  # only the best labelled could be the source
     if isinstance(mention.within, Sentence) and not (number.sign or mention.is_count) and CHANGES & wording.near:
         scales += [-scale for scale in scales[:2]]  # "fell by 0.02" is stored as -0.02
-    return [
-        Match(source, scale, fit_of(source, wording))
-        for scale in scales
-        for source in store.between(*sorted([(value - margin) / scale, (value + margin) / scale]), wording, most)
-        if allows_scale(source, abs(scale), mention, wording) and (scale > 0 or CHANGES & source.name)
-    ]
+    matches = []
+    for scale in scales:
+        low, high = sorted([(value - margin) / scale, (value + margin) / scale])
+        for source in store.between(low, high, wording, most):
+            if allows_scale(source, abs(scale), mention, wording) and (scale > 0 or CHANGES & source.name):
+                matches.append(Match(source, scale, fit_of(source, wording)))
+    return matches
+
+
+def _is_a_bare_setting(mention: Mention, wording: Wording) -> bool:
+    """Such as the 0, 1 and 2 of a formula. Whatever has a source has a name beside it."""
+    is_short = mention.is_count and mention.digits < 2 and isinstance(mention.within, Sentence)
+    return is_short and (mention.value in (0, 1) or not wording.own)
 
 
 def nearest_match(mention: Mention, wording: Wording, source: Source) -> Match:

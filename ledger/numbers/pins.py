@@ -25,4 +25,4 @@ def pinned_link(mention: Mention, pin: Pin, wording: Wording, index: ValueIndex)
 
 
 def _has_words(source: Source, place: str) -> bool:
-    return label_words(place) <= source.name.union(source.around, *source.keys)
+    return label_words(place) <= source.name | source.labels.words

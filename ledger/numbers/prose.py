@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import permutations, product
 from math import ceil, log10
 
 from ledger.numbers.labels import CHANGED_BY, Wording
 from ledger.numbers.matching import CHANGES, Link, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
+from ledger.numbers.slips import transpositions
 from ledger.numbers.sources import Match, Source, Store, agrees, essential, names_column, names_row
-from ledger.numbers.words import FAMILIES, METRICS, Words, clash, is_numeral
+from ledger.numbers.words import FAMILIES, METRICS, clash, is_numeral
 from ledger.text.figures import Number
 
 KINDS = frozenset().union(*FAMILIES)
@@ -50,11 +50,11 @@ class SentenceTracer:
             return not source.name.isdisjoint(METRICS) and "%" not in source.name
         if _is_compared(mention) or names_row(source, wording) or source.column_length == 1:
             return False
-        own = _row_words(source)
+        own = source.labels.identity
         for rival in self.store.column_of(source, wording):
-            telling = {word for word in _row_words(rival) - own if not is_numeral(word)} - {"ours"}
+            telling = {word for word in rival.labels.identity - own if not is_numeral(word)} - {"ours"}
             is_named = telling and telling <= wording.subject and names_row(rival, wording)
-            if is_named and wording.far.isdisjoint(own - _row_words(rival)):
+            if is_named and wording.far.isdisjoint(own - rival.labels.identity):
                 return not agrees(mention, rival.value * match.scale, rival.margin)
         return False
 
@@ -86,7 +86,7 @@ class SentenceTracer:
             return is_called and bool(wording.kind & right.name) and not matched
         if matched and matched.source.position != wrong.position:
             return False
-        right_words, wrong_words = _row_words(right), _row_words(wrong)
+        right_words, wrong_words = right.labels.identity, wrong.labels.identity
         telling = {word for word in right_words - wrong_words if not is_numeral(word)}
         return bool(telling) and telling <= wording.own and wording.own.isdisjoint(wrong_words - right_words)
 
@@ -164,7 +164,7 @@ class SentenceTracer:
             return False
         if in_row:
             return True
-        telling_words = {word for word in _row_words(source) if source.shares.get(word, 1) < 1}
+        telling_words = {word for word in source.labels.identity if source.shares.get(word, 1) < 1}
         is_its_subject = names_row(source, wording) and (not telling_words or bool(telling_words & wording.subject))
         if in_column:
             is_about_it = bool(essential(source.name) & wording.near)
@@ -173,7 +173,7 @@ class SentenceTracer:
             )
         # With no neighbour to go by, a name such as p or n may be that of any test in the paper.
         is_telling = any(len(word) > 1 and not is_numeral(word) for word in essential(source.name))
-        is_the_only_run = source.column_length == 1 and not any(source.keys) and "ours" in wording.near
+        is_the_only_run = source.column_length == 1 and not any(source.labels.keys) and "ours" in wording.near
         is_telling = is_telling and (mention.digits >= 3 or not source.name.isdisjoint(METRICS))
         is_its_subject = is_its_subject and not _is_compared(mention)
         return is_telling and source.statistic in ("", "mean") and (is_the_only_run or is_its_subject)
@@ -234,17 +234,6 @@ def _has_unit_of(mention: Mention, match: Match) -> bool:
     if number.percent:
         return "%" in source.name or abs(match.scale) == 100 or match.fit.is_called
     return abs(match.scale) in (1, 10.0**-number.scale) or (abs(match.scale) == 100 and match.fit.is_called)
-
-
-def _row_words(source: Source) -> Words:
-    return source.file_words | source.key_words
-
-
-def transpositions(number: Number) -> list[float]:
-    sign, digits, exponent = Decimal(number.value).as_tuple()
-    assert isinstance(exponent, int)
-    swapped = ((*digits[:n], digits[n + 1], digits[n], *digits[n + 2 :]) for n in range(len(digits) - 1))
-    return [float(Decimal((sign, other, exponent))) for other in swapped if other != digits and other[0]]
 
 
 def _is_a_change(mention: Mention) -> bool:

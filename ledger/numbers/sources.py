@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
-from math import log10, prod
-from typing import Protocol
+from functools import lru_cache
+from math import log10
+from typing import NamedTuple, Protocol
 
 from ledger.numbers.findings import NumberEvidence
 from ledger.numbers.labels import SPREAD, Wording
@@ -22,13 +22,28 @@ CHANGING_UNITS = frozenset(
 )
 
 
-@dataclass(frozen=True, eq=False)
+class RowLabels(NamedTuple):
+    keys: tuple[Words, ...]  # the labels that tell the row from others in its file
+    settings: tuple[Words, ...]  # the names of the keys that are only numbers
+    key_words: Words
+    identity: Words  # with the words of its path that tell its file from others of the same kind
+    words: Words  # with all its other labels
+    kind: Words  # what they say that its values are
+
+    @classmethod
+    def of(
+        cls, keys: tuple[Words, ...], around: Words, file_words: Words = frozenset(), settings: tuple[Words, ...] = ()
+    ) -> "RowLabels":
+        key_words = frozenset[str]().union(*keys)
+        identity = key_words | file_words
+        return cls(keys, settings, key_words, identity, identity | around, identity & IN_LABELS)
+
+
+@dataclass(slots=True, eq=False)
 class Source:
     value: float
     name: Words
-    keys: tuple[Words, ...]  # the labels that tell its row from others
-    file_words: Words  # those of its path that tell it from files of the same kind
-    around: Words  # its other labels
+    labels: RowLabels
     row: Hashable
     column: Hashable
     row_length: int
@@ -38,19 +53,6 @@ class Source:
     position: int = -1  # in its store
     address: int = 0  # see ValueIndex
     margin: float = 0.0  # if it is itself rounded
-    settings: tuple[Words, ...] = ()  # the names of the keys that are only numbers
-
-    @cached_property
-    def key_words(self) -> Words:
-        return frozenset().union(*self.keys)
-
-    @cached_property
-    def labels(self) -> Words:
-        return self.key_words | self.file_words | self.around
-
-    @cached_property
-    def kind(self) -> Words:
-        return self.name | (self.key_words | self.file_words) & IN_LABELS
 
 
 class Store(Protocol):
@@ -70,8 +72,7 @@ class Store(Protocol):
     def evidence(self, source: Source) -> NumberEvidence: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(NamedTuple):
     name: float  # the share of its name that the number's words have
     row: float  # how many powers of ten its labels narrow its column by
     rivals: float  # the power of ten of the rows that are labelled as well
@@ -81,8 +82,7 @@ class Fit:
     is_called: bool  # the paper has its whole name, and some of it right beside the number
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     source: Source
     scale: float  # what the stored value is multiplied by, to be in the printed number's unit
     fit: Fit
@@ -93,26 +93,33 @@ class Match:
 
 
 def fit_of(source: Source, wording: Wording) -> Fit:
-    def credit(word: str) -> float:
-        return 1.0 if word in wording.own else 0.8 if word in wording.near else 0.4
-
-    name = essential(source.name)
-    in_name, in_labels = name & wording.far, source.labels & wording.far
-    rivals = max(1.0, source.column_length * prod(source.shares.get(word, 1.0) for word in in_labels))
-    score = sum(credit(word) * (0.6 if is_numeral(word) else 1) for word in in_labels | source.name & wording.far)
-    score -= 0.3 * len(name - in_name) + 0.2 * len(source.key_words - in_labels) + (0.7 if source.statistic else 0)
+    name, labels = essential(source.name), source.labels
+    in_name, in_labels = name & wording.far, labels.words & wording.far
+    rivals, score, named = float(source.column_length), 0.0, 0.0
+    for word in in_labels | source.name & wording.far:
+        credit = 1.0 if word in wording.own else 0.8 if word in wording.near else 0.4
+        score += 0.6 * credit if is_numeral(word) else credit
+        if word in in_name:
+            named += credit
+        if word in in_labels:
+            rivals *= source.shares.get(word, 1.0)
+    score -= 0.3 * (len(name) - len(in_name)) + 0.2 * len(labels.key_words - in_labels)
+    if source.statistic:
+        score -= 0.7
     if _numerals(name) - wording.near and _numerals(wording.own) - name:  # top-5 for top-1
         score -= 1.5
-    is_about_it = any(map(_is_a_subject, in_name)) or not (source.statistic or any(map(_is_a_subject, name)))
-    # "max" alone names nothing
-    return Fit(
-        name=round(sum(map(credit, in_name)) / len(name), 3) if in_name and is_about_it else 0.0,
+    subjects = _subjects(name)
+    if subjects.isdisjoint(in_name) and (subjects or source.statistic):  # "max" alone names nothing
+        named = 0.0
+    rivals = max(1.0, rivals)
+    return Fit(  # rounded, so that the order of a set never decides a tie
+        name=round(named / len(name), 3) if named else 0.0,
         row=round(log10(source.column_length / rivals), 3),
         rivals=round(log10(rivals), 3),
-        score=round(score, 3),  # a set's order must not decide a tie
+        score=round(score, 3),
         row_words=in_labels & wording.near,
         is_misnamed=_is_misnamed(source, wording),
-        is_called=in_name == name and any(not is_numeral(word) for word in name & wording.own),
+        is_called=in_name == name and not wording.own.isdisjoint(name - _numerals(name)),
     )
 
 
@@ -122,7 +129,7 @@ def _is_misnamed(source: Source, wording: Wording) -> bool:
     return (
         is_an_unwanted_spread
         or is_the_wrong_end
-        or clash(wording.kind, source.kind)
+        or clash(wording.kind, source.name | source.labels.kind)
         or not _is_asked_for(source, wording)
     )
 
@@ -132,8 +139,9 @@ def _numerals(words: Words) -> Words:
     return frozenset(filter(is_numeral, words))
 
 
-def _is_a_subject(word: str) -> bool:
-    return word not in STATISTICS and not is_numeral(word)
+@lru_cache(maxsize=1 << 12)
+def _subjects(name: Words) -> Words:
+    return name.difference(STATISTICS, _numerals(name))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -149,15 +157,19 @@ def _is_asked_for(source: Source, wording: Wording) -> bool:
     wanted = synonyms.get(source.statistic, {source.statistic})
     is_named = not wanted or not wanted.isdisjoint(wording.far)
     is_other = not wording.kind.isdisjoint(STATISTICS) and source.statistic not in wording.kind
-    telling = [frozenset(word for word in key if source.shares.get(word, 1) < 1) for key in source.keys]
-    return is_named and not is_other and all(not key or key & wording.far for key in (*telling, *source.settings))
+    telling = [frozenset(word for word in key if source.shares.get(word, 1) < 1) for key in source.labels.keys]
+    return (
+        is_named and not is_other and all(not key or key & wording.far for key in (*telling, *source.labels.settings))
+    )
 
 
 def names_row(source: Source, wording: Wording) -> bool:
     """Whether the paper has every word that tells the source's row from others."""
-    if words := source.key_words:
+    if words := source.labels.key_words:
         is_spelt_out = all(word in wording.near for word in words if is_numeral(word)) and words <= wording.far
-        return is_spelt_out and bool(words & wording.near) and all(name & wording.far for name in source.settings)
+        return (
+            is_spelt_out and bool(words & wording.near) and all(name & wording.far for name in source.labels.settings)
+        )
     fit = fit_of(source, wording)
     return fit.row > 0 and fit.rivals < 0.1 and any(source.shares.get(word, 1) < 1 for word in fit.row_words)
 
@@ -176,6 +188,8 @@ def scales_of(number: Number, wording: Wording) -> list[float]:
     if number.unit == "×":
         return [1.0]
     scales, size = [1.0], abs(float(number.value))
+    if number.precision <= 0 and size < 10 and not number.unit:
+        return scales
     if not number.unit:
         scales += [100.0] if "%" in wording.own or 1 <= size <= 100 else [0.01] if size < 1 else []
     if number.unit or wording.own & CHANGING_UNITS or {"10", "x"} <= wording.own:

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from ledger.numbers.words import Words, label_words, number_word
 from ledger.results.frames import PATH, Frame
 
-Integers, Floats = NDArray[np.int64], NDArray[np.float64]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 FILE = "file/"  # the name of the label that holds a row's file
 NAMES_METRICS = re.compile(r"metric(?:_name)?|measure|stat(?:istic)?|quantity", re.IGNORECASE)
 UNNAMED = re.compile(r"#\d+|(?:metric_)?value|score|mean|std|sd", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Means, medians and the like over seeds or rows, which a paper prints and no file stores."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -116,7 +116,7 @@ def _statistics(values: Floats, starts: Integers, sizes: Integers, vocabulary: W
         squares = np.add.reduceat(np.nan_to_num(values - np.repeat(means, sizes, axis=1)) ** 2, starts, axis=1)
         deviations = np.sqrt(squares / (counts - 1))
         found = [("mean", means), ("sd", deviations), ("population sd", np.sqrt(squares / counts))]
-        if_mentioned = {
+        if_mentioned: dict[str, Callable[[], Floats]] = {
             "se": lambda: deviations / np.sqrt(counts),
             "total": lambda: totals,
             "max": lambda: np.fmax.reduceat(values, starts, axis=1),

@@ -8,7 +8,7 @@ import zipfile
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 from math import nan
 
 from ledger.results.cells import MISSING, stored_numbers
@@ -139,7 +139,7 @@ def _split(block: list[Line]) -> tuple[list[str], list[str], list[Line]]:
         depth += 1
     *groups, names = (cells for _line, cells in rows[:depth])
     # A heading that spans columns is saved in the first of them.
-    spread = [list(accumulate(cells, lambda left, cell: cell or left)) for cells in groups]
+    spread = [_filled(cells) for cells in groups]
     header = [" ".join(filter(None, parts)).strip("# ") for parts in zip_longest(*spread, names, fillvalue="")]
     return titles, header, rows[depth:]
 
@@ -177,4 +177,12 @@ def _label_column(cells: Sequence[str], fill_down: bool) -> list[str]:
     """A row's name that spans rows is saved in the first of them."""
     distinct = {cell: cell.strip() if len(cell) <= LONGEST_LABEL else "" for cell in set(cells)}
     labels = map(distinct.__getitem__, cells)
-    return list(accumulate(labels, lambda above, label: label or above) if fill_down else labels)
+    return _filled(labels) if fill_down else list(labels)
+
+
+def _filled(cells: Iterable[str]) -> list[str]:
+    """Each empty cell takes the text of the one before it."""
+    filled: list[str] = []
+    for cell in cells:
+        filled.append(filled[-1] if filled and not cell else cell)
+    return filled

@@ -98,7 +98,7 @@ def _rows(node: Any, keys: tuple[str, ...], place: str, above: Mapping[str, str]
             elif numbers := _numbers(keys[-1] if keys else "value", item):
                 yield ResultRow(f"{place}[{index}]", {PATH: "/".join(keys[:-1]), **above}, numbers)
     elif isinstance(node, dict):
-        labels, values, children = dict(above), dict[str, float](), []
+        labels, values, children = dict(above), dict[str, float](), list[tuple[str, Any]]()
         for key, item in node.items():
             if type(item) is float:
                 values[key] = item
