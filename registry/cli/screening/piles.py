@@ -18,7 +18,7 @@ from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
 
 MAX_PILE_BYTES = 50 * 10**9  # in one zip, which is read a paper at a time
-PAPER_SUFFIXES = {*SELF_CONTAINED_SUFFIXES, *WORD_PROCESSOR_SUFFIXES}  # one that is not read still gets its row
+PAPER_SUFFIXES = {*SELF_CONTAINED_SUFFIXES, *WORD_PROCESSOR_SUFFIXES, ".zip"}  # one that is not read gets its row
 SOURCE_SUFFIXES = {*MANUSCRIPT_READERS, *DATABASE_SUFFIXES, ".bbl"}
 MOST_TRIED = 20  # PDFs, to tell papers from figures
 
@@ -34,7 +34,7 @@ def papers_in(paths: Sequence[Path], open_files: ExitStack) -> list[Paper]:
     for path in paths:
         try:
             found = pile_or_manuscript(path, open_files) if is_folder_or_zip(path) else None
-        except Refusal:
+        except (Refusal, OSError):
             found = None
         for paper in found if isinstance(found, list) else [Paper(shown_path(path), partial(gather, path))]:
             papers.setdefault(paper.path, paper)

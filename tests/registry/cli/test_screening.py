@@ -112,6 +112,7 @@ PAPERS = {"a.pdf": PILE["clean.pdf"], "b.pdf": PILE["slip.pdf"]}
         ({"paper.tex": document(r"\cite{a}"), "refs.bib": BIB, "fig.pdf": FIGURE, **PAPERS}, "paper.tex"),
         ({"paper.tex": document("Nothing is cited."), "fig.pdf": FIGURE}, "paper.tex"),
         ({"refs.bib": BIB, **PAPERS}, "refs.bib"),
+        ({"c.zip": zipped({"refs.bib": BIB}), "d.doc": "x", **PAPERS}, ["a.pdf", "b.pdf", "c.zip", "d.doc"]),
         ({"notes.md": "Due on Friday.", "README.md": "Hello.", "__MACOSX/._a.pdf": "x", **PAPERS}, ["a.pdf", "b.pdf"]),
     ],
 )
