@@ -56,7 +56,7 @@ def is_given_for_the_same(figure: Number, statement: str, passage: str) -> bool:
         return False
     before, after = _surroundings(figure, statement)
     beside = {*before[-2:], *after[:2]}
-    is_rare = is_particular(figure) or figure.percent or figure.unit == "×"
+    is_rare = is_particular(figure) or (bool(_kind(figure)) and is_given_anywhere(figure, statement, passage))
     return is_rare or not beside or not beside.isdisjoint(_words(passage))
 
 
@@ -98,7 +98,7 @@ def rival_figure(figure: Number, sentence: str, clause: str, passage: str, title
 
 def may_come_from(figure: Number, statement: str, passage: str) -> bool:
     """As 18M may from 18.1M. That is no conflict, though it is not the figure word for word."""
-    if is_given(figure, statement, passage):
+    if is_given_for_the_same(figure, statement, passage):
         return True
     return any(_kind(number) == _kind(figure) and _may_mean(figure, number) for number, _ in _given_in(passage))
 
