@@ -17,6 +17,7 @@ USUAL_HEADING = re.compile(
     re.I,
 )
 RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|摘 ?要)\b[\s.:：—–-]*(?=[^\sa-z])")
+FIGURE = re.compile(r"(?<!\S)[(<>−-]?\d[\d.,%–-]*\)?(?!\S)")
 LONGEST_HEADING = 120  # characters
 FURTHEST_PASSAGES = 150  # that may come between the halves of a sentence
 
@@ -34,7 +35,7 @@ class Passage:
 
 def passages_of(lines: Sequence[PrintedLine], left_out: set[int]) -> list[Passage]:
     """A paragraph that a column, a page or a float cuts in two comes as one passage."""
-    numbered = [(at, line) for at, line in enumerate(lines) if at not in left_out]
+    numbered = [(at, line) for at, line in enumerate(lines) if at not in left_out and not _is_a_row(line.text)]
     sizes = Counter[float]()
     for _, line in numbered:
         sizes[line.size] += len(line.text)
@@ -48,6 +49,12 @@ def passages_of(lines: Sequence[PrintedLine], left_out: set[int]) -> list[Passag
             passages.append(passage)
     _mark_title(passages, body_size)
     return passages
+
+
+def _is_a_row(text: str) -> bool:
+    """A table's rows may share a block with its notes. Figures in a sentence have commas or words between them."""
+    figures = len(FIGURE.findall(text))
+    return figures >= 3 and 2 * figures > len(text.split()) and not re.search(r"[,;] |[.!?]$", text)
 
 
 def _blocks(numbered: Sequence[tuple[int, PrintedLine]], body_size: float) -> Iterator[tuple[int, list[PrintedLine]]]:

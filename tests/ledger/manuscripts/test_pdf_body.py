@@ -50,3 +50,9 @@ def test_the_title_the_abstract_and_the_captions_are_told_apart_and_tables_are_s
 def test_a_supplement_cites_its_own_list():
     paper = read_paper(f"The paper says so [1]. {PROSE}", NUMBERED, f"The supplement says so [1]. {PROSE}", NUMBERED)
     assert citing(paper) == [("The paper says so.", 1, "1"), ("The supplement says so.", 3, "1-2")]
+
+
+def test_a_tables_rows_do_not_run_into_its_note():
+    note = "Each model is adjusted for age and for all the other measures that were taken."
+    table = column(f"Model 1 4.18 (3.26–5.35) <0.001\n{note}", y=400, size=8)
+    assert note in [sentence.text for sentence in read_paper([*column(PROSE), *table], NUMBERED).sentences]
