@@ -9,6 +9,8 @@ from hypothesis import settings
 
 pytest_plugins = [f"tests.fixtures.{file.stem}" for file in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))]
 
+pytest.register_assert_rewrite(*pytest_plugins)  # before one of them imports another
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
