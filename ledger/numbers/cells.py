@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nsmallest
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
@@ -44,26 +45,25 @@ class TableTracer:
             self.rows[row].append(mention)
             self.columns[column].append(mention)
         self.options = {mention: matches_of(mention, wordings[mention], index) for mention in mentions}
-        for mention in (one for one in mentions if wordings[one].role):  # a spread or an end is not the value itself
-            first = self.options[self.at[mention.cell.row, (mention.cell.column, 0)]] if mention.position else []
-            itself = {match.source.position for match in first}
-            self.options[mention] = [match for match in self.options[mention] if match.source.position not in itself]
-        self.matched = choose(self.options, lambda mention: self._row_mates(mention) + self._column_mates(mention))
+        for mention in mentions:
+            if mention.position and wordings[mention].role:  # a spread or an end is not the value itself
+                itself = {match.source.position for match in self.options[self._first_in_cell(mention)]}
+                self.options[mention] = [one for one in self.options[mention] if one.source.position not in itself]
+        self.matched = choose(self.options, lambda one: self._row_mates(one) + self._column_mates(one), wordings, index)
 
     def links(self) -> list[Link]:
         """Cells that the first pass places help to place others in the second."""
         votes = {mention: self._by_neighbours(mention) for mention in self.mentions}
-        self.matched |= {mention: vote.link.match for mention, vote in votes.items() if vote and vote.link.agrees}
+        placed = {mention: vote.link.match for mention, vote in votes.items() if vote and vote.link.agrees}
+        self.matched |= placed
         doubts: dict[Mention, Link] = {}
         differing = set[Mention]()
-        for mention, vote in votes.items():
-            if vote and vote.link.agrees:
-                continue
+        for mention in (one for one in self.mentions if one not in placed):
             vote = self._by_neighbours(mention)
             link = vote.link if vote and (vote.link.agrees or self._is_sound(vote)) else self._by_labels(mention)
             if link and link.agrees:
                 self.matched.setdefault(mention, link.match)
-            elif link and self._is_displaced(mention, link) and self._resembles(link, vote):
+            elif link and self._is_displaced(link) and self._resembles(link, vote):
                 doubts[mention] = link
             elif vote and mention not in self.matched:
                 differing.add(mention)
@@ -131,44 +131,40 @@ class TableTracer:
                 lines[line_of(self.matched[mate].source)].append(mate)
         most = max(lines.values(), key=len, default=[])
         is_most = 2 * len(most) >= (sum(map(len, lines.values())) if len(most) > 1 else len(mates))
-        return (
-            most[0] if is_most and sum(mate.digits for mate in most if mate.digits >= 2 + mate.is_count) >= 2 else None
-        )
+        digits = sum(mate.digits for mate in most if mate.digits >= (3 if mate.is_count else 2))
+        return most[0] if is_most and digits else None
 
-    def _is_displaced(self, mention: Mention, link: Link) -> bool:
-        """Whether the number should have been this source's value. A rerun that has it under the same names has it."""
-        expected, own = link.match, self.matched.get(mention)
-        if not self._stands_alone(mention, expected.source):
+    def _is_displaced(self, link: Link) -> bool:
+        """Whether the number should have been this source's value, though it may match another."""
+        mention, expected, own = link.mention, link.match, self.matched.get(link.mention)
+        if not self._has_a_fixed_place(mention, expected.source):
             return False
+        lead = expected.fit.score - own.fit.score if own else inf
         is_beside = any(_are_in_line(match.source, expected.source) for match in self.options[mention])
-        if own and own.fit.score > expected.fit.score:
-            return False
-        if own and (own.source.name, own.source.labels.keys) == (expected.source.name, expected.source.labels.keys):
-            return link.rule == "neighbours" and own.fit.score < expected.fit.score - 0.5
+        if own and _are_reruns(own.source, expected.source):
+            return link.rule == "neighbours" and lead > 0.5
         if own and not is_beside:
-            return link.rule == "neighbours" and own.fit.score < expected.fit.score - 1.5
-        taken_by = [
-            other.cell for other, match in self.matched.items() if match.source.position == expected.source.position
-        ]
-        is_exchanged = is_beside and all(
-            mention.cell.row == cell.row or mention.cell.column == cell.column for cell in taken_by
-        )
-        if taken_by:
-            return is_exchanged and mention.digits >= 2
-        return not own or own.fit.score < expected.fit.score
+            return link.rule == "neighbours" and lead > 1.5
+        position = expected.source.position
+        if takers := [other.cell for other, match in self.matched.items() if match.source.position == position]:
+            is_in_line = all(mention.cell.row == cell.row or mention.cell.column == cell.column for cell in takers)
+            return is_beside and is_in_line and lead >= 0 and mention.digits >= 2
+        is_under_no_name = is_beside and mention.digits >= 3 and expected.fit.name < 0.25
+        return lead > 0 and not is_under_no_name
 
-    def _stands_alone(self, mention: Mention, source: Source) -> bool:
-        """The numbers of a range or a set are in no fixed order. A spread goes with its cell's first number."""
+    def _has_a_fixed_place(self, mention: Mention, source: Source) -> bool:
+        """The numbers of a range or a set have none. A spread goes with its cell's first number."""
         if LIST.search(mention.cell.text):
             return False
-        first = self.matched.get(self.at[mention.cell.row, (mention.cell.column, 0)])
-        return not mention.position or bool(
-            first
-            and (
-                (first.source.labels.keys == source.labels.keys and first.source.statistic == "")
-                or first.source.row == source.row
-            )
-        )
+        if not mention.position:
+            return True
+        first = self.matched.get(self._first_in_cell(mention))
+        if first and first.source.statistic:
+            return first.source.row == source.row
+        return first is not None and first.source.labels.keys == source.labels.keys
+
+    def _first_in_cell(self, mention: Mention) -> Mention:
+        return self.at[mention.cell.row, (mention.cell.column, 0)]
 
     def _resembles(self, link: Link, vote: Vote | None) -> bool:
         """A number far from its source's size may be another quantity, unless all else says that it is not."""
@@ -180,6 +176,8 @@ class TableTracer:
             return True
         if vote and link is vote.link and fit.name >= 0.5 and len(vote.besides) > 1 and len(vote.aboves) > 1:
             return True
+        if mention.value * link.match.expected < 0 and fit.name < 0.25:
+            return False
         return link.is_within(3 if link.rule == "neighbours" else 1.5) or is_off_by_tens(link)
 
     def _stands_out(self, link: Link, differing: set[Mention]) -> bool:
@@ -208,6 +206,10 @@ class TableTracer:
 
 def _are_telling(*corners: Mention) -> bool:
     return sum(corner.digits for corner in corners) >= 5
+
+
+def _are_reruns(first: Source, second: Source) -> bool:
+    return (first.name, first.labels.keys) == (second.name, second.labels.keys)
 
 
 def _are_in_line(first: Source, second: Source) -> bool:

@@ -117,7 +117,10 @@ def _is_more_than_a_setting(mention: Mention, fit: Fit, support: float) -> bool:
 
 
 def choose(
-    options: Mapping[Mention, Sequence[Match]], neighbours: Callable[[Mention], Iterable[Mention]]
+    options: Mapping[Mention, Sequence[Match]],
+    neighbours: Callable[[Mention], Iterable[Mention]],
+    wordings: Wordings,
+    store: Store,
 ) -> dict[Mention, Match]:
     """Each number's best match, where that has evidence enough."""
     fitting = {mention: [match for match in found if not match.fit.is_misnamed] for mention, found in options.items()}
@@ -125,26 +128,37 @@ def choose(
     columns = {mention: {match.source.column for match in found} for mention, found in fitting.items()}
     chosen = {}
     for mention, found in fitting.items():
-        others = {other.number.value: other for other in neighbours(mention) if _tells(other, mention)}
-        digits = {other: other.digits for other in others.values()}
+        others = (
+            {other.value: other for other in neighbours(mention) if _tells(other, mention)}.values() if found else ()
+        )
         ranked = []
         for match in found:
             source = match.source
-            in_row = _surprise([digits[other] for other in digits if source.row in rows[other]], source.row_length)
-            in_column = _surprise(
-                [digits[other] for other in digits if source.column in columns[other]], source.column_length
-            )
+            in_row = _surprise([one for one in others if source.row in rows[one]], source.row_length)
+            in_column = _surprise([one for one in others if source.column in columns[one]], source.column_length)
             if evidence_for(mention, match, in_row + in_column) >= ENOUGH:
-                ranked.append((match.fit.score + min(in_row, 3) / 2 + min(in_column, 3) / 2, match))
+                ranked.append((match.fit.score + min(in_row, 3) / 2 + min(in_column, 3) / 2, in_row, match))
         if ranked:
-            chosen[mention] = max(ranked, key=lambda pair: pair[0])[1]
+            _rank, in_row, match = max(ranked, key=lambda entry: entry[0])
+            if in_row >= 1 or not _is_crowded(mention, match, wordings[mention], store):
+                chosen[mention] = match
     return chosen
+
+
+def _is_crowded(mention: Mention, match: Match, wording: Wording, store: Store) -> bool:
+    """Whether the numbers just above and below would have found as good a match, as they do along a training curve."""
+    step = 2 * mention.margin / abs(match.scale)
+    centre = match.source.value
+    nearby = store.between(centre - 10 * step, centre + 10 * step, wording, 8)
+    fits = {source: fit_of(source, wording) for source in nearby if abs(source.value - centre) > step}
+    as_good = [source for source, fit in fits.items() if fit.score >= match.fit.score - 0.2 and not fit.is_misnamed]
+    return len({round(source.value / step) for source in as_good}) >= 3
 
 
 def _tells(neighbour: Mention, mention: Mention) -> bool:
     return neighbour.value != mention.value and neighbour.digits >= 2
 
 
-def _surprise(digits: Iterable[float], length: int) -> float:
-    """That numbers with these digits are all in a line of this length."""
-    return sum(max(0.0, count - log10(length) - 0.5) for count in digits)
+def _surprise(neighbours: Iterable[Mention], length: int) -> float:
+    """That these numbers are all in a line of this length."""
+    return sum(max(0.0, neighbour.digits - log10(length) - 0.5) for neighbour in neighbours)

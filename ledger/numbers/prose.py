@@ -33,7 +33,7 @@ class SentenceTracer:
         """`printed` counts how often the manuscript has each value."""
         self.mentions, self.wordings, self.store, self.printed = mentions, wordings, store, printed
         self.options = {mention: matches_of(mention, wordings[mention], store) for mention in mentions}
-        self.matched = choose(self.options, lambda mention: mentions[max(0, mention.position - 8) :][:17])
+        self.matched = choose(self.options, self._neighbours, wordings, store)
         self.matched = {
             mention: match for mention, match in self.matched.items() if not self._is_anothers(mention, match)
         }
@@ -42,6 +42,9 @@ class SentenceTracer:
             for mention, match in self.matched.items()
             if mention.digits >= 1.5 and not (mention.is_count and mention.digits < 2) and not mention.number.relation
         }
+
+    def _neighbours(self, mention: Mention) -> Sequence[Mention]:
+        return self.mentions[max(0, mention.position - 8) : mention.position + 9]
 
     def _is_anothers(self, mention: Mention, match: Match) -> bool:
         """Whether the value is a level where the sentence gives a change, or is not in the row that it names."""
@@ -158,7 +161,11 @@ class SentenceTracer:
         is_called = names_column(source, wording) and bool(essential(source.name) & wording.own)
         is_sure = sum(mate.row == source.row for mate in self.mates.values()) > 1 or names_row(source, wording)
         is_the_share = in_row and mention.number.percent and "%" in source.name and is_sure
-        if not (is_called or in_column or is_the_share) or bool(wording.role) != bool(wording.role & source.name):
+        is_hinted = in_row and is_sure and not essential(source.name).isdisjoint(wording.near - {"ours"})
+        is_hinted = is_hinted and Link(mention, nearest_match(mention, wording, source), "placed").is_within(1.1)
+        if not (is_called or in_column or is_the_share or is_hinted) or bool(wording.role) != bool(
+            wording.role & source.name
+        ):
             return False
         if _is_a_change(mention) and not CHANGES & source.name:
             return False
@@ -181,6 +188,8 @@ class SentenceTracer:
     def _resembles(self, link: Link) -> bool:
         mention, source = link.mention, link.match.source
         if not _has_unit_of(mention, link.match) or link.units_off <= 1.5:
+            return False
+        if link.match.scale < 0 and self.wordings[mention].role:  # with the sign, an interval's ends change places
             return False
         if "p" in source.name and self._mates_in_row(source):
             return 0 < mention.value < 1

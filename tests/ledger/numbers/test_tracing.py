@@ -84,6 +84,10 @@ def test_means_and_deviations_over_seeds_that_no_file_stores(files):
         ("If Guarded GP had a recall of 0.80, it would do.", SCORES),
         ("Guarded GP improves recall by 0.79 points.", SCORES),
         (table("Method | Precision | Recall", "Guarded GP | 41.0 | 52.3", "Plain GP | 38.7 | 44.9"), SCORES),
+        (
+            "Its accuracy is 0.731.",
+            {f"{name}.json": json.dumps({"acc": 0.725 + n / 500, name: 1}) for n, name in enumerate("bcdefg")},
+        ),
         ("Its accuracy is 0.731.", {"log.csv": "acc\n" + "".join(f"{n / 1000}\n" for n in range(500, 999))}),
     ],
 )
