@@ -41,7 +41,9 @@ class Card:
         """A few words by which to know it in a list."""
         if self.kind == "reference":
             return str(self.row["cited"]["title"] or self.row["cited"]["raw"] or self.row["key"])
-        return str(self.row.get("sentence") or translated(self.row["message"]))
+        if self.kind in ("citation", "blocker") and self.row["sentence"]:
+            return str(self.row["sentence"])
+        return translated(self.row["message"])
 
     @property
     def is_doubt(self) -> bool:
@@ -77,7 +79,8 @@ class Cards:
         return card
 
     def _add_citation(self, row: Json) -> None:
-        is_found = row["reason"] == "found_word_for_word"
+        # A figure that the source also gives may still be misread, so only a quotation counts as checked.
+        is_found = row["quotation_found"] and row["reading"] == "no_doubt"
         card = self._add("citation", row, "found_word_for_word" if is_found else row["reading"])
         card.reference, card.instead = self.references.get(row["key"]), self.references.get(row["instead"])
         self.citations[_place_of(row)][row["key"]] = card

@@ -109,11 +109,11 @@ class PaperWriter:
     def _keys(self, keys: Iterable[str], place: Place) -> str:
         cards = [(key, self.cards.for_citation(place, key)) for key in keys]
         marks = [self._mark(card, key) if card else escape(key) for key, card in cards]
-        return f' <span class="cites">{" ".join(marks)}</span>' if marks else ""
+        return f'\N{NO-BREAK SPACE}<span class="cites">{" ".join(marks)}</span>' if marks else ""
 
     def _flags(self, place: Place) -> str:
         marks = [self._mark(card, self._flag_text(card)) for card in self.cards.flags.get(place, ())]
-        return f' <span class="flags">{" ".join(marks)}</span>' if marks else ""
+        return f'\N{NO-BREAK SPACE}<span class="flags">{" ".join(marks)}</span>' if marks else ""
 
     def _flag_text(self, card: Card) -> str:
         if card.kind == "claim":

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -25,6 +26,7 @@ from registry_common.errors import Refusal
 from retrieval.records import Json
 
 SHORT_WAIT = 1.5  # seconds; most jobs end within it, and their page is never seen
+MOST_PDFS_NAMED = 5
 
 
 def call(actor: Actor, tool: str, /, **arguments: object) -> Json:
@@ -78,12 +80,20 @@ def job_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     actor, job = own_row(request, Job.objects.defer("arguments"), pk)
     made, error = _made_by(job), refusal_text(Refusal(**job.error)) if job.error else ""
     if job.status == Job.Status.DONE and "then" in request.GET:
+        _tell_of_unmatched_pdfs(request, (job.result or {}).get("unmatched_pdfs", {}))
         return redirect(local(request.GET["then"]) or made or "admin:index")
     if job.error and job.error["code"] in QUESTIONS and job.arguments and job.member == actor.member:
         return redirect("admin:registry_job_answer", job.pk)
     if job.status == Job.Status.FAILED and (form_page := local(request.GET.get("back", ""))):
         return back_with(request, error, form_page)
     return page(request, actor, "job", job=job, made=made, error=error, is_open=job.status in Job.OPEN)
+
+
+def _tell_of_unmatched_pdfs(request: HttpRequest, reasons: dict[str, str]) -> None:
+    for name, why in list(reasons.items())[:MOST_PDFS_NAMED]:
+        messages.warning(request, _("%(file)s was not used. %(why)s") % {"file": name, "why": translated(why)})
+    if (count := len(reasons)) > MOST_PDFS_NAMED:
+        messages.warning(request, _("In all, %(count)d PDFs were not used.") % {"count": count})
 
 
 def job_progress(request: HttpRequest, pk: UUID) -> HttpResponse:

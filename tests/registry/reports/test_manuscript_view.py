@@ -167,6 +167,7 @@ def test_an_error_that_blocks_is_still_an_error_and_comes_first():
     html = render_view(audit(), report=report([doubt, conflict]))
     assert doubts(html) == ["Number conflicts with its source", "Citation in doubt"]
     assert ("94.2%", "error") in marks(html)
+    assert re.findall(r'"subject">(.*?)<', html) == ["It is 92.4%.", SENTENCES[1].text]
 
 
 def test_a_doubt_about_a_row_is_marked_though_the_caption_cites_the_work():

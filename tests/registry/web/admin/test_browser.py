@@ -1,5 +1,7 @@
 """From an upload to a submission, and the review queue, in a real browser."""
 
+import re
+
 import pytest
 
 from tests.fixtures.browser import choose, give_reason, go_to, key, press, sees, text_of, upload
@@ -34,7 +36,9 @@ def _work_is_published(sources):
 
 
 def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedded):
-    upload(page, manuscript_files(BODY, LAB_BIB + KIT), library_files={"Example 2021.pdf": PDF})
+    library = {"Example 2021.pdf": PDF, "recipes.pdf": make_pdf("Ten Ways With Lentils\nA. Cook")}
+    upload(page, manuscript_files(BODY, LAB_BIB + KIT), library_files=library)
+    sees(page, "recipes.pdf was not used.")
     sees(page, "6 things stand in the way.")
     press(page, "Review")
 
@@ -62,6 +66,22 @@ def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedde
 
     status = embedded.call("project_status")
     assert (status["stage"], status["claims"]) == ("submitted", {"verified": 2})
+
+    upload(page, manuscript_files(f"{BODY} One more sentence.", LAB_BIB + KIT))
+    embedded.run("export", "evidence")
+    report = page.context.new_page()
+    report.goto((embedded.folder / "evidence/report.html").as_uri())
+    assert re.match(r"Submitted: version 1 of paper\.tex Signed by owner\.", text_of(report, ".verdict"))
+    sees(report, "On my shelf.")
+
+
+def test_a_doubt_is_judged_in_the_queue_beside_its_paragraph_and_passage(page):
+    upload(page, manuscript_files(f"{PLAIN} {CITING.replace('60', '16')}"))
+    press(page, "Review")
+    sees(page, "This paper looks at what that does to small ones.", ".paper")
+    sees(page, "Tidal pruning removes 60% of the weights.", ".evidence.chosen")
+    key(page, "s")
+    sees(page, "You have judged the citation right.")
 
 
 def test_a_whole_abstract_and_a_whole_table_each_take_one_decision(page):

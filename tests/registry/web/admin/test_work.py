@@ -8,6 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from registry.web.admin import uploads
+from registry.web.admin.tasks import Task
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
 from tests.registry.web.admin.conftest import PARAPHRASE, PDF
@@ -49,6 +50,14 @@ def test_the_queue_holds_only_what_the_viewer_can_settle_and_the_overview_counts
     assert "1 reference to look at 1 claim to judge 2 sentences without evidence" in words(
         visit(auditor).get("/admin/")
     )
+
+
+def test_the_queue_brings_errors_first_and_then_the_most_doubtful():
+    def task(kind, doubt=0.0):
+        return Task(kind, f"{kind} {doubt}", blockers=[{"doubt": doubt}])
+
+    in_order = [task("reference"), task("doubt", 0.9), task("doubt", 0.6), task("warnings"), Task("sign", "sign")]
+    assert sorted(reversed(in_order), key=lambda task: task.rank) == in_order
 
 
 def test_the_queue_follows_a_version_that_no_gate_has_judged(lab, auditor, visit, hand_in):
