@@ -60,7 +60,11 @@ class CardActions:
 
     def _view(self, card: Card) -> dict[str, Any]:
         blocker = card.blockers[0] if card.blockers else None
-        view = {"card": card, "blocker": blocker, "may_settle": blocker and may_settle(self.actor, blocker)}
+        view: dict[str, Any] = {
+            "card": card,
+            "blocker": blocker,
+            "may_settle": blocker and may_settle(self.actor, blocker),
+        }
         if claim_id := card.row.get("claim_id"):
             view |= claim_view(Claim.named(self.actor.project, claim_id))
         if blocker:

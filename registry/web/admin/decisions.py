@@ -91,7 +91,7 @@ def pin(request: HttpRequest, pk: int) -> HttpResponse:
     if number is None:
         raise Http404
     earlier = actor.project.numberpins.filter(number_id=number_id).values("file", "place").order_by("pk").last()
-    form = PinForm(request.POST if request.method == "POST" else None, initial=earlier)
+    form = PinForm(request.POST if request.method == "POST" else None, initial=dict(earlier or {}))
     if form.is_valid():
         call(actor, "number_pin", manuscript=manuscript.name, number_id=number_id, **form.cleaned_data)
         if results := uploaded(request, "result_files")["result_files"]:

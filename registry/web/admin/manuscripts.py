@@ -49,7 +49,7 @@ def _view(request: HttpRequest, actor: Actor, manuscript: Manuscript, standing: 
         version_audit(version),
         report=standing.report,
         claims=_verified_claims(manuscript),
-        earlier=earlier and version_audit(earlier),
+        earlier=version_audit(earlier) if earlier else None,
         actions=CardActions(request, actor, manuscript, standing.blockers),
     )
 

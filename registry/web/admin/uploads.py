@@ -78,7 +78,7 @@ def answer(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 def _main_files(arguments: Json) -> list[str]:
     try:
-        return [narrow(ManuscriptFiles(files=arguments["files"]).submission()).main]
+        return [narrow(ManuscriptFiles.model_validate({"files": arguments["files"]}).submission()).main]
     except SeveralMains as several:
         return several.candidates
 

@@ -69,7 +69,7 @@ def test_from_a_zip_and_its_pdfs_to_a_signed_pass_with_no_terminal(page, embedde
 
     upload(page, manuscript_files(f"{BODY} One more sentence.", LAB_BIB + KIT))
     embedded.run("export", "evidence")
-    report = page.context.new_page()
+    report = page.context.browser.new_page()
     report.goto((embedded.folder / "evidence/report.html").as_uri())
     assert re.match(r"Submitted: version 1 of paper\.tex Signed by owner\.", text_of(report, ".verdict"))
     sees(report, "On my shelf.")

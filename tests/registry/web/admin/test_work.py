@@ -57,7 +57,7 @@ def test_the_queue_brings_errors_first_and_then_the_most_doubtful():
         return Task(kind, f"{kind} {doubt}", blockers=[{"doubt": doubt}])
 
     in_order = [task("reference"), task("doubt", 0.9), task("doubt", 0.6), task("warnings"), Task("sign", "sign")]
-    assert sorted(reversed(in_order), key=lambda task: task.rank) == in_order
+    assert sorted([in_order[place] for place in (4, 2, 3, 0, 1)], key=lambda task: task.rank) == in_order
 
 
 def test_the_queue_follows_a_version_that_no_gate_has_judged(lab, auditor, visit, hand_in):
