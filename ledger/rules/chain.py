@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 from retrieval.records import Json
@@ -13,7 +13,7 @@ GENESIS = "0" * 64
 
 def _plain(value: object) -> object:
     if is_dataclass(value) and not isinstance(value, type):
-        return asdict(value)
+        return {field.name: getattr(value, field.name) for field in fields(value)}  # asdict would copy it all first
     raise TypeError(f"{type(value).__name__} has no canonical form")
 
 
@@ -36,9 +36,9 @@ def strict_json(text: bytes) -> Any:
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> Json:
-    if len(fields := dict(pairs)) != len(pairs):
+    if len(named := dict(pairs)) != len(pairs):
         raise ValueError("an object has the same name twice")
-    return fields
+    return named
 
 
 def event_hash(event: Json) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 import pkgutil
+from http import HTTPStatus
 from importlib import import_module
 from typing import Any
 
@@ -31,7 +32,20 @@ class LocalSwagger(Swagger):
         return render(request, self.template, {"swagger_settings": options, "api": api})
 
 
-api = NinjaAPI(title="research-registry", version=VERSION, auth=TokenAuth(), docs=LocalSwagger(), urls_namespace="api")
+class RegistryAPI(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> Any:
+        """Every error has the form of a 400."""
+        schema = super().get_openapi_schema(**options)
+        for methods in schema["paths"].values():
+            for responses in (operation["responses"] for operation in methods.values()):
+                for status in (401, 403, 404, 409, 413, 429, 502, 503, 504):
+                    responses[status] = responses[400] | {"description": HTTPStatus(status).phrase}
+        return schema
+
+
+api = RegistryAPI(
+    title="research-registry", version=VERSION, auth=TokenAuth(), docs=LocalSwagger(), urls_namespace="api"
+)
 for module in pkgutil.iter_modules(__path__):
     if router := getattr(import_module(f"{__name__}.{module.name}"), "router", None):
         api.add_router("", router)

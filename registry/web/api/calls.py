@@ -36,7 +36,8 @@ class Accepted(Schema):
     job_id: UUID
 
 
-ERRORS: dict[Any, Any] = {frozenset({400, 401, 403, 404, 409, 413, 429, 502, 503, 504}): ErrorReply}
+# RegistryAPI documents the other statuses. Ninja would build a model for each on every route, at every start.
+ERRORS: dict[Any, Any] = {400: ErrorReply}
 
 
 class TokenAuth(HttpBearer):

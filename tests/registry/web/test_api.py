@@ -25,6 +25,7 @@ def test_the_catalogue_has_every_tool(api):
 def test_the_docs_describe_each_tool_and_load_nothing_from_other_hosts(client, db):
     operation = client.get("/api/v1/openapi.json").json()["paths"]["/api/v1/projects/{slug}/tools/claim_add"]["post"]
     assert operation["requestBody"]["content"]["application/json"]["schema"]["properties"].keys() >= {"statement"}
+    assert operation["responses"]["503"]["content"] == operation["responses"]["400"]["content"]
     page = client.get("/api/v1/docs").content.decode()
     assert "/static/ninja/swagger-ui-bundle.js" in page
     assert "https://" not in page

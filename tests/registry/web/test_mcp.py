@@ -74,7 +74,7 @@ def test_a_refusal_is_a_result_with_its_code_and_remedy(api):
 
 def test_tools_that_need_the_users_machine_say_what_to_run_there(api, worker):
     by_path = use(api, "manuscript_check", path="paper.tex")
-    assert (by_path["isError"], "research-registry gate PATH" in text_of(by_path)) == (True, True)
+    assert (by_path["isError"], "research-registry audit PATH" in text_of(by_path)) == (True, True)
     assert "research-registry run" in text_of(use(api, "repro_run", command="python train.py"))
 
 
