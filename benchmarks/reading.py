@@ -117,7 +117,7 @@ def samples() -> Iterator[Path]:
 
 
 def read_once(path: Path) -> None:
-    """As `check` does it: the command gathers the files, and the operation reads them. Imports are counted."""
+    """The command gathers the files, and the operation reads them, text and all. Imports are counted."""
     started = time.perf_counter()
     from ledger.manuscripts.reading import read_submission
     from registry.cli.files import gather

@@ -2,26 +2,26 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from pkgutil import resolve_name
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.folder import Folder
-from ledger.manuscripts.latex.reader import ROOT, read_latex
+from ledger.manuscripts.latex.reader import ROOT
 from ledger.manuscripts.limits import Budget
-from ledger.manuscripts.markdown.reader import read_markdown
 from ledger.manuscripts.typed_lists import read_typed_references
-from ledger.manuscripts.typst.reader import read_typst
-from ledger.manuscripts.word.reader import read_word
 from registry_common.errors import Refusal, TooLarge
 from registry_common.messages import message as _
 from registry_common.progress import Progress
 from retrieval.formats.bibliography import DATABASE_SUFFIXES, suffix_of
 
-MANUSCRIPT_READERS: dict[str, Callable[[ManuscriptBuilder], None]] = {
-    **dict.fromkeys([".tex", ".ltx", ".latex", ".rnw", ".rtex"], read_latex),
-    **dict.fromkeys([".md", ".markdown", ".qmd", ".rmd", ".ipynb"], read_markdown),
-    **dict.fromkeys([".docx", ".docm"], read_word),
-    ".typ": read_typst,
+LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw", ".rtex")
+# By name, since each has many patterns to compile and only one is needed.
+MANUSCRIPT_READERS = {
+    **dict.fromkeys(LATEX_SUFFIXES, "ledger.manuscripts.latex.reader:read_latex"),
+    **dict.fromkeys([".md", ".markdown", ".qmd", ".rmd", ".ipynb"], "ledger.manuscripts.markdown.reader:read_markdown"),
+    **dict.fromkeys([".docx", ".docm"], "ledger.manuscripts.word.reader:read_word"),
+    ".typ": "ledger.manuscripts.typst.reader:read_typst",
 }
 WORD_PROCESSOR_SUFFIXES = (".doc", ".odt", ".rtf", ".pages", ".wps", ".wpd")
 OTHER_MARKUP_SUFFIXES = (".rst", ".adoc", ".asciidoc", ".org", ".lyx", ".html", ".htm", ".epub")
@@ -49,8 +49,8 @@ def make_draft(files: Mapping[str, bytes], main: str, budget: Budget) -> Manuscr
         raise Refusal("main_missing", message, _("Check its name and folder."))
     _refuse_other_formats(main)
     draft = ManuscriptBuilder(Folder(files), main, budget)
-    if read := MANUSCRIPT_READERS.get(suffix_of(main)):
-        read(draft)
+    if reader := MANUSCRIPT_READERS.get(suffix_of(main)):
+        resolve_name(reader)(draft)
         read_typed_references(draft)
     elif suffix_of(main) == ".pdf":  # never a candidate among other files, where it is a figure or the typeset paper
         from ledger.manuscripts.pdf.reader import read_pdf_manuscript  # kept off the start-up of every other check
@@ -111,9 +111,8 @@ def _listed(files: Mapping[str, bytes]) -> list[str]:
 
 
 def _may_be_main(files: Mapping[str, bytes], path: str) -> bool:
-    reader = MANUSCRIPT_READERS.get(suffix_of(path))
-    if reader is not read_latex:
-        return reader is not None
+    if suffix_of(path) not in LATEX_SUFFIXES:
+        return suffix_of(path) in MANUSCRIPT_READERS
     data = files[path]
     if b"\0" not in data[:1000]:  # but for UTF-16, commands are spelt the same in every encoding
         return b"document" in data and bool(ROOT.search(data[:1_000_000].decode("latin-1").replace("\r", "\n")))

@@ -28,9 +28,11 @@ SUFFIXES = frozenset(
 SELF_CONTAINED_SUFFIXES = (".docx", ".docm", ".pdf")
 
 
-def read_submission(submission: Submission, progress: Progress = unwatched) -> ParsedManuscript:
-    """Whatever `progress` raises ends the reading."""
-    return _parsed(_draft(submission, progress))
+def read_submission(
+    submission: Submission, progress: Progress = unwatched, *, with_text: bool = True
+) -> ParsedManuscript:
+    """Whatever `progress` raises ends the reading. To check references takes no sentences or tables."""
+    return _parsed(_draft(submission, progress), with_text)
 
 
 def narrow(submission: Submission) -> Submission:
@@ -44,7 +46,7 @@ def narrow(submission: Submission) -> Submission:
 def narrow_and_read(submission: Submission) -> tuple[Submission, ParsedManuscript]:
     """Both for the work of one reading."""
     draft = _draft(submission, unwatched)
-    return _used(draft), _parsed(draft)
+    return _used(draft), _parsed(draft, with_text=True)
 
 
 def _used(draft: ManuscriptBuilder) -> Submission:
@@ -60,19 +62,19 @@ def _draft(submission: Submission, progress: Progress) -> ManuscriptBuilder:
     return make_draft(files, main, Budget(progress)) if main else choose_main(files, progress)
 
 
-def _parsed(draft: ManuscriptBuilder) -> ParsedManuscript:
+def _parsed(draft: ManuscriptBuilder, with_text: bool) -> ParsedManuscript:
     bibliography = open_bibliography(draft)
     works = resolve_keys(draft, bibliography)
     check_references(len(bibliography.entries if "*" in draft.cited else works))
     references, faults = bibliography.read_all() if "*" in draft.cited else bibliography.read(chain(*works.values()))
     if draft.bibliographies == [draft.main] and not references:
         raise _nothing_read(draft.main, faults)
-    structure = Structure(draft, works, references)
+    structure = Structure(draft, works, references) if with_text else None
     problems = [*draft.problems, *key_problems(draft, bibliography, works, references), *faults]
     problems += stale_entries(draft, references)
     # Otherwise each cited key has been reported. A PDF's reader counts its citations against its list by itself.
     if (references or not draft.cited) and suffix_of(draft.main) != ".pdf":
-        problems += untied_citations(structure.sentences, structure.tables, references)
+        problems += untied_citations(draft.blocks, references)
     if not draft.cited and not any(problem.severity == "error" for problem in problems):
         message = _("No citation is found in {file}.", file=draft.main)
         remedy = _("If it has references, check its bibliography or its PDF.")
@@ -81,10 +83,10 @@ def _parsed(draft: ManuscriptBuilder) -> ParsedManuscript:
         main=draft.main,
         digests={path: hashlib.sha256(data).hexdigest() for path, data in sorted(draft.folder.used.items())},
         references=tuple(references),
-        sentences=tuple(structure.sentences),
+        sentences=tuple(structure.sentences) if structure else (),
         problems=tuple(dict.fromkeys(problems)),
         title=draft.title,
-        tables=tuple(structure.tables),
+        tables=tuple(structure.tables) if structure else (),
     )
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from ledger.manuscripts.parts import Cell, Sentence, Table
+from ledger.manuscripts.paragraphs import Block, Paragraph, Place, Text, all_paragraphs
 from registry_common.messages import message as _
 from retrieval.matching.names import family_name
 from retrieval.records import Problem, Reference
@@ -16,15 +17,15 @@ AUTHOR_AND_YEAR = re.compile(
 )
 # "[3]" at the end of a clause. "[1, 2]" may be an interval, so it is not counted.
 NUMBERED = re.compile(r"(?<=[a-z.,] )\[[1-9]\d{0,2}(?:[–-]\d{1,3})?\](?=[.,;]|$)")
-TYPED_IN_A_NOTE = re.compile(rf"\b10\.\d{{4,9}}/\S|arXiv:\d|\b{YEAR};\d+[:(]|\b\d+(?:\(\d+\))?[:,] ?\d+[–-]\d+ ?[.(]")
+DATED = re.compile(rf"\b{YEAR}\b")
+BYLINE = re.compile(r"\b[A-Z]\. [A-Z][a-z]|[A-Z][a-z]+,? [A-Z]{1,2}[.,]| et al\b")
+WHERE_PUBLISHED = re.compile(rf"\b10\.\d{{4,9}}/\S|arXiv:\d|\b{YEAR};\d+[:(]|\b\d+(?:\(\d+\))?[:,] ?\d+[–-]\d+ ?[.(]")
 MOST_REPORTED = 20
 
 
-def untied_citations(
-    sentences: Sequence[Sentence], tables: Sequence[Table], references: Sequence[Reference]
-) -> list[Problem]:
+def untied_citations(blocks: list[Block], references: Sequence[Reference]) -> list[Problem]:
     """Warnings, or one error where the manuscript cites and nothing at all could be checked."""
-    found = list(_typed_citations(sentences, tables, references))
+    found = list(islice(_typed_citations(blocks, references), MOST_REPORTED))
     if found and not references:
         text, file, line = found[0]
         message = _("The text cites works, as in “{citation}”, and no reference list can be read.", citation=text)
@@ -39,25 +40,30 @@ def untied_citations(
             line,
             "warning",
         )
-        for text, file, line in found[:MOST_REPORTED]
+        for text, file, line in found
     ]
 
 
-def _typed_citations(
-    sentences: Sequence[Sentence], tables: Sequence[Table], references: Sequence[Reference]
-) -> Iterator[tuple[str, str, int]]:
+def _typed_citations(blocks: list[Block], references: Sequence[Reference]) -> Iterator[tuple[str, str, int]]:
     authors = {family_name(name) for reference in references for name in reference.authors[:3]}
-    cells = [cell for table in tables for row in table.rows for cell in row if len(cell.text) > 8]
-    parts: list[Sentence | Cell] = [*sentences, *cells]
-    for part in parts:
-        if part.citations:
-            continue
-        for found in AUTHOR_AND_YEAR.finditer(part.text) if "19" in part.text or "20" in part.text else ():
+    for paragraph in all_paragraphs(blocks):
+        text = paragraph.text
+        for found in AUTHOR_AND_YEAR.finditer(text) if DATED.search(text) else ():
+            name = found[found.lastgroup or 0]
             is_plain = not (found["one"] and references)  # "(Google, 2008)" may only date something
-            if is_plain and family_name(found[found.lastgroup or 0]) not in authors:
-                yield found[0].strip("(); "), part.file, part.line
-        if isinstance(part, Sentence) and part.kind == "footnote" and (typed := TYPED_IN_A_NOTE.search(part.text)):
-            if references and re.search(YEAR, part.text) and not part.keys:
-                yield part.text[max(0, typed.start() - 40) : typed.end() + 30], part.file, part.line
-        elif not references and (numbered := NUMBERED.search(part.text)):
-            yield numbered[0], part.file, part.line
+            if is_plain and family_name(name) not in authors:
+                yield found[0].strip("(); "), *_place_of(name, paragraph)
+        if not references and (numbered := NUMBERED.search(text)):
+            yield numbered[0], *_place_of("[", paragraph)
+        if paragraph.kind == "footnote" and not paragraph.keys and _looks_like_a_reference(text):
+            yield text[:80], *paragraph.place
+
+
+def _looks_like_a_reference(note: str) -> bool:
+    """It was not sure enough to be sent to a source, and is too like one to be passed over."""
+    return bool(BYLINE.search(note) and DATED.search(note) and WHERE_PUBLISHED.search(note))
+
+
+def _place_of(word: str, paragraph: Paragraph) -> Place:
+    places = (item.place for item in paragraph.content if isinstance(item, Text) and word in item.text)
+    return next(places, paragraph.place)

@@ -7,7 +7,19 @@ from ledger.manuscripts.format_1 import former_row_text, former_texts
 from ledger.manuscripts.parts import CitationMark, Sentence, Submission
 from ledger.manuscripts.reading import read_submission
 from registry_common.errors import Refusal
-from tests.fixtures.reading import BIB, document, keys, latex, markdown, problems, read, sentences, typst, zipped
+from tests.fixtures.reading import (
+    BIB,
+    document,
+    keys,
+    latex,
+    markdown,
+    problems,
+    read,
+    sentences,
+    submission,
+    typst,
+    zipped,
+)
 from tests.fixtures.styles import STYLES
 
 SAME_PAPER = {
@@ -125,6 +137,12 @@ def test_a_text_that_cites_with_nothing_to_check_is_an_error(text):
 def test_a_typed_citation_that_leads_to_no_entry_is_pointed_out():
     reading = latex("So \\cite{a}, as Example et al. (2020) say.\nNorrland et al. (2020) agree (March, 2020).")
     assert problems(reading) == [("possible_citation", "paper.tex", 4)]
+
+
+def test_references_and_problems_are_the_same_without_the_text():
+    files = {"paper.tex": document(r"So \cite{a}, as Norrland et al. (2020) say."), "refs.bib": BIB}
+    whole, brief = read(files), read_submission(submission(files), with_text=False)
+    assert (brief.references, brief.problems, brief.sentences) == (whole.references, whole.problems, ())
 
 
 def test_a_zip_beside_other_files_is_unpacked_among_them():
