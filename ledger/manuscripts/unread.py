@@ -52,7 +52,7 @@ def _typed_citations(blocks: list[Block], references: Sequence[Reference]) -> It
             name = found[found.lastgroup or 0]
             is_plain = not (found["one"] and references)  # "(Google, 2008)" may only date something
             if is_plain and family_name(name) not in authors:
-                yield found[0].strip("(); "), *_place_of(name, paragraph)
+                yield found[0] if found["many"] else found[0].strip("(); "), *_place_of(name, paragraph)
         if not references and (numbered := NUMBERED.search(text)):
             yield numbered[0], *_place_of("[", paragraph)
         if paragraph.kind == "footnote" and not paragraph.keys and _looks_like_a_reference(text):
