@@ -1,6 +1,7 @@
 """The Celery application: on Redis for a team, and in the server's own memory otherwise."""
 
 import os
+import sys
 from typing import NamedTuple
 
 from celery import Celery
@@ -26,7 +27,10 @@ SCHEDULE = {"jobs_sweep": 3, "reverify": 5, "deliver": 5, "mark_lost_runs": 60, 
 # A caller must not wait on a broker that is down.
 ON_REDIS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 
+# Celery puts the working folder first on the path, where a researcher's own tokenizers.py would stand in for ours.
+path_before = sys.path.copy()
 app = Celery("registry", broker=settings.REDIS_URL or "memory://localhost/", include=["registry.tasks"])
+sys.path[:] = path_before
 app.conf.update(
     task_ignore_result=True,
     task_default_queue=GENERAL,

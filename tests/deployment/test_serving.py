@@ -25,6 +25,8 @@ def alive_in_group(process):
 def test_serve_stops_cleanly_in_mid_job_and_leaves_the_job_for_the_next_start(embedded, sources, send, stop):
     sources.add(**WORK)
     sources.fault("crossref", "hang")
+    for name in ("registry", "psutil", "feedparser"):  # the user's own, which must never be imported
+        (embedded.folder / f"{name}.py").write_text("raise SystemExit('imported from the working folder')")
     server = embedded.serve()
     caller, said = Caller.of(embedded), server.log.read_text()
     job = caller.start("paper_ingest", identifier=WORK["doi"])
