@@ -4,9 +4,9 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 
 from registry.web.admin import members, projects, signin
-from registry.web.admin.site import public, site
+from registry.web.admin.site import View, public, site
 
-PROJECT_PAGES = [
+PROJECT_PAGES: list[tuple[str, View, str]] = [
     ("settings/", projects.settings_page, "settings"),
     ("webhook/", projects.webhook, "webhook"),
     ("webhook/test/", projects.webhook_test, "webhook_test"),
