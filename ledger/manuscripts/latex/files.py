@@ -162,6 +162,8 @@ class Files:
     def read_list(self, environment: str) -> None:
         """Reads the items of thebibliography, or of an environment like it."""
         self.draft.end_paragraph()
+        if environment.endswith("thebibliography") and self.stream.peek().is_mark("{"):
+            self.stream.argument()  # the widest label
         tokens: list[Token] = []
         while self.stream.waiting and spelling(tokens[-3:]) != rf"\end{{{environment}":
             token = self.stream.waiting.pop()
@@ -173,10 +175,14 @@ class Files:
                 self._bibliography(token)
             else:
                 tokens.append(token)
+        if spelling(tokens[-3:]) == rf"\end{{{environment}":
+            del tokens[-3:]
         if entries := list(read_items(tokens, self.printer.macros)):
             self.draft.add_printed_entries(entries)
         elif tokens:  # a list with no \bibitem is typed text
-            self.stream.push([*tokenize(r"\section*{References}", tokens[0].file, tokens[0].line), *tokens])
+            place = tokens[0].file, tokens[0].line
+            opening = tokenize(r"\section*{References}\begin{enumerate}", *place)
+            self.stream.push([*opening, *tokens, *tokenize(r"\end{enumerate}", *place)])
 
     def load_packages(self, token: Token) -> None:
         self.stream.optional()

@@ -27,6 +27,7 @@ class Settings:
         self.root = ""  # the project's folder, where a name that opens with a slash begins
         self.chapters: list[tuple[str, Place]] = []
         self.is_bookdown = False
+        self.chapter_folders: list[str] = []  # bookdown's rmd_subdir: folders, or "true" for all
 
     def read_project(self) -> None:
         folder = self.draft.folder
@@ -49,9 +50,16 @@ class Settings:
         """bookdown takes every R Markdown file beside the index, unless it is given a list."""
         if self.chapters or not self.is_bookdown:
             return self.chapters
-        beside = (path for path in sorted(self.draft.folder.files) if posixpath.dirname(path) == self.bases[0])
-        names = [name for name in map(posixpath.basename, beside) if re.fullmatch(r"(?i)(?!_|readme).*\.rmd", name)]
-        return [(name, Place(self.draft.main, 1)) for name in names]
+        here = posixpath.join(self.bases[0], "")
+        names = [path.removeprefix(here) for path in sorted(self.draft.folder.files) if path.startswith(here)]
+        folders = tuple(posixpath.join(folder, "") for folder in self.chapter_folders if folder not in ("false", "no"))
+        is_everywhere = "true" in self.chapter_folders or "yes" in self.chapter_folders
+        return [
+            (name, Place(self.draft.main, 1))
+            for name in names
+            if re.fullmatch(r"(?i)(?!_|readme).*\.rmd", posixpath.basename(name))
+            and (is_everywhere or "/" not in name or name.startswith(folders))
+        ]
 
     def read(self, text: str, start: Place) -> None:
         def place_of(name: str) -> Place:
@@ -93,6 +101,7 @@ class Settings:
             draft.section = ""
 
     def _take_chapters(self, settings: dict[str, Any], place: Place) -> None:
+        self.chapter_folders += _strings(settings.get("rmd_subdir"))
         files = settings.get("rmd_files")
         lists = list(files.values()) if isinstance(files, dict) else [files]  # bookdown may have one for each format
         names = [name for listed in lists for name in _strings(listed) if name.lower().endswith("md")]

@@ -20,7 +20,7 @@ from registry_common.messages import message as _
 EMPHASIS: dict[str, Emphasis] = {"strong": "bold", "underline": "underline", "emph": "italic"}
 BLOCKS = {"block", "align", "pad", "rect", "place", "grid", "stack", "columns", "page", "par", "list", "enum", "terms"}
 PRINTING_STRINGS = {*EMPHASIS, "text", "smallcaps", "highlight", "raw", "num", "qty", "str", "table.cell", "upper"}
-BIBLIOGRAPHIES = {"bibliography", "bibliographyx", "load-bibliography", "bilingual-bibliography"}
+BIBLIOGRAPHIES = {"bibliography", "bibliographyx", "load-bibliography", "bilingual-bibliography", "add-bib-resource"}
 LENGTH = re.compile(r"[\d.]+[a-z]+")
 MAX_DEPTH = 120
 
@@ -261,6 +261,7 @@ class TypstReader:
             self.draft.list_only("*", call.place)
 
     def _add_bibliographies(self, value: Expression, call: Node) -> None:
-        for name in self.strings(value):
+        read = [node.positional[0] for node in self.resolve(value) if node.text == "read" and node.positional]
+        for name in self.strings(read[0] if read else value):
             if re.search(r"\.(?:bib|ya?ml|json)$", name, re.I):
                 self.draft.add_bibliography(*self._path(name, call), [""], call.place)

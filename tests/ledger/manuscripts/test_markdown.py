@@ -44,6 +44,7 @@ def test_settings_includes_and_children_bring_in_citations():
             "c.qmd": "[@c]",
         },
         {"index.Rmd": "---\nsite: bookdown::bookdown_site\n---\n[@a]", "1.Rmd": "[@b]", "2.Rmd": "[@c]"},
+        {"_bookdown.yml": "rmd_subdir: [ch]", "index.Rmd": "[@a]", "ch/b.Rmd": "[@b; @c]"},
         {"_bookdown.yml": "rmd_files: [index.Rmd, ch/b.Rmd]", "index.Rmd": "[@a]", "ch/b.Rmd": "[@b; @c]"},
         {
             "myst.yml": "project:\n  bibliography: [refs.bib]\n  toc: [{file: index.md}, {children: [{file: b.md}]}]",
@@ -52,7 +53,7 @@ def test_settings_includes_and_children_bring_in_citations():
         },
         {"_quarto.yml": "project: {}", "posts/one/paper.qmd": "---\nbibliography: /refs.bib\n---\n[@a; @b; @c]"},
     ],
-    ids=["Quarto", "bookdown", "bookdown with a list", "MyST", "a path from the root"],
+    ids=["Quarto", "bookdown", "bookdown with folders", "bookdown with a list", "MyST", "a path from the root"],
 )
 def test_a_project_is_read_whole_from_its_folder(files):
     reading = read({**files, "refs.bib": BIB})

@@ -113,6 +113,7 @@ def test_text_is_given_as_format_1_stored_it():
     "files",
     [
         {"p.tex": rf"So [1]. \section*{{References}}\begin{{enumerate}}\item {STYLES['Nature']}\end{{enumerate}} %s"},
+        {"p.tex": rf"So [1]. \begin{{thebibliography}}{{9}}\item {STYLES['Nature']}\end{{thebibliography}} %s"},
         {"p.md": f"So [1].\n\n# References\n\n1. {STYLES['Nature']}\n\n%s"},
         {"p.typ": f"So [1].\n\n= References\n+ {STYLES['Nature']}\n\n%s"},
     ],

@@ -30,7 +30,8 @@ def test_the_authors_own_function_is_followed_and_a_key_given_to_any_other_is_po
     assert (keys(reading), problems(reading)) == ("ab", [("possible_citation", "paper.typ", 2)])
 
 
-def test_a_second_bibliography_is_told_by_its_prefix():
-    body = '#show: alexandria(prefix: "s:")\n@a and @s:e\n#bibliographyx("si.bib")'
+@pytest.mark.parametrize("named", ['"si.bib"', 'read("si.bib")'])
+def test_a_second_bibliography_is_told_by_its_prefix(named):
+    body = f'#show: alexandria(prefix: "s:")\n@a and @s:e\n#bibliographyx({named})'
     reading = typst(body, {"si.bib": BIB.replace("{a,", "{e,").partition("\n")[0]})
     assert (keys(reading), problems(reading)) == ("ae", [])
