@@ -67,6 +67,7 @@ def fill_project(actor, rows, events):
     from ledger.models import Claim, Event, Paper
     from ledger.services.manuscripts import manuscript_record
     from ledger.services.references import finding_keep
+    from ledger.services.units import version_state
 
     project, now, works = actor.project, timezone.now(), [work(number) for number in range(rows)]
     papers = [Paper(project=project, reference_json=asdict(cited), evidence_level="record") for cited, _ in works]
@@ -76,7 +77,9 @@ def fill_project(actor, rows, events):
 
     sentences = [Sentence(f"{words(20)} by {n}%.", "paper.tex", n, (f"k{n % CITED}",)) for n in range(SENTENCES)]
     references, findings = zip(*works[:CITED], strict=True)
-    manuscript_record(actor, "paper.tex", ParsedManuscript("paper.tex", {}, references, tuple(sentences)), findings)
+    parsed = ParsedManuscript("paper.tex", {}, references, tuple(sentences))
+    version = manuscript_record(actor, "paper.tex", parsed, findings)
+    ties = [{"manuscript": version.manuscript, "covers": unit.identity} for unit in version_state(version).units]
 
     claims = []
     for n in range(rows):
@@ -84,6 +87,7 @@ def fill_project(actor, rows, events):
         sentence, paper = (sentences[n].text, papers[n % CITED]) if n < SENTENCES else ("", papers[n])
         anchor = {"found": True, "before": words(10), "passage": quote, "after": words(10)}
         stated = {"statement": sentence or words(20), "sentence": sentence, "paper": paper, "quote": quote}
+        stated |= ties[n] if n < SENTENCES else {}
         found = {"status": status, "reason": reason, "basis": basis, "anchor": anchor, "message": words(12)}
         claims.append(Claim(project=project, locator="p. 1", checked_at=now, checker="benchmark", **stated, **found))
     Claim.objects.bulk_create(claims, 1000)

@@ -19,8 +19,10 @@ from registry.web.admin.claims import claim_view
 from registry.web.admin.drafts import drafts_on
 from registry.web.admin.pages import address_of, frame
 from registry.web.admin.tasks import may_settle, settled_together
+from registry.web.admin.template_tags import claim_address
 from retrieval.records import Json
 
+MOST_CLAIMS_SHOWN = 25  # that block, with their evidence and keys. Each takes several queries, so the rest are links
 LINK = '<p class="hint"><a href="{}">{}</a></p>'
 
 
@@ -38,14 +40,18 @@ class CardActions:
     ) -> None:
         self.actor, self.manuscript, self.blockers, self.here, self.after = actor, manuscript, blockers, here, after
         self.context = frame(request, actor) | {"manuscript": manuscript, "csrf_token": get_token(request)}
+        self.claims_shown = [row["claim_id"] for row in blockers if row["claim_id"]][:MOST_CLAIMS_SHOWN]
         # Looked up once, since a paper has a thousand numbers.
         self.address = address_of(manuscript)
         self.pin_address = reverse("admin:ledger_manuscript_pin", args=[manuscript.pk])
         self.pin_text = _("Point it at its source")
 
     def __call__(self, card: Card, following: str) -> str:
+        claim_id = card.row.get("claim_id")
+        if claim_id and not (card.blockers and claim_id in self.claims_shown) and not card.settled:
+            return format_html(LINK, claim_address(claim_id), _("Claim %(id)s") % {"id": claim_id})
         is_vouched_for = card.kind == "number" and card.state == "untraced"  # its table's card has the buttons
-        if card.blockers or card.kind == "claim" or (card.settled and not is_vouched_for):
+        if card.blockers or (card.settled and not is_vouched_for):
             addresses = {
                 "here": self.here or f"{self.address}#{card.id}",
                 "after": self.after or f"{self.address}#{following}",

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from ledger.models import Manuscript, ManuscriptVersion
+from ledger.models import Claim, Manuscript, ManuscriptVersion
 from ledger.services.actors import Actor
 from ledger.services.audit_records import version_audit
 from registry.reports.manuscript_view import render_view
@@ -56,11 +56,13 @@ def _view(request: HttpRequest, actor: Actor, manuscript: Manuscript, standing: 
 
 def _verified_claims(manuscript: Manuscript) -> list[Json]:
     state, claims = state_now(manuscript), []
-    for unit in state.units:
+    covered = [(unit, claim) for unit in state.units for claim in state.verified_on(unit)]
+    anchors = dict(Claim.objects.filter(pk__in=[claim.id[1:] for _unit, claim in covered]).values_list("pk", "anchor"))
+    for unit, claim in covered:
         sentence_index, table, row = unit.place
         place = {"file": unit.file, "line": unit.line, "sentence_index": sentence_index, "table": table, "row": row}
-        for claim in state.verified_on(unit):
-            claims.append({"claim_id": claim.id, "statement": claim.statement, "basis": claim.basis, **place})
+        stated = {"claim_id": claim.id, "statement": claim.statement, "basis": claim.basis, "metric": claim.metric}
+        claims.append(place | stated | {"anchor": anchors[int(claim.id[1:])]})
     return claims
 
 

@@ -120,6 +120,13 @@ def test_a_refusal_names_no_tool_and_no_argument(lab, owner, visit, address, for
     assert not re.search(r"`|Value error|arguments|[a-z]_[a-z]", shown)
 
 
+def test_a_verified_claim_is_marked_on_its_sentence_with_its_passage(passed, author, visit):
+    claim = author.project.claims.get()
+    text = visit(author).get(f"/admin/ledger/manuscript/{claim.manuscript_id}/change/").text
+    assert re.search(rf'class="mark is-checked"[^>]*>{claim.public_id}<', text)
+    assert f"<mark>{claim.anchor['passage']}</mark>" in text
+
+
 def test_a_signed_pass_stops_reading_as_ready_once_the_evidence_changes(passed, auditor, visit, hand_in):
     client = visit(auditor)
     assert (queued(client), "Ready to submit" in words(client.get("/admin/"))) == (["May this go out?"], False)
