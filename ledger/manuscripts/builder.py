@@ -5,17 +5,17 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ledger.manuscripts.folder import Folder
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.paragraphs import (
     Block,
-    Citation,
+    CitationPiece,
     Container,
     CrossReference,
     Footnote,
     Inline,
     Paragraph,
     SpanEdge,
-    Text,
+    TextPiece,
 )
 from ledger.manuscripts.paragraphs import Place as Place
 from ledger.manuscripts.parts import Emphasis, SentenceKind
@@ -36,7 +36,7 @@ class PossibleCitation(NamedTuple):
 
 
 class ManuscriptBuilder(SourceFiles):
-    def __init__(self, folder: Folder, main: str, budget: Budget | None = None) -> None:
+    def __init__(self, folder: Folder, main: str, budget: ReadingBudget | None = None) -> None:
         super().__init__(folder, main, budget)
         self.title = ""
         self.section = ""
@@ -53,7 +53,7 @@ class ManuscriptBuilder(SourceFiles):
     def write(self, text: str, place: Place) -> None:
         self.budget.count_printed(place.file, len(text))
         if text and (self.paragraph.content or not text.isspace()):
-            self.paragraph.content.append(Text(text, place))
+            self.paragraph.content.append(TextPiece(text, place))
 
     def add(self, item: Inline) -> None:
         self.budget.count_parts(item.place.file)
@@ -69,7 +69,7 @@ class ManuscriptBuilder(SourceFiles):
     def cite(self, keys: Sequence[str], place: Place, *, names_authors: bool = False, note: str = "") -> None:
         self.list_only(keys, place)
         self.budget.count_parts(place.file, len(keys))
-        self.paragraph.content.append(Citation(tuple(keys), place, names_authors, note))
+        self.paragraph.content.append(CitationPiece(tuple(keys), place, names_authors, note))
 
     def refer(self, labels: Iterable[str], place: Place) -> None:
         self.add(CrossReference(tuple(labels), place))
@@ -195,6 +195,6 @@ def _formula_goes_on(last: Paragraph, following: Paragraph) -> bool:
     first = following.content[0]
     if not (isinstance(first, SpanEdge) and first.kind == "display"):
         return False
-    ending = "".join(item.text for item in last.content[-4:] if isinstance(item, Text)).rstrip()
+    ending = "".join(item.text for item in last.content[-4:] if isinstance(item, TextPiece)).rstrip()
     is_alike = last.kind == following.kind == "prose" and last.containers == following.containers
     return is_alike and not ending.endswith((".", "。"))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
-from ledger.manuscripts.grid import DECIMAL, Grid, PlacedCell
+from ledger.manuscripts.grid import DECIMAL, PlacedCell, TableGrid
 from ledger.manuscripts.parts import Cell
-from ledger.manuscripts.passages import MOST_REACHING, Passage
+from ledger.manuscripts.passages import MOST_REACHING, PassageDraft
 from ledger.text.figures import Number, all_numbers_in, numbers_in
 
 MOST_LABEL_COLUMNS = 4
@@ -15,7 +15,9 @@ SIZE = re.compile(r"[\d.]+ ?[kKMB]")
 DATES = re.compile(r"(?i:year|date|period|since|released?|published|version)|年")
 
 
-def labelled_rows(grid: Grid, caption_keys: Sequence[str], notes: Sequence[Passage]) -> Iterator[tuple[Cell, ...]]:
+def labelled_rows(
+    grid: TableGrid, caption_keys: Sequence[str], notes: Sequence[PassageDraft]
+) -> Iterator[tuple[Cell, ...]]:
     labels = _Labels(grid)
     everywhere, marked = list(caption_keys), {}
     for note in notes:
@@ -28,7 +30,7 @@ def labelled_rows(grid: Grid, caption_keys: Sequence[str], notes: Sequence[Passa
 
 
 class _Labels:
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: TableGrid) -> None:
         self.grid = grid
         self.groups = self._number_groups()
         self.headings = self._find_headings()
@@ -180,7 +182,7 @@ class _Labels:
         return sorted(dict.fromkeys(above), key=lambda cell: cell.row)
 
 
-def _numbers(passage: Passage, is_header: bool, labels: Sequence[PlacedCell]) -> tuple[Number, ...]:
+def _numbers(passage: PassageDraft, is_header: bool, labels: Sequence[PlacedCell]) -> tuple[Number, ...]:
     """1982 is a count in a table's body, unless its labels say that it is a year."""
     is_count = not is_header and passage.text.isdecimal() and not any(DATES.search(cell.label) for cell in labels)
     return tuple(passage.numbers(all_numbers_in if is_count else numbers_in))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.paragraphs import CellDraft, RowDraft, TableDraft
-from ledger.manuscripts.passages import Passage
+from ledger.manuscripts.passages import PassageDraft
 
 MAX_COLUMNS = 200  # a wider span is cut to this
 LONGEST_LABEL = 300  # it is repeated in every cell that it labels
@@ -19,7 +19,7 @@ DECIMAL = re.compile(r"\d[.·]\d|\d ?[%±]")
 
 
 class PlacedCell:
-    def __init__(self, passage: Passage, row: int, column: int, column_span: int) -> None:
+    def __init__(self, passage: PassageDraft, row: int, column: int, column_span: int) -> None:
         self.passage, self.text = passage, passage.text
         self.row, self.column = row, column
         self.row_span, self.column_span = 1, column_span
@@ -31,8 +31,8 @@ class PlacedCell:
         self.is_words = not (self.is_value or NO_VALUE.fullmatch(self.text)) if self.text else bool(self.keys)
 
 
-class Grid:
-    def __init__(self, table: TableDraft, passages: dict[CellDraft, Passage], budget: Budget) -> None:
+class TableGrid:
+    def __init__(self, table: TableDraft, passages: dict[CellDraft, PassageDraft], budget: ReadingBudget) -> None:
         self.drafts: Sequence[RowDraft] = table.rows
         self.rows: list[list[PlacedCell]] = []  # each cell once, in the row where it begins
         self.at: dict[tuple[int, int], PlacedCell] = {}  # by each row and column that it covers
@@ -48,7 +48,7 @@ class Grid:
         self.heading_rows = {row for row in range(len(self.rows)) if self._is_heading(row)}
         self.header_rows = self._count_header_rows()
 
-    def _place(self, row: RowDraft, passages: dict[CellDraft, Passage], has_covered_cells: bool) -> None:
+    def _place(self, row: RowDraft, passages: dict[CellDraft, PassageDraft], has_covered_cells: bool) -> None:
         index, column = len(self.rows), 0
         self.rows.append([])
         if not has_covered_cells:

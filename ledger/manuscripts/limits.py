@@ -10,7 +10,7 @@ MAX_MARKUP = 1_000_000  # LaTeX's commands and groups, Typst's expressions, Word
 STEPS_BETWEEN_REPORTS = 2_000
 
 
-class Budget:
+class ReadingBudget:
     def __init__(self, progress: Progress = unwatched) -> None:
         self.progress = progress
         self.source_characters = 0

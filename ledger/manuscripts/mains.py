@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.latex.reader import ROOT
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.typed_lists import read_typed_references
 from registry_common.errors import Refusal, TooLarge
 from registry_common.messages import message as _
@@ -43,7 +43,7 @@ class SeveralMains(Refusal):
         self.candidates = candidates
 
 
-def make_draft(files: Mapping[str, bytes], main: str, budget: Budget) -> ManuscriptBuilder:
+def make_draft(files: Mapping[str, bytes], main: str, budget: ReadingBudget) -> ManuscriptBuilder:
     if main not in files:
         message = _("The main file “{file}” is not among the files.", file=main)
         raise Refusal("main_missing", message, _("Check its name and folder."))
@@ -81,13 +81,13 @@ def choose_main(files: Mapping[str, bytes], progress: Progress) -> ManuscriptBui
     """
     paths = list(files) if len(files) == 1 else _listed(files)
     if len(paths) == 1:
-        return make_draft(files, paths[0], Budget(progress))
+        return make_draft(files, paths[0], ReadingBudget(progress))
     candidates = [path for path in paths if _may_be_main(files, path)]
     # Notebooks beside a manuscript are its analysis.
     candidates = [path for path in candidates if suffix_of(path) != ".ipynb"] or candidates
     if len(candidates) > MOST_CANDIDATES:
         raise SeveralMains(candidates)
-    drafts = _drafts(files, candidates, Budget(progress))
+    drafts = _drafts(files, candidates, ReadingBudget(progress))
     included = {path for draft in drafts for path in draft.folder.used if path != draft.main}
     roots = [draft for draft in drafts if draft.main not in included] or drafts
     citing = [draft for draft in roots if draft.cited]
@@ -103,7 +103,7 @@ def choose_main(files: Mapping[str, bytes], progress: Progress) -> ManuscriptBui
         raise Refusal("no_manuscript", message, _("Name the file to check."))
     if len(names) > 1:
         raise SeveralMains(sorted(names))
-    return (choices or roots)[0] if roots else make_draft(files, names[0], Budget(progress))
+    return (choices or roots)[0] if roots else make_draft(files, names[0], ReadingBudget(progress))
 
 
 def _listed(files: Mapping[str, bytes]) -> list[str]:
@@ -122,7 +122,7 @@ def _may_be_main(files: Mapping[str, bytes], path: str) -> bool:
         return False
 
 
-def _drafts(files: Mapping[str, bytes], paths: list[str], budget: Budget) -> list[ManuscriptBuilder]:
+def _drafts(files: Mapping[str, bytes], paths: list[str], budget: ReadingBudget) -> list[ManuscriptBuilder]:
     """They share one budget, so that a folder is no more work than a manuscript. A book is read from its index."""
     drafts: list[ManuscriptBuilder] = []
     for path in sorted(paths, key=lambda path: not posixpath.basename(path).startswith("index.")):

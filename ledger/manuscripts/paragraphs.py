@@ -11,12 +11,12 @@ class Place(NamedTuple):
     line: int
 
 
-class Text(NamedTuple):
+class TextPiece(NamedTuple):
     text: str
     place: Place
 
 
-class Citation(NamedTuple):
+class CitationPiece(NamedTuple):
     keys: tuple[str, ...]
     place: Place
     names_authors: bool = False  # as \citet does
@@ -51,7 +51,7 @@ class LinkTarget(NamedTuple):
     place: Place
 
 
-Inline = Text | Citation | CrossReference | Footnote | SpanEdge | LinkTarget
+Inline = TextPiece | CitationPiece | CrossReference | Footnote | SpanEdge | LinkTarget
 
 
 @dataclass(eq=False, slots=True)
@@ -79,14 +79,14 @@ class Paragraph:
 
     @property
     def text(self) -> str:
-        return " ".join("".join(item.text for item in self.content if isinstance(item, Text)).split())
+        return " ".join("".join(item.text for item in self.content if isinstance(item, TextPiece)).split())
 
     @property
     def keys(self) -> list[str]:
-        return [key for item in self.content if isinstance(item, Citation) for key in item.keys]
+        return [key for item in self.content if isinstance(item, CitationPiece) for key in item.keys]
 
     def strip_end(self) -> None:
-        while self.content and isinstance(last := self.content[-1], Text):
+        while self.content and isinstance(last := self.content[-1], TextPiece):
             if text := last.text.rstrip():
                 self.content[-1] = last._replace(text=text)
                 return
@@ -94,7 +94,7 @@ class Paragraph:
 
     def extend(self, other: "Paragraph") -> None:
         if self.content and other.content:
-            self.content.append(Text(" ", other.place))
+            self.content.append(TextPiece(" ", other.place))
         self.content += other.content
         self.emphasis = tuple(dict.fromkeys(self.emphasis + other.emphasis))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ledger.manuscripts.paragraphs import (
-    Citation,
+    CitationPiece,
     CrossReference,
     Footnote,
     Inline,
@@ -15,7 +15,7 @@ from ledger.manuscripts.paragraphs import (
     Paragraph,
     Place,
     SpanEdge,
-    Text,
+    TextPiece,
 )
 from ledger.manuscripts.parts import CitationMark
 from ledger.text.figures import Number, numbers_in
@@ -48,7 +48,7 @@ AuthorsOf = Callable[[tuple[str, ...]], str]
 
 
 @dataclass(eq=False, slots=True)
-class Passage:
+class PassageDraft:
     """A sentence or a cell's text, while it is still being worked out which citations reach it."""
 
     paragraph: Paragraph
@@ -89,7 +89,7 @@ class Passage:
             yield number if line == number.line else replace(number, line=line)
 
 
-def passages(paragraph: Paragraph, authors_of: AuthorsOf, *, whole: bool = False) -> Iterator[Passage]:
+def passages(paragraph: Paragraph, authors_of: AuthorsOf, *, whole: bool = False) -> Iterator[PassageDraft]:
     """One may come out with citations and no words. A heading, a quotation or a cell is kept `whole`."""
     source = _Source(paragraph, authors_of)
     spans = [(0, len(source.text))] if whole and source.text else _sentence_spans(source.text)
@@ -110,7 +110,7 @@ def _sentence_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _placeholder(item: Inline) -> str:
-    if isinstance(item, Citation):
+    if isinstance(item, CitationPiece):
         return NAMED if item.names_authors else CITED
     if isinstance(item, SpanEdge):
         return OPENS if item.opens else CLOSES
@@ -129,7 +129,7 @@ class _Source:
         for item in paragraph.content:
             if isinstance(item, LinkTarget):
                 continue
-            piece = _plain(item.text) if isinstance(item, Text) else _placeholder(item)
+            piece = _plain(item.text) if isinstance(item, TextPiece) else _placeholder(item)
             if not pieces or pieces[-1][-1] in (" ", OPENS):
                 piece = piece.lstrip(" ")
             if not piece:
@@ -140,10 +140,10 @@ class _Source:
             pieces.append(piece)
             length += len(piece)
         self.text = TRAILING_MARKS.sub(r"\2\1", "".join(pieces))
-        self.items = (item for item in paragraph.content if not isinstance(item, Text | LinkTarget))
+        self.items = (item for item in paragraph.content if not isinstance(item, TextPiece | LinkTarget))
 
-    def passage(self, start: int, end: int) -> Passage:
-        printing = _Printing(Passage(self.paragraph, self.places[bisect_right(self.offsets, start) - 1]))
+    def passage(self, start: int, end: int) -> PassageDraft:
+        printing = _Printing(PassageDraft(self.paragraph, self.places[bisect_right(self.offsets, start) - 1]))
         for found in UNPRINTED.finditer(self.text, start, end):
             self._print_text(printing, start, found.start())
             for character in found[0]:
@@ -170,7 +170,7 @@ def _plain(text: str) -> str:
 
 
 class _Printing:
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: PassageDraft) -> None:
         self.passage = passage
         self.pieces: list[str] = []
         self.length = 0
@@ -186,7 +186,7 @@ class _Printing:
             self.length += len(text)
 
     def add(self, item: Inline, authors_of: AuthorsOf) -> None:
-        if isinstance(item, Citation):
+        if isinstance(item, CitationPiece):
             authors = authors_of(item.keys) if item.names_authors else ""
             self.write(authors)
             position = self.length
@@ -203,7 +203,7 @@ class _Printing:
         elif isinstance(item, SpanEdge) and self.length > self.span_start:
             self.passage.spans.setdefault(item.kind, []).append((self.span_start, self.length))
 
-    def finish(self) -> Passage:
+    def finish(self) -> PassageDraft:
         passage = self.passage
         passage.text = "".join(self.pieces).rstrip()
         last = len(passage.text)

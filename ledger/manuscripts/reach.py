@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ledger.manuscripts.paragraphs import Container
-from ledger.manuscripts.passages import Passage
+from ledger.manuscripts.passages import PassageDraft
 
 FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|[Tt]his (?:paper|article|thesis))\b|我们|本文")
 REFERS_BACK = re.compile(
@@ -26,7 +26,7 @@ ANNOUNCES = re.compile(r"\b(?:follow(?:s|ing)|below)\b|如下")
 ATTRIBUTION = re.compile(r"[—–―-]")
 
 
-def spread_citations(flow: Sequence[Passage]) -> list[Passage]:
+def spread_citations(flow: Sequence[PassageDraft]) -> list[PassageDraft]:
     """Takes the passages of the running text in order, and returns those that have words."""
     kept = _with_stray_citations_attached(flow)
     for before, passage in pairwise(kept):
@@ -39,9 +39,9 @@ def spread_citations(flow: Sequence[Passage]) -> list[Passage]:
     return kept
 
 
-def _with_stray_citations_attached(flow: Sequence[Passage]) -> list[Passage]:
+def _with_stray_citations_attached(flow: Sequence[PassageDraft]) -> list[PassageDraft]:
     """A citation or a footnote that stands alone, as under a block quotation, belongs to what came before."""
-    kept: list[Passage] = []
+    kept: list[PassageDraft] = []
     for passage in flow:
         if kept and not passage.has_words:
             _move_marks(passage, kept[-1], len(passage.citations))
@@ -56,20 +56,20 @@ def _with_stray_citations_attached(flow: Sequence[Passage]) -> list[Passage]:
     return kept
 
 
-def _follows_quotation(before: Passage, passage: Passage) -> bool:
+def _follows_quotation(before: PassageDraft, passage: PassageDraft) -> bool:
     return before.paragraph.kind == "quotation" and passage.paragraph.kind != "quotation"
 
 
-def _is_only_names(passage: Passage) -> bool:
+def _is_only_names(passage: PassageDraft) -> bool:
     return len(passage.text) <= sum(len(mark.authors) + 3 for mark in passage.citations)
 
 
-def _move_marks(source: Passage, target: Passage, count: int) -> None:
+def _move_marks(source: PassageDraft, target: PassageDraft, count: int) -> None:
     moved, source.citations = source.citations[:count], source.citations[count:]
     target.citations += [replace(mark, position=len(target.text), authors="", note="") for mark in moved]
 
 
-def _goes_on_about(before: Passage, passage: Passage) -> bool:
+def _goes_on_about(before: PassageDraft, passage: PassageDraft) -> bool:
     """Whether a sentence goes on about the cited work: "ASN is a parser [1]. It obtains 97.2 BLEU." """
     if not (before.citations or before.reached_by):
         return False
@@ -83,9 +83,9 @@ def _goes_on_about(before: Passage, passage: Passage) -> bool:
     return bool(REFERS_BACK.match(passage.text)) and not EMPTY_IT.match(passage.text)
 
 
-def _spread_into_containers(kept: Sequence[Passage]) -> None:
-    members: dict[Container, list[Passage]] = defaultdict(list)
-    introductions: dict[Container, Passage] = {}
+def _spread_into_containers(kept: Sequence[PassageDraft]) -> None:
+    members: dict[Container, list[PassageDraft]] = defaultdict(list)
+    introductions: dict[Container, PassageDraft] = {}
     for index, passage in enumerate(kept):
         for container in passage.paragraph.containers:
             if index and container not in members:
@@ -101,7 +101,7 @@ def _spread_into_containers(kept: Sequence[Passage]) -> None:
                 passage.reach(keys)
 
 
-def _introduces(passage: Passage, container: Container) -> bool:
+def _introduces(passage: PassageDraft, container: Container) -> bool:
     if passage.paragraph.kind in ("heading", "caption"):
         return False
     if container.kind == "quotation":

@@ -7,7 +7,7 @@ from itertools import chain
 from ledger.manuscripts.archives import unpack_among
 from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.manuscripts.cited_works import key_problems, open_bibliography, resolve_keys
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.mains import MANUSCRIPT_READERS, WORD_PROCESSOR_SUFFIXES, choose_main, make_draft
 from ledger.manuscripts.parts import ParsedManuscript, Submission
 from ledger.manuscripts.structure import Structure
@@ -59,7 +59,7 @@ def _draft(submission: Submission, progress: Progress) -> ManuscriptBuilder:
     files, main = submission.files, submission.main
     if isinstance(files, dict):  # an upload; a zip that lies in a folder on disk is no part of the manuscript
         files, main = unpack_among(files), "" if suffix_of(main) == ".zip" else main
-    return make_draft(files, main, Budget(progress)) if main else choose_main(files, progress)
+    return make_draft(files, main, ReadingBudget(progress)) if main else choose_main(files, progress)
 
 
 def _parsed(draft: ManuscriptBuilder, with_text: bool) -> ParsedManuscript:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from ledger.manuscripts.folder import Folder, leaves_folder
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.notebooks import notebook_markdown
 from ledger.manuscripts.paragraphs import Place
 from registry_common.errors import Refusal, TooLarge
@@ -17,9 +17,9 @@ MAX_INCLUDES = 5_000
 
 
 class SourceFiles:
-    def __init__(self, folder: Folder, main: str, budget: Budget | None = None) -> None:
+    def __init__(self, folder: Folder, main: str, budget: ReadingBudget | None = None) -> None:
         self.folder, self.main = folder, main
-        self.budget = budget or Budget()
+        self.budget = budget or ReadingBudget()
         self.bibliographies: list[str] = []
         self.names_bibliography = False
         self.typeset_list = ""  # the path of a .bbl that lies beside the databases it was made from

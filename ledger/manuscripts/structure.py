@@ -7,10 +7,10 @@ from dataclasses import replace
 from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.manuscripts.captions import attach_typed_captions
 from ledger.manuscripts.cell_labels import labelled_rows
-from ledger.manuscripts.grid import Grid
+from ledger.manuscripts.grid import TableGrid
 from ledger.manuscripts.paragraphs import Block, CellDraft, Paragraph, TableDraft
 from ledger.manuscripts.parts import CitationMark, Sentence, Table
-from ledger.manuscripts.passages import Passage, passages
+from ledger.manuscripts.passages import PassageDraft, passages
 from ledger.manuscripts.reach import spread_citations
 from retrieval.matching.names import is_group
 from retrieval.records import Reference
@@ -27,8 +27,8 @@ class Structure:
     ) -> None:
         self.budget, self.works = draft.budget, works
         self.references = {reference.key: reference for reference in references}
-        self.printed: dict[Paragraph, list[Passage]] = {}
-        self.cells: dict[CellDraft, Passage] = {}
+        self.printed: dict[Paragraph, list[PassageDraft]] = {}
+        self.cells: dict[CellDraft, PassageDraft] = {}
         self.footnotes: dict[int, tuple[tuple[str, ...], bool]] = {}  # the works of each, and whether it only cites
         self.positions: dict[Block, int] = {}  # in the reading order
         self.next_position = 0
@@ -38,10 +38,10 @@ class Structure:
         self._print(draft.blocks)
         self._gather(draft.blocks)
 
-    def _print(self, blocks: Sequence[Block]) -> list[Passage]:
+    def _print(self, blocks: Sequence[Block]) -> list[PassageDraft]:
         """Cuts a run of blocks into passages. Returns all of them, also those that have only a citation."""
-        flow: list[Passage] = []
-        cells: list[Passage] = []
+        flow: list[PassageDraft] = []
+        cells: list[PassageDraft] = []
         for block in blocks:
             if isinstance(block, TableDraft):
                 cells += self._print_cells(block)
@@ -54,22 +54,22 @@ class Structure:
             self.printed[passage.paragraph].append(passage)
         return flow + cells
 
-    def _print_cells(self, table: TableDraft) -> Iterator[Passage]:
+    def _print_cells(self, table: TableDraft) -> Iterator[PassageDraft]:
         for row in table.rows:
             place = row.place or table.place
             for cell in row.cells:
-                passage = next(self._passages(cell.content, whole=True), Passage(cell.content, place))
+                passage = next(self._passages(cell.content, whole=True), PassageDraft(cell.content, place))
                 passage.place = place
                 self.cells[cell] = passage
                 yield passage
 
-    def _passages(self, paragraph: Paragraph, *, whole: bool) -> Iterator[Passage]:
+    def _passages(self, paragraph: Paragraph, *, whole: bool) -> Iterator[PassageDraft]:
         for passage in passages(paragraph, self._authors, whole=whole):
             self.budget.count_parts(passage.place.file, 1 + sum(1 for _ in DIGITS.finditer(passage.text)))
             passage.citations = [replace(mark, keys=self._works(mark.keys)) for mark in passage.citations]
             yield passage
 
-    def _take_footnotes_citations(self, passage: Passage) -> None:
+    def _take_footnotes_citations(self, passage: PassageDraft) -> None:
         """A footnote that only cites does so for its sentence. The works of any other reach that sentence too."""
         remaining = []
         for position, footnote in passage.footnotes:
@@ -90,7 +90,7 @@ class Structure:
     def _gather(self, blocks: Sequence[Block], reaching: Sequence[str] = ()) -> None:
         """`reaching` are the works of the sentence on which these blocks hang as a footnote."""
         self._number(blocks)
-        printed: list[Passage] = []
+        printed: list[PassageDraft] = []
         for block in blocks:
             if isinstance(block, TableDraft):
                 is_introduced = printed and printed[-1].text.endswith((":", "：")) and not block.captions
@@ -123,7 +123,7 @@ class Structure:
                 self.next_position += 1
             self.positions.setdefault(block, self.positions[leader])
 
-    def _sentence(self, passage: Passage) -> Sentence:
+    def _sentence(self, passage: PassageDraft) -> Sentence:
         paragraph = passage.paragraph
         self.budget.step()
         return Sentence(
@@ -146,7 +146,7 @@ class Structure:
         notes = [passage for paragraph in table.notes for passage in self.printed.get(paragraph, ())]
         keys = tuple(dict.fromkeys([*(key for passage in caption for key in passage.keys), *reaching]))
         rows = []
-        for row in labelled_rows(Grid(table, self.cells, self.budget), keys, notes):
+        for row in labelled_rows(TableGrid(table, self.cells, self.budget), keys, notes):
             self.budget.step()
             rows.append(row)
         return Table(
@@ -168,7 +168,7 @@ class Structure:
         return "; ".join(_byline(self.references.get(key)) or key for key in self._works(keys))
 
 
-def _only_cites(passage: Passage) -> bool:
+def _only_cites(passage: PassageDraft) -> bool:
     text = passage.text
     for mark in passage.citations:
         text = text.replace(mark.authors, "")

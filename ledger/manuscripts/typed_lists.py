@@ -9,7 +9,7 @@ from ledger.manuscripts import prose
 from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.manuscripts.paragraphs import (
     Block,
-    Citation,
+    CitationPiece,
     Inline,
     LinkTarget,
     Paragraph,
@@ -17,7 +17,7 @@ from ledger.manuscripts.paragraphs import (
     RowDraft,
     SpanEdge,
     TableDraft,
-    Text,
+    TextPiece,
     all_paragraphs,
 )
 from retrieval.formats.entries import Entry
@@ -92,7 +92,7 @@ def _as_typed(paragraph: Paragraph) -> str:
     for _, items in groupby(paragraph.content, key=lambda item: item.place):
         line = ""
         for item in items:
-            if isinstance(item, Text):
+            if isinstance(item, TextPiece):
                 line += item.text
             elif isinstance(item, LinkTarget) and item.address not in line[-2000:]:
                 line += f" {item.address} "
@@ -109,7 +109,7 @@ def _take_footnotes(paragraphs: list[Paragraph], key_uses: Counter[str]) -> list
             if prose.is_reference(text):
                 found = typed_entries(note.place.file, [Line(note.place.line, text)], key_uses)
                 if found:
-                    citation = Citation(tuple(entry.key for entry in found), note.place)
+                    citation = CitationPiece(tuple(entry.key for entry in found), note.place)
                     note.content = [*note.content, citation] if has_remark(text) else [citation]
                 entries += found
     return entries
@@ -120,10 +120,10 @@ def _tie_citations(paragraph: Paragraph, writer: prose.Prose) -> None:
     draft = writer.draft
     draft.paragraph = Paragraph()
     in_formula = False
-    for is_text, items in groupby(paragraph.content, key=lambda item: isinstance(item, Text)):
+    for is_text, items in groupby(paragraph.content, key=lambda item: isinstance(item, TextPiece)):
         run: list[Inline] = list(items)
         if is_text and not in_formula:
-            for text, place in _joined([item for item in run if isinstance(item, Text)]):
+            for text, place in _joined([item for item in run if isinstance(item, TextPiece)]):
                 writer.write(text, place)
             continue
         draft.paragraph.content += run
@@ -134,7 +134,7 @@ def _tie_citations(paragraph: Paragraph, writer: prose.Prose) -> None:
     draft.paragraph = Paragraph()
 
 
-def _joined(run: list[Text]) -> Iterator[tuple[str, Place]]:
+def _joined(run: list[TextPiece]) -> Iterator[tuple[str, Place]]:
     """Text on lines that follow one another, as one string with line breaks."""
     pieces: list[str] = []
     first = last = run[0].place

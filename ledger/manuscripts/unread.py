@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ledger.manuscripts.paragraphs import Block, Paragraph, Place, Text, all_paragraphs
+from ledger.manuscripts.paragraphs import Block, Paragraph, Place, TextPiece, all_paragraphs
 from registry_common.messages import message as _
 from retrieval.matching.names import family_name
 from retrieval.records import Problem, Reference
@@ -65,5 +65,5 @@ def _looks_like_a_reference(note: str) -> bool:
 
 
 def _place_of(word: str, paragraph: Paragraph) -> Place:
-    places = (item.place for item in paragraph.content if isinstance(item, Text) and word in item.text)
+    places = (item.place for item in paragraph.content if isinstance(item, TextPiece) and word in item.text)
     return next(places, paragraph.place)

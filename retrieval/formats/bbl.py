@@ -9,7 +9,7 @@ from retrieval.formats.entries import Entry, check_typed_length
 from retrieval.formats.free_text.guessing import guess_reference, with_repeated_names
 from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
-from retrieval.formats.tex.tokens import Token, spelling, tokenize
+from retrieval.formats.tex.tokens import TexToken, spelling, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
 from retrieval.matching.identifiers import clean_doi
 
@@ -45,7 +45,7 @@ def scan_bbl(name: str, text: str) -> Iterator[Entry]:
     return read_items(tokenize(text, name), {})
 
 
-def read_items(tokens: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator[Entry]:
+def read_items(tokens: Sequence[TexToken], macros: Mapping[str, Macro]) -> Iterator[Entry]:
     printer = _ItemPrinter()
     printer.macros = {**macros, **STYLE_MACROS}
     printer.run(tokens)
@@ -57,10 +57,10 @@ def read_items(tokens: Sequence[Token], macros: Mapping[str, Macro]) -> Iterator
 class _ItemPrinter(Printer):
     def __init__(self) -> None:
         super().__init__()
-        self.items: list[tuple[str, Token, list[str]]] = []
+        self.items: list[tuple[str, TexToken, list[str]]] = []
         self.described: list[Entry] = []
 
-    def command(self, token: Token) -> None:
+    def command(self, token: TexToken) -> None:
         if token.text == r"\bibitem":
             self.stream.optional()
             self.printed = []
@@ -75,7 +75,7 @@ class _ItemPrinter(Printer):
         else:
             super().command(token)
 
-    def _amsrefs_item(self, token: Token) -> None:
+    def _amsrefs_item(self, token: TexToken) -> None:
         self.stream.take(r"\*")
         key, kind = spelling(self.stream.argument()), spelling(self.stream.argument())
         fields: dict[str, str] = {}
@@ -89,7 +89,7 @@ class _ItemPrinter(Printer):
                     self.stream.waiting.pop()
         self.described.append(Entry.of(to_reference(fields, key=key, kind=kind, file=token.file, line=token.line)))
 
-    def _link(self, token: Token) -> None:
+    def _link(self, token: TexToken) -> None:
         """A link to a DOI is part of what the entry says, though the page does not show it."""
         doi, label = clean_doi(spelling(self.stream.argument())), self.stream.argument()
         shown = doi in spelling(label).lower()
@@ -99,7 +99,7 @@ class _ItemPrinter(Printer):
         if not (macro.is_internal or "@" in name or name in STYLE_MACROS or standard_macro(name)):
             super().define(name, macro)
 
-    def unknown(self, token: Token) -> None:
+    def unknown(self, token: TexToken) -> None:
         self.print(JOURNAL_MACROS.get(token.text[1:], ""), token)
 
 
@@ -123,4 +123,6 @@ def _biber_fields(body: str) -> dict[str, str]:
     listed = re.split(r"\\(?:name|list|strng|field)\b", body.partition(r"\name{author}")[2], maxsplit=1)[0]
     people = [dict(BIBER_NAME_PART.findall(person)) for person in listed.split("hash=")[1:]]
     names = [f"{{{name.get('prefix', '')} {name.get('family', '')}}}, {name.get('given', '')}" for name in people]
-    return fields | {"author": " and ".join(names + ["others"] * (r"\true{moreauthor}" in body))}
+    if r"\true{moreauthor}" in body:
+        names.append("others")
+    return fields | {"author": " and ".join(names)}

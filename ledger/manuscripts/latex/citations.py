@@ -7,7 +7,7 @@ from ledger.manuscripts.latex.typesetter import Handler, Typesetter, place_of
 from ledger.manuscripts.paragraphs import all_paragraphs
 from registry_common.messages import message as _
 from retrieval.formats.tex.macros import Macro
-from retrieval.formats.tex.tokens import Token, spelling
+from retrieval.formats.tex.tokens import TexToken, spelling
 
 PARENTHESISED = r"(?:\([^()]*\)\s*){1,2}"
 UNEXPANDED = re.compile(r"\\|#\d")
@@ -21,13 +21,13 @@ class Citations:
             known.commands("DeclareCiteCommand DeclareMultiCiteCommand"), self._declare
         )
 
-    def _cite(self, token: Token) -> None:
+    def _cite(self, token: TexToken) -> None:
         self.stream.take(r"\*")
         self.stream.take("<[^>]*>")
         several = bool(known.CITING_SEVERAL.fullmatch(token.text))
         if several:
             self.stream.take(PARENTHESISED)
-        notes: list[Token] = []
+        notes: list[TexToken] = []
         groups = [self._keys(token, notes)]
         while several and groups[-1] and self.stream.peek().text in ("[", "{"):
             groups.append(self._keys(token, notes))
@@ -41,7 +41,7 @@ class Citations:
             names_authors = bool(known.NAMING_AUTHORS.fullmatch(token.text))
             self.draft.cite(keys + cited_in_note, place, names_authors=names_authors, note=note)
 
-    def _read_note(self, tokens: list[Token], call: Token) -> tuple[str, list[str]]:
+    def _read_note(self, tokens: list[TexToken], call: TexToken) -> tuple[str, list[str]]:
         """Its text, and the works that it cites in its turn."""
         self.draft.interrupt()
         self.printer.run_apart(tokens, call)
@@ -49,7 +49,7 @@ class Citations:
         keys = [key for paragraph in paragraphs for key in paragraph.keys]
         return " ".join(paragraph.text for paragraph in paragraphs), keys
 
-    def _keys(self, token: Token, notes: list[Token]) -> list[str]:
+    def _keys(self, token: TexToken, notes: list[TexToken]) -> list[str]:
         for _position in ("before", "after"):
             if note := self.stream.optional():
                 notes += [*note, token._replace(kind="space", text=" ")]
@@ -66,7 +66,7 @@ class Citations:
             )
         return [key for key in keys if not UNEXPANDED.search(key)]
 
-    def _declare(self, token: Token) -> None:
+    def _declare(self, token: TexToken) -> None:
         self.stream.take(r"\*")
         self.printer.handlers.setdefault(spelling(self.stream.argument()), self._cite)
         Macro("ommmm" if token.text == r"\DeclareCiteCommand" else "omm", []).expand(token, self.stream)

@@ -3,11 +3,11 @@
 from ledger.manuscripts.latex import commands as known
 from ledger.manuscripts.latex import floats, tables
 from ledger.manuscripts.latex.files import Files
-from ledger.manuscripts.latex.typesetter import GROUP, Handler, Scope, Typesetter
+from ledger.manuscripts.latex.typesetter import GROUP, Handler, TexGroup, Typesetter
 from ledger.manuscripts.paragraphs import Container
 from retrieval.formats.tex import macros
 from retrieval.formats.tex.macros import Macro
-from retrieval.formats.tex.tokens import Token, spelling
+from retrieval.formats.tex.tokens import TexToken, spelling
 
 KEEP_THEIR_MEANING = {"abstract", "document", *known.QUOTATIONS, *known.LISTS, *floats.HOLDERS, *tables.SIGNATURES}
 
@@ -29,7 +29,7 @@ class Environments:
             r"\item": self._item,
         }
 
-    def _begin(self, token: Token) -> None:
+    def _begin(self, token: TexToken) -> None:
         full_name = self.printer.expanded(self.stream.argument())
         name = full_name.rstrip("*")
         if name in known.REFERENCE_LISTS:
@@ -50,7 +50,7 @@ class Environments:
             self._skip_options(full_name, token)
             self._enter(name, self.printer.open_scope(full_name), token)
 
-    def _end(self, token: Token) -> None:
+    def _end(self, token: TexToken) -> None:
         full_name = self.printer.expanded(self.stream.argument())
         if full_name == "document":
             self.printer.paragraph(token)
@@ -62,16 +62,16 @@ class Environments:
         else:
             self.printer.close_named(full_name, token)
 
-    def _own(self, name: str, token: Token) -> Macro | None:
+    def _own(self, name: str, token: TexToken) -> Macro | None:
         macro = None if name in token.within else self.printer.macros.get(name)
         if macro and not self.tables.open:
             self.draft.end_paragraph()
         return macro
 
-    def _begin_group(self, token: Token) -> None:
+    def _begin_group(self, token: TexToken) -> None:
         self.printer.open_scope(GROUP)
 
-    def _skip_options(self, full_name: str, token: Token) -> None:
+    def _skip_options(self, full_name: str, token: TexToken) -> None:
         """Passes over a placement or a style, and keeps a theorem's title that cites."""
         name = full_name.rstrip("*")
         if signature := known.ENVIRONMENT_ARGUMENTS.get(name):
@@ -86,7 +86,7 @@ class Environments:
             if any(known.cites(command) or command in self.printer.macros for command in commands):
                 self.stream.push([*option, option[-1]._replace(kind="space", text=" ")])
 
-    def _enter(self, name: str, scope: Scope, token: Token) -> None:
+    def _enter(self, name: str, scope: TexGroup, token: TexToken) -> None:
         printer = self.printer
         if name in known.DISPLAYS:
             printer.set_display(True, token)
@@ -109,29 +109,29 @@ class Environments:
             elif f"\\{name}" in known.PLACEHOLDERS:
                 printer.write("TODO: ", token)
 
-    def _enter_container(self, container: Container, scope: Scope) -> None:
+    def _enter_container(self, container: Container, scope: TexGroup) -> None:
         self.draft.open_container(container)
         scope.on_close = lambda end: self.draft.close_container()
 
-    def _enter_abstract(self, scope: Scope, token: Token) -> None:
+    def _enter_abstract(self, scope: TexGroup, token: TexToken) -> None:
         """Some classes take the abstract in the preamble."""
         self.printer.paragraph(token)
         was_in_preamble, self.printer.in_preamble = self.printer.in_preamble, False
         self.draft.section = "abstract"
 
-        def close(end: Token) -> None:
+        def close(end: TexToken) -> None:
             self.printer.paragraph(end)
             self.printer.in_preamble, self.draft.section = was_in_preamble, ""
 
         scope.on_close = close
 
-    def _item(self, token: Token) -> None:
+    def _item(self, token: TexToken) -> None:
         self.printer.paragraph(token)
         self.draft.start_item()
         if label := self.stream.optional():
             self.stream.push([*label, token._replace(kind="space", text=" ")])
 
-    def _define(self, token: Token) -> None:
+    def _define(self, token: TexToken) -> None:
         self.stream.take(r"\*")
         name = spelling(self.stream.argument())
         begin, end = macros.read_latex_definition(self.stream), Macro("", self.stream.argument())
@@ -140,13 +140,13 @@ class Environments:
         if r"\comment" not in spelling(begin.body):
             self.printer.hidden_environments.discard(name)
 
-    def _define_collecting(self, token: Token) -> None:
+    def _define_collecting(self, token: TexToken) -> None:
         r"""It prints its content only where it says `\BODY`."""
         name = spelling(self.stream.argument())
         if r"\BODY" not in spelling(macros.read_latex_definition(self.stream).body) and self.printer.is_certain:
             self.printer.hidden_environments.add(name)
 
-    def _hide(self, token: Token) -> None:
+    def _hide(self, token: TexToken) -> None:
         self.stream.optional()
         name = spelling(self.stream.argument())
         if token.text.startswith((r"\include", r"\special")):
@@ -156,7 +156,7 @@ class Environments:
 
     def _skip(self, name: str) -> None:
         """One that is never closed is kept, so that the citations after it are not lost."""
-        skipped: list[Token] = []
+        skipped: list[TexToken] = []
         while self.stream.waiting:
             skipped.append(self.stream.waiting.pop())
             if skipped[-1].is_mark("}") and spelling(skipped[-4:]) == rf"\end{{{name}}}":

@@ -12,7 +12,7 @@ from ledger.manuscripts.latex.typesetter import Typesetter, place_of
 from registry_common.messages import message as _
 from retrieval.formats.bbl import read_items
 from retrieval.formats.tex.macros import Macro
-from retrieval.formats.tex.tokens import Token, spelling, tokenize
+from retrieval.formats.tex.tokens import TexToken, spelling, tokenize
 
 FILE_CONTENTS = re.compile(
     r"^[ \t]*+\\begin\{filecontents\*?\}(\[[^\]\n]*+\])?\{([^{}\n]++)\}(.*?)(?:\\end\{filecontents|\Z)", re.M | re.S
@@ -27,11 +27,11 @@ class Files:
         draft = printer.draft
         self.printer, self.stream, self.draft = printer, printer.stream, draft
         self.bases = [posixpath.dirname(draft.main), ""]  # where names are looked up; Overleaf starts from the top
-        self.tokens: dict[str, list[Token]] = {}
+        self.tokens: dict[str, list[TexToken]] = {}
         self.packages = Packages(printer)
         job = posixpath.splitext(posixpath.basename(draft.main))[0]
-        printer.macros[r"\jobname"] = Macro("", [Token("code", job)])
-        self.handlers: dict[str, Callable[[Token], None]] = {
+        printer.macros[r"\jobname"] = Macro("", [TexToken("code", job)])
+        self.handlers: dict[str, Callable[[TexToken], None]] = {
             **dict.fromkeys(known.INCLUDES, self._include),
             **dict.fromkeys(known.IMPORTS, self._import),
             **dict.fromkeys(known.BIBLIOGRAPHIES, self._bibliography),
@@ -50,7 +50,7 @@ class Files:
     def read(self, path: str, text: str) -> None:
         self.printer.run_part(self._tokens(path, text))
 
-    def _tokens(self, path: str, text: str) -> list[Token]:
+    def _tokens(self, path: str, text: str) -> list[TexToken]:
         if path not in self.tokens:  # a file earns its allowance of work once, however often it is included
             self._write_files(path, text)
             if path.lower().endswith((".rnw", ".rtex")):
@@ -77,19 +77,19 @@ class Files:
             name += self.stream.waiting.pop().text + self.stream.take(r"\S+")
         return name
 
-    def _include(self, token: Token) -> None:
+    def _include(self, token: TexToken) -> None:
         self.stream.optional()
         name = self._name()
         optional = token.text == r"\InputIfFileExists" or known.DISTRIBUTED.fullmatch(name)
         if not optional or self.draft.folder.find(name, self.bases, (".tex", "")):
             self._enter(name, token, posixpath.dirname(name) if token.text.startswith(r"\subfile") else None)
 
-    def _import(self, token: Token) -> None:
+    def _import(self, token: TexToken) -> None:
         self.stream.take(r"\*")
         folder = self._name()
         self._enter(posixpath.join(folder, self._name()), token, folder)
 
-    def _enter(self, name: str, token: Token, subfolder: str | None) -> None:
+    def _enter(self, name: str, token: TexToken, subfolder: str | None) -> None:
         """With a subfolder, the names in the included file are looked up there first."""
         place, bases = Place(token.file, token.line), self.bases
         searched = [*bases, *self._input_path(), posixpath.dirname(token.file)]
@@ -104,7 +104,7 @@ class Files:
         folders = re.findall(r"\{([^{}]+)\}", spelling(macro.body)) if macro else []
         return [posixpath.join(self.bases[0], folder) for folder in folders]
 
-    def _if_exists(self, token: Token) -> None:
+    def _if_exists(self, token: TexToken) -> None:
         """A class or a figure may exist where the document is typeset, though it was not handed in."""
         name = self._name()
         present, absent = self.stream.argument(), self.stream.argument()
@@ -117,37 +117,37 @@ class Files:
         else:
             self.stream.push(absent)
 
-    def _end_input(self, token: Token) -> None:
+    def _end_input(self, token: TexToken) -> None:
         """TeX reads on to the end of the line."""
         if self.printer.is_certain:
             self.stream.waiting[:] = [rest for rest in self.stream.waiting[-500:] if rest.line == token.line]
 
-    def _include_pdf(self, token: Token) -> None:
+    def _include_pdf(self, token: TexToken) -> None:
         self.stream.optional()
         message = _("The pages of “{name}” are included as a PDF, and are not read.", name=self._name())
         self.draft.warn("not_read", message, _("Check that file by itself."), place_of(token))
 
-    def _document_class(self, token: Token) -> None:
+    def _document_class(self, token: TexToken) -> None:
         self.draft.end_paragraph()
         self.printer.in_preamble = True
         self.load_packages(token)
 
-    def _bibliography(self, token: Token) -> None:
+    def _bibliography(self, token: TexToken) -> None:
         self.stream.optional()
         self._add_bibliographies(self._name(), token)
 
-    def name_section_bibliographies(self, token: Token) -> None:
+    def name_section_bibliographies(self, token: TexToken) -> None:
         if listed := self.stream.optional():
             self._add_bibliographies(self.printer.expanded(listed), token)
 
-    def _new_lists(self, token: Token) -> None:
+    def _new_lists(self, token: TexToken) -> None:
         r"""After multibib's `\newcites{S}{Supplement}` there is a `\bibliographyS`."""
         for name in self._name().split(","):
             self.printer.handlers[rf"\bibliography{name.strip()}"] = self._bibliography
             self.printer.macros[rf"\bibliographystyle{name.strip()}"] = Macro("m", [])
         self.stream.argument()
 
-    def _add_bibliographies(self, listed: str, token: Token) -> None:
+    def _add_bibliographies(self, listed: str, token: TexToken) -> None:
         names = [name.strip() for name in listed.split(",") if name.strip()]
         found = {name: self.draft.folder.find(name, self.bases, (".bib", "")) for name in names}
         typeset = self.draft.folder.find(posixpath.splitext(self.draft.main)[0] + ".bbl", [""])
@@ -164,7 +164,7 @@ class Files:
         self.draft.end_paragraph()
         if environment.endswith("thebibliography") and self.stream.peek().is_mark("{"):
             self.stream.argument()  # the widest label
-        tokens: list[Token] = []
+        tokens: list[TexToken] = []
         while self.stream.waiting and spelling(tokens[-3:]) != rf"\end{{{environment}":
             token = self.stream.waiting.pop()
             if token.text in known.INCLUDES and token.kind == "command":
@@ -184,7 +184,7 @@ class Files:
             opening = tokenize(r"\section*{References}\begin{enumerate}", *place)
             self.stream.push([*opening, *tokens, *tokenize(r"\end{enumerate}", *place)])
 
-    def load_packages(self, token: Token) -> None:
+    def load_packages(self, token: TexToken) -> None:
         self.stream.optional()
         suffix = ".cls" if token.text == r"\documentclass" else ".sty"
         for listed, command in self.packages.load(self._name().split(","), suffix, self.bases):

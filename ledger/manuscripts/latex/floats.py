@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 
 from ledger.manuscripts.latex.commands import commands
-from ledger.manuscripts.latex.typesetter import Handler, Scope, Typesetter, place_of
+from ledger.manuscripts.latex.typesetter import Handler, TexGroup, Typesetter, place_of
 from ledger.manuscripts.paragraphs import Block, Paragraph, TableDraft
 from registry_common.messages import message as _
-from retrieval.formats.tex.tokens import Token
+from retrieval.formats.tex.tokens import TexToken
 
 TABLE_FLOATS = {"table", "sidewaystable", "wraptable", "margintable"}
 HOLDERS = {*TABLE_FLOATS, "figure", "subtable", "subfigure", "minipage", "threeparttable", "center", "wrapfigure"}
@@ -38,12 +38,12 @@ class Floats:
             r"\label": self._label,
         }
 
-    def begin(self, name: str, scope: Scope, opening: Token) -> None:
+    def begin(self, name: str, scope: TexGroup, opening: TexToken) -> None:
         """Makes the scope a holder. Whatever else closes it is done first."""
         self.holders.append(Holder())
         earlier, first_block = scope.on_close, len(self.draft.blocks)
 
-        def close(token: Token) -> None:
+        def close(token: TexToken) -> None:
             if earlier:
                 earlier(token)
             holder = self.holders.pop()
@@ -59,8 +59,8 @@ class Floats:
     def add_table(self, table: TableDraft) -> None:
         self.holders[-1].content.append(table)
 
-    def begin_notes(self, scope: Scope) -> None:
-        def close(token: Token) -> None:
+    def begin_notes(self, scope: TexGroup) -> None:
+        def close(token: TexToken) -> None:
             blocks = self.draft.resume("footnote")
             self.draft.blocks += blocks
             self.holders[-1].notes += [block for block in blocks if isinstance(block, Paragraph)]
@@ -90,7 +90,7 @@ class Floats:
                 part.label = part.label or ("" if any(each.label for each in part.captions) else holder.label)
         outer.content += tables
 
-    def _caption(self, token: Token) -> None:
+    def _caption(self, token: TexToken) -> None:
         with self.draft.aside("caption") as caption:
             self.holders[-1].content.append(caption)
             label_before, self.holders[-1].label = self.holders[-1].label, ""
@@ -99,27 +99,27 @@ class Floats:
             caption[0].label = self.holders[-1].label
         self.holders[-1].label = self.holders[-1].label or label_before
 
-    def _label(self, token: Token) -> None:
+    def _label(self, token: TexToken) -> None:
         holder = self.holders[-1]
         holder.label = self.printer.expanded(self.printer.main_argument())
         caption = next((part for part in holder.content[:-20:-1] if isinstance(part, list)), None)
         if caption and not caption[0].label:
             caption[0].label = holder.label
 
-    def _note(self, token: Token) -> None:
+    def _note(self, token: TexToken) -> None:
         with self.draft.aside("footnote") as notes:
             self.printer.run_apart(self.printer.main_argument(), token)
         self.holders[-1].notes += notes
 
-    def _picture(self, token: Token) -> None:
+    def _picture(self, token: TexToken) -> None:
         self.printer.main_argument()
         self.holders[-1].has_picture = True
 
-    def _table_from_data(self, token: Token) -> None:
+    def _table_from_data(self, token: TexToken) -> None:
         self.printer.skip_arguments("sommm" if token.text == r"\csvreader" else "som", token)
         self._not_read(token)
 
-    def _not_read(self, token: Token) -> None:
+    def _not_read(self, token: TexToken) -> None:
         message = _("This table is a picture, or is made from a data file, so its numbers are not read.")
         self.draft.warn("table_not_read", message, _("Type it as a table to have it audited."), place_of(token))
 

@@ -9,7 +9,7 @@ from ledger.manuscripts.latex.typesetter import Typesetter
 from registry_common.errors import Refusal, TooLarge
 from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
-from retrieval.formats.tex.tokens import Token
+from retrieval.formats.tex.tokens import TexToken
 from retrieval.formats.tex.vocabulary import standard_macro
 
 PRIMITIVES = commands("catcode halign vrule hrule setbox csname futurelet afterassignment advance write")
@@ -21,7 +21,7 @@ class Packages:
         self.printer, self.folder = printer, printer.draft.folder
         self.loaded: set[str] = set()
 
-    def load(self, names: Sequence[str], suffix: str, bases: Sequence[str]) -> list[tuple[str, Token]]:
+    def load(self, names: Sequence[str], suffix: str, bases: Sequence[str]) -> list[tuple[str, TexToken]]:
         """Takes their plain definitions, and returns the bibliographies that they name."""
         bibliographies = []
         waiting = [(name, suffix) for name in names]
@@ -69,12 +69,12 @@ class _Package(Printer):
     def __init__(self) -> None:
         super().__init__()
         self.required: list[str] = []
-        self.bibliographies: list[tuple[str, Token]] = []
+        self.bibliographies: list[tuple[str, TexToken]] = []
 
-    def write(self, text: str, token: Token) -> None:
+    def write(self, text: str, token: TexToken) -> None:
         """A package prints nothing."""
 
-    def unknown(self, token: Token) -> None:
+    def unknown(self, token: TexToken) -> None:
         if token.text in (r"\RequirePackage", r"\usepackage"):
             self.stream.optional()
             self.required += self.expanded(self.stream.argument()).split(",")

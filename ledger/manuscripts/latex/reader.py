@@ -10,7 +10,7 @@ from ledger.manuscripts.latex.files import Files
 from ledger.manuscripts.latex.typesetter import ARGUMENT, Typesetter, place_of
 from ledger.manuscripts.paragraphs import LinkTarget
 from retrieval.formats.tex.macros import Macro
-from retrieval.formats.tex.tokens import Token, spelling
+from retrieval.formats.tex.tokens import TexToken, spelling
 
 ROOT = re.compile(r"^[^%\n]*?\\(?:documentclass|documentstyle|begin ?\{document\})", re.M)
 
@@ -20,7 +20,7 @@ def read_latex(draft: ManuscriptBuilder) -> None:
     reader.in_preamble = bool(ROOT.search(text))
     scope = reader.open_scope(ARGUMENT)
     reader.files.read(draft.main, text)
-    end = Token("end", "", draft.main, text.count("\n") + 1)
+    end = TexToken("end", "", draft.main, text.count("\n") + 1)
     reader.close_scope(scope, end)
     reader.paragraph(end)
 
@@ -50,7 +50,7 @@ class LatexReader(Typesetter):
 
     def read_fragment(self, text: str, place: Place) -> None:
         """LaTeX that stands inside another format."""
-        self.run_apart(self.tokenize(text, place), Token("end", "", *place))
+        self.run_apart(self.tokenize(text, place), TexToken("end", "", *place))
 
     def define(self, name: str, macro: Macro, *, is_global: bool = False) -> None:
         """Front matter is not read as prose, unless the author's own command prints it."""
@@ -58,7 +58,7 @@ class LatexReader(Typesetter):
             self.handlers.pop(name, None)
         super().define(name, macro, is_global=is_global)
 
-    def _heading(self, token: Token) -> None:
+    def _heading(self, token: TexToken) -> None:
         self.paragraph(token)
         self.run_apart(self.main_argument(), token)
         if token.text in known.RUN_IN_HEADINGS or any(scope.name == "abstract" for scope in self.scopes[-5:]):
@@ -66,16 +66,16 @@ class LatexReader(Typesetter):
         else:
             self.draft.end_heading(known.HEADING_LEVELS[token.text])
 
-    def _title(self, token: Token) -> None:
+    def _title(self, token: TexToken) -> None:
         self.draft.end_paragraph()
         self.run_apart(self.main_argument(), token, prints=True)
         self.draft.end_title()
 
-    def _front_matter(self, token: Token) -> None:
+    def _front_matter(self, token: TexToken) -> None:
         """Names and addresses are not prose, but what they cite and their footnotes reach print."""
         self.run_apart(self.main_argument(), token, prints=False)
 
-    def _footnote(self, token: Token) -> None:
+    def _footnote(self, token: TexToken) -> None:
         if self.is_printing:
             with self.draft.footnote(place_of(token)):
                 self.run_apart(self.main_argument(), token)
@@ -83,39 +83,39 @@ class LatexReader(Typesetter):
             with self.draft.aside("footnote"):
                 self.run_apart(self.main_argument(), token, prints=True)
 
-    def _placeholder(self, token: Token) -> None:
+    def _placeholder(self, token: TexToken) -> None:
         self.stream.optional()
         note = self.stream.argument() if self.stream.peek().is_mark("{") else []
         word = token._replace(kind="code", text=" TODO: " if note else " TODO")
         tokens = [word, *note, token._replace(kind="space", text=" ")]
         self.run_apart(tokens, token, prints=not self.in_preamble)
 
-    def _cross_reference(self, token: Token) -> None:
+    def _cross_reference(self, token: TexToken) -> None:
         labels = self.expanded(self.main_argument()).split(",")
         if self.is_printing:
             self.draft.refer((label.strip() for label in labels if label.strip()), place_of(token))
 
-    def _link(self, token: Token) -> None:
+    def _link(self, token: TexToken) -> None:
         address = spelling(self.stream.argument())
         self.run_apart(self.stream.argument(), token)
         if self.is_printing:
             self.draft.add(LinkTarget(address, place_of(token)))
 
-    def _computed(self, token: Token) -> None:
+    def _computed(self, token: TexToken) -> None:
         code = spelling(self.stream.argument())
         if self.is_printing:
             self.draft.write_code(code, place_of(token))
 
-    def _font_series(self, token: Token) -> None:
+    def _font_series(self, token: TexToken) -> None:
         if spelling(self.stream.argument()).startswith("b"):
             self.draft.emphasise("bold")
 
-    def _set_toggle(self, token: Token) -> None:
+    def _set_toggle(self, token: TexToken) -> None:
         name = spelling(self.stream.argument())
         value = spelling(self.stream.argument()) if token.text.startswith(r"\set") else token.text
         self._set_switch(rf"\if{name}", value.endswith("true"))
 
-    def _test_toggle(self, token: Token) -> None:
+    def _test_toggle(self, token: TexToken) -> None:
         test, first, second = (self.stream.argument() for _ in range(3))
         name = re.sub(r"^\\boolean\{(.*)\}$", r"\1", spelling(test))
         outcome = self.switches.get(rf"\if{name}")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from ledger.manuscripts.latex.commands import commands
-from ledger.manuscripts.latex.typesetter import Handler, Scope, Typesetter, place_of
+from ledger.manuscripts.latex.typesetter import Handler, TexGroup, Typesetter, place_of
 from ledger.manuscripts.paragraphs import TableDraft
 from ledger.manuscripts.table_builder import TableBuilder
-from retrieval.formats.tex.tokens import Token, caption_in_options, spelling
+from retrieval.formats.tex.tokens import TexToken, caption_in_options, spelling
 
 SIGNATURES = {  # the arguments that come before the columns' specification
     **dict.fromkeys(["tabular", "longtable", "supertabular", "xtabular", "mpxtabular", "tabu", "longtabu"], "o"),
@@ -53,7 +53,7 @@ class Tables:
             r"\Block": self._block,
         }
 
-    def begin(self, name: str, scope: Scope, token: Token, on_finish: Callable[[TableDraft], None]) -> None:
+    def begin(self, name: str, scope: TexGroup, token: TexToken, on_finish: Callable[[TableDraft], None]) -> None:
         self.stream.take(r"(?:to|spread)\b\s*")
         if name.endswith("tabu") and self.stream.peek().kind == "command":
             self.stream.argument()
@@ -67,7 +67,7 @@ class Tables:
         self.open.append(table)
         was_in_math, self.printer.in_math = self.printer.in_math, False
 
-        def finish(end: Token) -> None:
+        def finish(end: TexToken) -> None:
             self._end_row(table, end)
             self.open.pop()
             on_finish(table.builder.finish())
@@ -77,7 +77,7 @@ class Tables:
         scope.on_tab = lambda tab: self._tab(table, tab)
         scope.on_row_end = lambda end: self._end_row(table, end)
 
-    def _tab(self, table: OpenTable, token: Token) -> None:
+    def _tab(self, table: OpenTable, token: TexToken) -> None:
         builder = table.builder
         column = table.column + builder.cell.column_span - 1
         if table.covered_columns:
@@ -94,12 +94,12 @@ class Tables:
     def _is_between_digits(self) -> bool:
         return self.printer.draft.paragraph.text[-1:].isdigit() and not self.stream.peek().is_mark("&")
 
-    def _end_row(self, table: OpenTable, token: Token) -> None:
+    def _end_row(self, table: OpenTable, token: TexToken) -> None:
         self.printer.in_math, table.covered_columns, table.column = False, 0, 0
         table.builder.end_cell(place_of(token))
         table.builder.end_row()
 
-    def _row_end(self, token: Token) -> None:
+    def _row_end(self, token: TexToken) -> None:
         if self.stream.waiting and self.stream.waiting[-1].kind == "text":
             self.stream.take(r"\*")
         if self.stream.waiting and self.stream.waiting[-1].is_mark("["):
@@ -109,7 +109,7 @@ class Tables:
         else:
             self.printer.write(" ", token)
 
-    def _rule(self, token: Token) -> None:
+    def _rule(self, token: TexToken) -> None:
         if token.text == r"\cmidrule":
             self.stream.optional()
             self.stream.take(r"\([^()]*\)")
@@ -123,7 +123,7 @@ class Tables:
             row = self.open[-1].builder.row
             row.rule_above = "full" if token.text in FULL_RULES else row.rule_above or "partial"
 
-    def _end_repeated_rows(self, token: Token) -> None:
+    def _end_repeated_rows(self, token: TexToken) -> None:
         """A long table repeats its head and foot on each page. The first head is kept, and the last foot's text."""
         if not self.open:
             return
@@ -143,19 +143,19 @@ class Tables:
         found = re.match(r"-?\d{1,3}", self.printer.expanded(self.stream.argument()))
         return int(found[0]) if found else 1
 
-    def _push_content(self, token: Token) -> None:
+    def _push_content(self, token: TexToken) -> None:
         r"""In braces, so that a `\\` in it breaks a line and ends no row."""
         opening, closing = (token._replace(kind="mark", text=brace) for brace in "{}")
         self.stream.push([opening, *self.stream.argument(), closing])
 
-    def _multicolumn(self, token: Token) -> None:
+    def _multicolumn(self, token: TexToken) -> None:
         count = self._count()
         self.stream.argument()
         if self.open:
             self.open[-1].builder.cell.column_span = max(1, count)
         self._push_content(token)
 
-    def _multirow(self, token: Token) -> None:
+    def _multirow(self, token: TexToken) -> None:
         self.stream.optional()
         count = self._count()
         self.printer.skip_arguments("omo" if token.text == r"\multirow" else "oo", token)
@@ -163,12 +163,12 @@ class Tables:
             self.open[-1].builder.cell.row_span = count
         self._push_content(token)
 
-    def _set_cell(self, token: Token) -> None:
+    def _set_cell(self, token: TexToken) -> None:
         spans = dict(re.findall(r"([rc])\s*=\s*(\d{1,3})", spelling(self.stream.optional() or [])))
         self.stream.argument()
         self._span(int(spans.get("r", 1)), int(spans.get("c", 1)))
 
-    def _block(self, token: Token) -> None:
+    def _block(self, token: TexToken) -> None:
         self.stream.optional()
         spans = re.fullmatch(r"(\d{1,3})-(\d{1,3})", spelling(self.stream.argument()))
         if spans:

@@ -9,26 +9,26 @@ from ledger.manuscripts.latex import commands as known
 from ledger.manuscripts.paragraphs import SpanEdge
 from retrieval.formats.tex.macros import Macro
 from retrieval.formats.tex.printer import Printer
-from retrieval.formats.tex.tokens import Token, tokenize
+from retrieval.formats.tex.tokens import TexToken, tokenize
 from retrieval.formats.tex.vocabulary import standard_macro
 
 BRACES, GROUP, ARGUMENT = "{", r"\begingroup", "#"  # scopes that are not environments
 MARKUP_CHARACTERS = "\\{}$&~^_[]#\n"
 TYPED_PLUS_MINUS = re.compile(r"(?<=\d) ?\+- ?(?=\d)")
 
-Handler = Callable[[Token], None]
+Handler = Callable[[TexToken], None]
 
 
-def place_of(token: Token) -> Place:
+def place_of(token: TexToken) -> Place:
     return Place(token.file, token.line)
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class TexGroup:
     name: str
     hides_text: bool = False  # as a picture does
     replaced: dict[str, Macro | None] = field(default_factory=dict)  # what each command meant outside
-    on_close: Callable[[Token], None] | None = None
+    on_close: Callable[[TexToken], None] | None = None
     on_tab: Handler | None = None  # what "&" does directly inside
     on_row_end: Handler | None = None
 
@@ -40,12 +40,12 @@ class Typesetter(Printer):
         self.macros |= known.DOCUMENT_MACROS
         self.handlers: dict[str, Handler] = {}  # of the commands that give structure
         self.cite: Handler = self.unknown
-        self.scopes = [Scope(ARGUMENT)]
+        self.scopes = [TexGroup(ARGUMENT)]
         self.hidden_environments = {"comment"}
         self.in_preamble = False
         self.in_display = False
 
-    def tokenize(self, text: str, place: Place) -> list[Token]:
+    def tokenize(self, text: str, place: Place) -> list[TexToken]:
         """Takes in new source, which earns an allowance of work."""
         self.draft.budget.count_markup(place.file, sum(map(text.count, MARKUP_CHARACTERS)))
         tokens = tokenize(text, *place)
@@ -56,20 +56,20 @@ class Typesetter(Printer):
     def is_printing(self) -> bool:
         return not (self.in_preamble or self.scopes[-1].hides_text)
 
-    def write(self, text: str, token: Token) -> None:
+    def write(self, text: str, token: TexToken) -> None:
         if self.is_printing:
             self.draft.write(TYPED_PLUS_MINUS.sub(" ± ", text) if "+-" in text else text, place_of(token))
 
-    def paragraph(self, token: Token) -> None:
+    def paragraph(self, token: TexToken) -> None:
         self.set_display(False, token)
         self.draft.end_paragraph()
 
-    def comment(self, token: Token) -> None:
+    def comment(self, token: TexToken) -> None:
         self.paragraph(token)
         if "comment" not in self.hidden_environments:
             self.stream.push(self.tokenize(token.text, place_of(token)))
 
-    def set_display(self, opens: bool, token: Token) -> None:
+    def set_display(self, opens: bool, token: TexToken) -> None:
         if opens != self.in_display and self.is_printing:
             edge = SpanEdge("display", opens, place_of(token))
             if opens:
@@ -79,7 +79,7 @@ class Typesetter(Printer):
                 self.write(" ", token)
         self.in_display = self.in_math = opens
 
-    def mark(self, token: Token) -> None:
+    def mark(self, token: TexToken) -> None:
         if token.text == "{":
             self.open_scope(BRACES)
         elif token.text == "}":
@@ -94,7 +94,7 @@ class Typesetter(Printer):
         else:
             super().mark(token)
 
-    def _tab(self, token: Token) -> None:
+    def _tab(self, token: TexToken) -> None:
         environment = next((scope for scope in self.scopes[:-20:-1] if scope.name not in (BRACES, GROUP)), None)
         if environment and environment.on_tab:
             while self.scopes[-1] is not environment:
@@ -103,7 +103,7 @@ class Typesetter(Printer):
         else:
             self.write(" ", token)
 
-    def command(self, token: Token) -> None:
+    def command(self, token: TexToken) -> None:
         name = token.text
         self.draft.budget.step()
         if name in known.EMPHASIS:
@@ -117,7 +117,7 @@ class Typesetter(Printer):
         else:
             super().command(token)
 
-    def unknown(self, token: Token) -> None:
+    def unknown(self, token: TexToken) -> None:
         waiting = self.stream.waiting
         opening = next((at for at in range(1, min(len(waiting), 12)) if waiting[-at].is_mark("{")), None)
         if opening and self.stream.peek().text in ("{", "[", "*"):
@@ -143,11 +143,11 @@ class Typesetter(Printer):
             self.scopes[-1].replaced.setdefault(name, self.macros.get(name))
         super().define(name, macro)
 
-    def open_scope(self, name: str) -> Scope:
-        self.scopes.append(Scope(name, self.scopes[-1].hides_text))
+    def open_scope(self, name: str) -> TexGroup:
+        self.scopes.append(TexGroup(name, self.scopes[-1].hides_text))
         return self.scopes[-1]
 
-    def close_scope(self, scope: Scope, token: Token) -> None:
+    def close_scope(self, scope: TexGroup, token: TexToken) -> None:
         """Closes it, and any that were left open inside it."""
         while True:
             closed = self.scopes.pop()
@@ -161,7 +161,7 @@ class Typesetter(Printer):
             if closed is scope:
                 return
 
-    def close_named(self, name: str, token: Token) -> None:
+    def close_named(self, name: str, token: TexToken) -> None:
         """An end with no beginning closes nothing."""
         for scope in self.scopes[:-200:-1]:
             if scope.name == ARGUMENT or (name == GROUP and scope.name not in (GROUP, BRACES)):
@@ -170,7 +170,7 @@ class Typesetter(Printer):
                 self.close_scope(scope, token)
                 return
 
-    def run_apart(self, tokens: Sequence[Token], call: Token, *, prints: bool | None = None) -> None:
+    def run_apart(self, tokens: Sequence[TexToken], call: TexToken, *, prints: bool | None = None) -> None:
         """Runs a note or a heading, so that nothing in it can end what is open around it.
 
         `prints` overrides whether text is printed here, as a title's is even in the preamble.
@@ -185,21 +185,21 @@ class Typesetter(Printer):
         self.set_display(False, call)
         self.in_preamble, self.in_display, self.in_math = around
 
-    def push_both(self, first: Sequence[Token], second: Sequence[Token], test: Token) -> None:
+    def push_both(self, first: Sequence[TexToken], second: Sequence[TexToken], test: TexToken) -> None:
         """Reads both branches of a test whose outcome cannot be known."""
         self.open_conditions.append(False)
         self.stream.push([*first, test._replace(kind="space", text=" "), *second, test._replace(text=r"\fi")])
 
-    def main_argument(self) -> list[Token]:
+    def main_argument(self) -> list[TexToken]:
         self.stream.take(r"\*")
         if short_form := self.stream.optional():
             self.leave_out(short_form, short_form[0])
         return self.stream.argument()
 
-    def skip_arguments(self, signature: str, token: Token) -> None:
+    def skip_arguments(self, signature: str, token: TexToken) -> None:
         self.leave_out(Macro(signature, []).expand(token, self.stream), token)
 
-    def leave_out(self, tokens: Sequence[Token], call: Token) -> None:
+    def leave_out(self, tokens: Sequence[TexToken], call: TexToken) -> None:
         """They may be printed elsewhere, as in the table of contents, so what they cite is checked."""
         if any(token.kind == "command" and known.cites(token.text) for token in tokens):
             self.run_apart(tokens, call, prints=False)

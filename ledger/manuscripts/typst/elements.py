@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from ledger.manuscripts.builder import ManuscriptBuilder
-from ledger.manuscripts.paragraphs import Container, LinkTarget, TableDraft, Text
+from ledger.manuscripts.paragraphs import Container, LinkTarget, TableDraft, TextPiece
 from ledger.manuscripts.typst.markup import Markup
 from ledger.manuscripts.typst.syntax import Node
 from ledger.manuscripts.typst.tables import Expression
@@ -86,7 +86,7 @@ class Elements:
             self.reader.evaluate(value)
         digits = SCRIPTS["^" if call.text == "super" else "_"]
         for index, item in enumerate(content[start:], start):
-            if isinstance(item, Text):
+            if isinstance(item, TextPiece):
                 content[index] = item._replace(text=item.text.translate(digits))
 
     def _quote(self, call: Node) -> None:

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ledger.manuscripts.builder import ManuscriptBuilder, PossibleCitation
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.parts import Emphasis
 from ledger.manuscripts.typst.elements import Elements
 from ledger.manuscripts.typst.markup import SYMBOLS, Markup
-from ledger.manuscripts.typst.syntax import Node, Parser
+from ledger.manuscripts.typst.syntax import Node, TypstParser
 from ledger.manuscripts.typst.tables import Expression, TableWriter
 from registry_common.errors import TooLarge
 from registry_common.messages import message as _
@@ -32,7 +32,7 @@ class Function(NamedTuple):
 
 def read_typst(draft: ManuscriptBuilder) -> None:
     # "@name" cites a work only if no label has that name, and labels may come later.
-    survey = TypstReader(ManuscriptBuilder(draft.folder, draft.main, Budget(draft.budget.progress)), {})
+    survey = TypstReader(ManuscriptBuilder(draft.folder, draft.main, ReadingBudget(draft.budget.progress)), {})
     survey.read(draft.main, survey.draft.text_of(draft.main))
     reader = TypstReader(draft, survey.trees)
     reader.markup.labels, reader.markup.key_prefixes = survey.markup.labels, survey.markup.key_prefixes
@@ -58,7 +58,7 @@ class TypstReader:
 
     def read(self, path: str, text: str) -> None:
         if path not in self.trees:
-            self.trees[path] = Parser(path, text, self.draft.budget).markup()
+            self.trees[path] = TypstParser(path, text, self.draft.budget).markup()
         self.markup.write(self.trees[path])
 
     def evaluate(self, expression: Expression) -> None:

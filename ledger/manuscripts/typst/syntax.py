@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from ledger.manuscripts.limits import Budget
+from ledger.manuscripts.limits import ReadingBudget
 from ledger.manuscripts.paragraphs import Place
 from registry_common.errors import TooLarge
 from registry_common.messages import message as _
@@ -52,8 +52,8 @@ class Argument:
     value: list[Node]
 
 
-class Parser:
-    def __init__(self, path: str, text: str, budget: Budget) -> None:
+class TypstParser:
+    def __init__(self, path: str, text: str, budget: ReadingBudget) -> None:
         self.path, self.text, self.budget = path, text, budget
         budget.count_markup(path, text.count("\n"))
         self.line_ends = [found.end() for found in re.finditer("\n", text)]

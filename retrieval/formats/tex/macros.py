@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from retrieval.formats.tex.tokens import Stream, Token, spelling
+from retrieval.formats.tex.tokens import Stream, TexToken, spelling
 
 
 @dataclass(frozen=True, slots=True)
 class Macro:
     signature: str  # a letter for each argument: m mandatory, o optional, s a star
-    body: list[Token]
-    defaults: dict[int, list[Token]] = field(default_factory=dict)
+    body: list[TexToken]
+    defaults: dict[int, list[TexToken]] = field(default_factory=dict)
 
     @property
     def is_internal(self) -> bool:
@@ -22,11 +22,11 @@ class Macro:
         used = {token.text for token in self.body if token.kind == "parameter"}
         return any(kind == "m" and f"#{index}" not in used for index, kind in enumerate(self.signature, 1))
 
-    def expand(self, call: Token, stream: Stream) -> list[Token]:
+    def expand(self, call: TexToken, stream: Stream) -> list[TexToken]:
         """Replaces the arguments at the head of the stream with the body, and returns those that it leaves out."""
         arguments = [_argument(kind, call, stream) for kind in self.signature]
         within = (*call.within, call.text)
-        expansion: list[Token] = []
+        expansion: list[TexToken] = []
         left_out = dict(enumerate(arguments))
         for token in self.body:
             if token.kind == "parameter" and len(token.text) == 2:
@@ -36,13 +36,13 @@ class Macro:
                 expansion += self.defaults.get(index, []) if given is None else given
             else:
                 text = token.text[1:] if token.kind == "parameter" else token.text
-                expansion.append(Token(token.kind, text, call.file, call.line, within))
+                expansion.append(TexToken(token.kind, text, call.file, call.line, within))
         stream.steps_left -= len(within) + sum(len(token.text) for token in expansion) // 100
         stream.push(expansion)
         return [token for argument in left_out.values() for token in argument or ()]
 
 
-def _argument(kind: str, call: Token, stream: Stream) -> list[Token] | None:
+def _argument(kind: str, call: TexToken, stream: Stream) -> list[TexToken] | None:
     if kind == "s":
         return [call._replace(kind="text", text="*")] if stream.take(r"\*") else []
     return stream.optional() if kind == "o" else stream.argument()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from retrieval.formats.tex import macros
 from retrieval.formats.tex.macros import Macro
-from retrieval.formats.tex.tokens import Stream, Token, spelling
+from retrieval.formats.tex.tokens import Stream, TexToken, spelling
 from retrieval.formats.tex.vocabulary import ACCENTS, SPACES, UNITS, standard_macro, symbol
 
 LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
@@ -28,7 +28,7 @@ DEFINERS = {
 }
 DEFINITION_READERS = {"\\" + name: read for names, read in DEFINERS.items() for name in names.split()}
 
-Handler = Callable[["Printer", Token], None]
+Handler = Callable[["Printer", TexToken], None]
 
 
 class Printer:
@@ -43,12 +43,12 @@ class Printer:
         self.in_math = False
         self.accents = ""
 
-    def run(self, tokens: Sequence[Token]) -> None:
+    def run(self, tokens: Sequence[TexToken]) -> None:
         """Prints new source."""
         self.stream.allow_for(tokens)
         self.run_part(tokens)
 
-    def run_part(self, tokens: Sequence[Token]) -> None:
+    def run_part(self, tokens: Sequence[TexToken]) -> None:
         """Prints tokens on their own, so that no command among them takes an argument from beyond."""
         with self.stream.only(tokens):
             self._drain()
@@ -69,22 +69,22 @@ class Printer:
             else:
                 self.print(" " if token.kind == "space" else token.text, token)
 
-    def print(self, text: str, token: Token) -> None:
+    def print(self, text: str, token: TexToken) -> None:
         if self.accents and text.strip():
             letter = {"ı": "i", "ȷ": "j"}.get(text[0], text[0])
             text, self.accents = unicodedata.normalize("NFC", letter + self.accents) + text[1:], ""
         self.write(text, token)
 
-    def write(self, text: str, token: Token) -> None:
+    def write(self, text: str, token: TexToken) -> None:
         self.printed.append(text)
 
-    def paragraph(self, token: Token) -> None:
+    def paragraph(self, token: TexToken) -> None:
         self.write(" ", token)
 
-    def comment(self, token: Token) -> None:
+    def comment(self, token: TexToken) -> None:
         self.paragraph(token)
 
-    def mark(self, token: Token) -> None:
+    def mark(self, token: TexToken) -> None:
         if token.text in ("$", "$$"):
             self.in_math = self.in_math != (token.text == "$" or not self.in_math)  # "$a$$b$" stays in mathematics
         elif token.text in SCRIPTS and self.in_math:
@@ -92,7 +92,7 @@ class Printer:
         elif token.text not in "{}":
             self.print(" " if token.text in "~&" else token.text, token)
 
-    def command(self, token: Token) -> None:
+    def command(self, token: TexToken) -> None:
         name = token.text
         if name in self.macros and name not in token.within:
             self.macros[name].expand(token, self.stream)
@@ -113,10 +113,10 @@ class Printer:
         else:
             self.unknown(token)
 
-    def leave_out(self, tokens: Sequence[Token], call: Token) -> None:
+    def leave_out(self, tokens: Sequence[TexToken], call: TexToken) -> None:
         """Is given the arguments that one of LaTeX's own commands does not print in its place."""
 
-    def unknown(self, token: Token) -> None:
+    def unknown(self, token: TexToken) -> None:
         r"""With an argument it is taken for a style. Alone it is likely a name, as `\NP` is, and keeps its letters."""
         following = self.stream.waiting[-2:]
         if not (len(following) == 2 and following[1].is_mark("{") and not following[0].is_mark("}")):
@@ -133,7 +133,7 @@ class Printer:
         if self.is_certain or not (is_known and macro.hides_arguments):
             self.macros[name] = macro
 
-    def expanded(self, tokens: Sequence[Token]) -> str:
+    def expanded(self, tokens: Sequence[TexToken]) -> str:
         """A key or a file name as it is spelt once the author's macros are expanded."""
         spelt = []
         with self.stream.only(tokens):
@@ -145,14 +145,14 @@ class Printer:
                     spelt.append("_" if token.text == r"\_" else token.text)
         return "".join(spelt).strip()
 
-    def _definition(self, token: Token) -> None:
+    def _definition(self, token: TexToken) -> None:
         self.stream.take(r"\*")
         name = spelling(self.stream.argument())
         macro = DEFINITION_READERS[token.text](self.stream)
         if not (token.text.lower().startswith(r"\provide") and (name in self.macros or standard_macro(name))):
             self.define(name, macro, is_global=token.text in (r"\gdef", r"\xdef"))
 
-    def _let(self, token: Token) -> None:
+    def _let(self, token: TexToken) -> None:
         name = spelling(self.stream.argument())
         self.stream.take("=")
         meaning = self.stream.argument()
@@ -161,7 +161,7 @@ class Printer:
         else:
             self.define(name, self.macros.get(spelling(meaning)) or Macro("", meaning))
 
-    def _new_switch(self, token: Token) -> None:
+    def _new_switch(self, token: TexToken) -> None:
         self.switches[spelling(self.stream.argument())] = False
 
     def _set_switch(self, name: str, value: bool) -> None:
@@ -170,14 +170,14 @@ class Printer:
         else:  # set in a branch that may not be taken, so from here on both of its own branches are read
             self.switches.pop(name, None)
 
-    def _is_condition(self, token: Token) -> bool:
+    def _is_condition(self, token: TexToken) -> bool:
         r"""Whether it is closed by `\fi`. Tests such as `\ifthenelse` take their branches in braces instead."""
         name = token.text
         if not name.startswith(r"\if") or name == r"\iff" or name in self.macros:
             return False
         return name in self.switches or name == r"\ifmmode" or not self.stream.peek().is_mark("{")
 
-    def _condition(self, token: Token) -> None:
+    def _condition(self, token: TexToken) -> None:
         """When the outcome cannot be known both branches are read, since a citation in either may be printed."""
         outcome = self.in_math if token.text == r"\ifmmode" else self.switches.get(token.text)
         if token.text == r"\if" and self.stream.take("0(?!0)"):
@@ -189,15 +189,15 @@ class Printer:
             self.open_conditions.append(outcome is not None)
         self.stream.skip_end_of_name(token)
 
-    def _else(self, token: Token) -> None:
+    def _else(self, token: TexToken) -> None:
         if self.open_conditions and self.open_conditions[-1]:
             self._skip_branch(token)
             self.open_conditions.pop()
 
-    def _fi(self, token: Token) -> None:
+    def _fi(self, token: TexToken) -> None:
         del self.open_conditions[-1:]
 
-    def _skip_branch(self, start: Token) -> str:
+    def _skip_branch(self, start: TexToken) -> str:
         r"""Drops tokens up to the matching `\else` or `\fi`, and says which. A branch with no end is kept."""
         skipped, depth = [], 0
         while self.stream.waiting:
@@ -210,24 +210,24 @@ class Printer:
         self.stream.push(skipped)
         return ""
 
-    def _choice(self, token: Token) -> None:
+    def _choice(self, token: TexToken) -> None:
         given, first, second = (self.stream.argument() for _ in range(3))
         self.stream.push(first if bool(given) != (token.text == r"\IfNoValueTF") else second)
 
-    def _look_ahead(self, token: Token) -> None:
+    def _look_ahead(self, token: TexToken) -> None:
         wanted = "" if token.text == r"\@ifstar" else spelling(self.stream.argument())
         first, second = self.stream.argument(), self.stream.argument()
         found = self.stream.peek().text.startswith(wanted) if wanted else self.stream.take(r"\*")
         self.stream.push(first if found else second)
 
-    def _accent(self, token: Token) -> None:
+    def _accent(self, token: TexToken) -> None:
         if letter := self.stream.argument():
             self.accents = ACCENTS[token.text] + self.accents[:3]
             self.stream.push(letter)
         elif token.text in (r"\~", r"\^"):
             self.print(token.text[1], token)
 
-    def _script(self, token: Token) -> None:
+    def _script(self, token: TexToken) -> None:
         script = self.stream.argument()
         text = spelling(script)
         if text == r"\circ":
@@ -239,7 +239,7 @@ class Printer:
                 self.print(token.text, token)
             self.stream.push(script)
 
-    def _unit(self, token: Token) -> None:
+    def _unit(self, token: TexToken) -> None:
         self.stream.optional()
         self.stream.push(
             [
@@ -250,13 +250,13 @@ class Printer:
             ]
         )
 
-    def _math(self, token: Token) -> None:
+    def _math(self, token: TexToken) -> None:
         self.in_math = token.text in (r"\(", r"\[")
 
-    def _space(self, token: Token) -> None:
+    def _space(self, token: TexToken) -> None:
         self.write(" ", token)
 
-    def _thin_space(self, token: Token) -> None:
+    def _thin_space(self, token: TexToken) -> None:
         """One that groups digits is kept thin, so that 10 000 is one number."""
         following = self.stream.waiting[-1] if self.stream.waiting else token
         if following.kind == "text" and re.match(r"\d{3}(?!\d)", following.text):
@@ -264,7 +264,7 @@ class Printer:
         else:
             self._space(token)
 
-    def _code_point(self, token: Token) -> None:
+    def _code_point(self, token: TexToken) -> None:
         r"""`\UTF{2243}` is hexadecimal. `\unicode` is decimal, unless an x comes first."""
         typed = spelling(self.stream.argument())
         if re.fullmatch(r"x?[0-9A-Fa-f]{1,5}", typed):
@@ -272,7 +272,7 @@ class Printer:
             character = chr(int(typed.lstrip("x"), 10 if is_decimal else 16))
             self.print(character if character.isprintable() else " ", token)
 
-    def _length(self, token: Token) -> None:
+    def _length(self, token: TexToken) -> None:
         self.stream.take(LENGTH)
 
 

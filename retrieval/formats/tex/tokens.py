@@ -30,7 +30,7 @@ MAX_STEPS = 5_000_000
 MAX_NESTING = 60
 
 
-class Token(NamedTuple):
+class TexToken(NamedTuple):
     kind: str  # the name of its group in TOKEN; "code" is printed exactly as it stands
     text: str
     file: str = ""
@@ -41,26 +41,26 @@ class Token(NamedTuple):
         return self.text == mark and self.kind == "mark"
 
 
-def tokenize(source: str, file: str = "", line: int = 1) -> list[Token]:
+def tokenize(source: str, file: str = "", line: int = 1) -> list[TexToken]:
     """Comments and verbatim blocks are left out. A comment environment is one token, since it can be switched on."""
-    tokens: list[Token] = []
+    tokens: list[TexToken] = []
     for found in TOKEN.finditer(source):
         kind, text = found.lastgroup or "", found[0]
         if kind == "code":
-            tokens.append(Token(kind, found["braced"] or found["fenced"] or "", file, line))
+            tokens.append(TexToken(kind, found["braced"] or found["fenced"] or "", file, line))
         elif kind == "address":
             target = found["target"].replace("\\", "")
             parts = ("command", "\\" + found["linker"]), ("mark", "{"), ("code", target), ("mark", "}")
-            tokens += [Token(*part, file, line) for part in parts]
+            tokens += [TexToken(*part, file, line) for part in parts]
         elif kind == "block" and found["environment"] == "comment":
-            tokens.append(Token("commented", found["content"], file, line))
+            tokens.append(TexToken("commented", found["content"], file, line))
         elif kind == "block":
             options = found["content"].partition("]")[0] if found["content"].startswith("[") else ""
-            tokens += [Token("par", "\n", file, line), *tokenize(caption_in_options(options), file, line)]
+            tokens += [TexToken("par", "\n", file, line), *tokenize(caption_in_options(options), file, line)]
         elif kind == "space" and tokens and tokens[-1].kind == "command" and tokens[-1].text[-1].isalpha():
-            tokens.append(Token(kind, "", file, line))  # it may do no more than end the command's name
+            tokens.append(TexToken(kind, "", file, line))  # it may do no more than end the command's name
         elif kind != "comment":
-            tokens.append(Token(kind, text, file, line))
+            tokens.append(TexToken(kind, text, file, line))
         line += text.count("\n")
     return tokens
 
@@ -70,11 +70,11 @@ def caption_in_options(options: str) -> str:
     return "".join(rf"\{found[1]}{{{found[2]}}}" for found in CAPTION_OPTION.finditer(options[:2000]))
 
 
-def spelling(tokens: Iterable[Token]) -> str:
+def spelling(tokens: Iterable[TexToken]) -> str:
     return "".join(token.text for token in tokens).strip()
 
 
-def _place(tokens: Sequence[Token]) -> str:
+def _place(tokens: Sequence[TexToken]) -> str:
     return f"{tokens[0].file}:{tokens[0].line}" if tokens and tokens[0].file else f"“{spelling(tokens[:5])[:40]}”"
 
 
@@ -82,18 +82,18 @@ class Stream:
     """The tokens still to be read. Its work is bounded by the size of the source, whatever the macros do."""
 
     def __init__(self) -> None:
-        self.waiting: list[Token] = []  # the next one is last
+        self.waiting: list[TexToken] = []  # the next one is last
         self.steps_left = STEPS_ALLOWED
         self.steps_granted = 0
         self.depth = 0
 
-    def allow_for(self, source: Sequence[Token]) -> None:
+    def allow_for(self, source: Sequence[TexToken]) -> None:
         steps = min(STEPS_FOR_EACH_TOKEN * len(source), MAX_STEPS - self.steps_granted)
         self.steps_granted += steps
         self.steps_left += steps
 
     @contextmanager
-    def only(self, tokens: Sequence[Token]) -> Iterator[None]:
+    def only(self, tokens: Sequence[TexToken]) -> Iterator[None]:
         """Sets aside what is waiting while these tokens are read."""
         if self.depth >= MAX_NESTING:
             message = _("The TeX at {place} nests more than {limit} deep.", place=_place(tokens), limit=MAX_NESTING)
@@ -103,7 +103,7 @@ class Stream:
         yield
         self.waiting, self.depth = set_aside, self.depth - 1
 
-    def push(self, tokens: Sequence[Token]) -> None:
+    def push(self, tokens: Sequence[TexToken]) -> None:
         self.steps_left -= len(tokens)
         if self.steps_left < 0:
             raise TooLarge(
@@ -118,15 +118,15 @@ class Stream:
             )
         self.waiting.extend(reversed(tokens))
 
-    def peek(self) -> Token:
+    def peek(self) -> TexToken:
         """The next token that is not a space."""
-        return next((token for token in reversed(self.waiting) if token.kind != "space"), Token("end", ""))
+        return next((token for token in reversed(self.waiting) if token.kind != "space"), TexToken("end", ""))
 
     def skip_spaces(self) -> None:
         while self.waiting and self.waiting[-1].kind == "space":
             self.waiting.pop()
 
-    def skip_end_of_name(self, command: Token) -> None:
+    def skip_end_of_name(self, command: TexToken) -> None:
         if self.waiting and not self.waiting[-1].text and self.waiting[-1].within == command.within:
             self.waiting.pop()
 
@@ -146,7 +146,7 @@ class Stream:
             self.push([token._replace(kind="space", text=" ")])
         return found[0]
 
-    def argument(self) -> list[Token]:
+    def argument(self) -> list[TexToken]:
         """A group without its braces, or else one character or command."""
         token = self.peek()
         if token.is_mark("{"):
@@ -158,14 +158,14 @@ class Stream:
         self.skip_spaces()
         return [self.waiting.pop()]
 
-    def optional(self) -> list[Token] | None:
+    def optional(self) -> list[TexToken] | None:
         return self._enclosed("]") if self.peek().is_mark("[") else None
 
-    def _enclosed(self, closer: str) -> list[Token] | None:
+    def _enclosed(self, closer: str) -> list[TexToken] | None:
         """What stands before the closing mark. When there is none, only the opening mark is used up."""
         self.skip_spaces()
         self.waiting.pop()
-        tokens: list[Token] = []
+        tokens: list[TexToken] = []
         depth = 0
         while self.waiting and depth >= 0:
             token = self.waiting.pop()
