@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import nsmallest
 from math import inf
@@ -53,12 +53,15 @@ class TableTracer:
 
     def links(self) -> list[Link]:
         """Cells that the first pass places help to place others in the second."""
-        votes = {mention: self._by_neighbours(mention) for mention in self.mentions}
+        exchanged = {link.mention: link for link in self._exchanged()}
+        self.matched = {mention: match for mention, match in self.matched.items() if mention not in exchanged}
+        others = [mention for mention in self.mentions if mention not in exchanged]
+        votes = {mention: self._by_neighbours(mention) for mention in others}
         placed = {mention: vote.link.match for mention, vote in votes.items() if vote and vote.link.agrees}
         self.matched |= placed
         doubts: dict[Mention, Link] = {}
         differing = set[Mention]()
-        for mention in (one for one in self.mentions if one not in placed):
+        for mention in (one for one in others if one not in placed):
             vote = self._by_neighbours(mention)
             link = vote.link if vote and (vote.link.agrees or self._is_sound(vote)) else self._by_labels(mention)
             if link and link.agrees:
@@ -73,7 +76,24 @@ class TableTracer:
             doubts |= {link.mention: links.get(link.mention) or replace(link, rule="near") for link in near}
         differing |= {mention for mention, link in doubts.items() if not link.agrees}
         links |= {mention: link for mention, link in doubts.items() if self._stands_out(link, differing)}
-        return list(links.values())
+        return [*links.values(), *exchanged.values()]
+
+    def _exchanged(self) -> Iterator[Link]:
+        """Two cells of a row or a column, each of whose labels fit the other's source better than its own."""
+        for mention, own in self.matched.items():
+            wording, source = self.wordings[mention], own.source
+            if essential(source.name) | source.labels.key_words <= wording.near or LIST.search(mention.cell.text):
+                continue
+            for mate in self._row_mates(mention, self.matched) + self._column_mates(mention, self.matched):
+                other = self.matched[mate]
+                if not _are_in_line(source, other.source) or min(mention.digits, mate.digits) < 2:
+                    continue
+                fit = fit_of(other.source, wording)
+                if (
+                    fit.score >= own.fit.score + 0.3
+                    and fit_of(source, self.wordings[mate]).score >= other.fit.score + 0.3
+                ):
+                    yield Link(mention, Match(other.source, other.scale, fit), "exchanged")
 
     def _by_neighbours(self, mention: Mention) -> Vote | None:
         """The value that most rectangles of traced cells point to."""

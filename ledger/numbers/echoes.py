@@ -28,7 +28,7 @@ def against_prose(mentions: Sequence[Mention], wordings: Wordings) -> Iterator[J
     for own in in_sentence.values():
         twins = {other.index for one in own for other in in_prose[one.value] if other.index != one.index}
         for mention in own:
-            if len(by_value[mention.value]) == 1:
+            if len(by_value[mention.value]) == 1 and not wordings[mention].role:
                 yield from _transposed(mention, in_prose, wordings)
         for twin in sorted(twins):
             yield from _exchanged(own[:12], in_sentence[twin], wordings)

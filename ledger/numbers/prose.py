@@ -210,7 +210,8 @@ class SentenceTracer:
         return 2 * sum(other not in self.matched for other in others) > len(others)
 
     def _mates_in_row(self, source: Source) -> bool:
-        return sum(other.digits for other, mate in self.mates.items() if mate.row == source.row) >= 2.5
+        in_row = [other for other, mate in self.mates.items() if mate.row == source.row]
+        return sum(other.digits for other in in_row if other.digits >= 3 or not other.is_count) >= 2.5
 
     def _mates_in_column(self, source: Source, mention: Mention) -> bool:
         return any(
@@ -236,6 +237,8 @@ def _is_supposed(mention: Mention) -> bool:
 def _has_unit_of(mention: Mention, match: Match) -> bool:
     """Only a unit that both sides show is ground for doubt. A table must print the value as finely, too."""
     source, number = match.source, mention.number
+    if number.unit == "×" and not match.fit.is_called:
+        return False
     if source.margin:
         return abs(match.scale) * source.margin <= mention.margin * 1.01 and (
             abs(match.scale) == 100 or "%" in source.name or match.fit.is_called or not number.percent

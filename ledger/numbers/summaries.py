@@ -90,7 +90,8 @@ def _mentioned(label: LabelColumn, vocabulary: Words) -> NDArray[np.bool_]:
 def _is_factor(label: LabelColumn, levels_mentioned: int, vocabulary: Words) -> bool:
     if label.is_setting:
         return levels_mentioned > 1 and label.is_balanced and not label_words(label.name).isdisjoint(vocabulary)
-    return len(label.texts) > 1 and levels_mentioned > 0
+    can_be_named = len(set(map(label_words, label.texts))) > 1  # as "+" and "-" cannot
+    return can_be_named and levels_mentioned > 0
 
 
 def _summary(stack: Stack, columns: list[int], grouping: Grouping, vocabulary: Words) -> Stack:

@@ -38,7 +38,7 @@ def read_events(name: str, data: bytes) -> list[Frame]:
         from tensorboard.compat.proto.event_pb2 import Event
         from tensorboard.util.tensor_util import make_ndarray
     except ImportError as error:
-        message = _("TensorBoard's files need `pip install 'research-registry[tensorboard]'`.")
+        message = _("TensorBoard's files need `pip install tensorboard`.")
         raise Refusal("extra_needed", message) from error
 
     histories = defaultdict[str, list[float]](list)

@@ -60,6 +60,7 @@ def test_an_estimate_outside_its_interval(sentence, estimate):
         "It mattered, t(28) = 2.20, p = .11 after Bonferroni correction.",
         "It mattered in a one-sided test, t(28) = 2.20, p = .018.",
         "It mattered, t(28) = 2.2, p = .033.",
+        "Age has OR 1.04 (95% CI 1.03–1.06) in the model. Age has OR 1.31 (95% CI 1.10–1.60) in the model.",
         "We teach it that 2+2=5.",
         "It has 0.31 of 0.5 (12%) in all, t(0) = 1, p = .5, and 0 of 0 (0%).",
     ],

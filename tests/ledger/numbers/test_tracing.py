@@ -139,6 +139,12 @@ def test_neighbours_find_a_stale_cell_across_files_and_under_names_that_do_not_f
     assert conflicts(table("System | Small | Medium | Large", *rows), files) == ["0.8150"]
 
 
+def test_cells_that_changed_places_are_found_by_their_labels_alone():
+    files = {"r.json": json.dumps({"bi_n3": {"ppl": 74.74}, "bi_n5": {"ppl": 186.88}})}
+    assert conflicts(table("Method | n=3 | n=5", "BI | 74.7 | 186.9", caption="PPL."), files) == []
+    assert conflicts(table("Method | n=3 | n=5", "BI | 186.9 | 74.7", caption="PPL."), files) == ["186.9", "74.7"]
+
+
 def test_a_rerun_that_has_the_number_is_its_source():
     rerun = {"rerun/r.csv": SCORES["r.csv"].replace("0.8471", "0.8502")}
     findings = audited(scores("Guarded GP | 91.3 | 85.0"), SCORES | rerun)

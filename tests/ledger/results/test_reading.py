@@ -100,7 +100,7 @@ def test_an_event_file_gives_the_end_and_the_extremes_of_a_curve(as_tensors):
 
 def test_event_files_say_which_extra_they_need(monkeypatch):
     monkeypatch.setitem(sys.modules, "tensorboard.compat.proto.event_pb2", None)
-    assert "[tensorboard]" in read_results({"events.out.tfevents.1": b"x"}).unread["events.out.tfevents.1"]
+    assert "pip install tensorboard" in read_results({"events.out.tfevents.1": b"x"}).unread["events.out.tfevents.1"]
 
 
 @pytest.mark.parametrize(
