@@ -1,12 +1,13 @@
 """How a manuscript, its results and its cited works' PDFs are handed to an operation."""
 
 import binascii
+import re
 from base64 import b64decode
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from ledger.manuscripts.archives import Archive
@@ -18,6 +19,7 @@ from registry_common.messages import message as _
 from retrieval.formats.bibliography import suffix_of
 
 MOST_FILES = 5000
+SHA256 = re.compile("[0-9a-f]{64}")
 ON_YOUR_MACHINE = "on your own machine. The command and the DSH bundle turn"
 
 
@@ -50,6 +52,19 @@ class ManuscriptFiles(Input):
     offline: bool = Field(False, description="Ask no source: use only the cache and the local index.")
     # The command traces numbers where the results lie, and sends only what matched.
     tracing: SkipJsonSchema[Tracing | None] = None
+
+    @field_validator("tracing")
+    @classmethod
+    def _rests_on_files(cls, tracing: Tracing | None) -> Tracing | None:
+        """It is stored and exported as it is sent, so it must not pass for the registry's own tracing of a run."""
+        if tracing is None:
+            return None
+        for trace in tracing.traces:
+            if {evidence.origin for evidence in trace.evidence} != {"imported"}:
+                raise ValueError("each trace needs evidence, and all of it from result files")
+        if not all(SHA256.fullmatch(digest) for digest in tracing.used.values()):
+            raise ValueError("each file that was used needs its SHA-256")
+        return tracing
 
     def submission(self) -> Submission:
         if not self.files or self.results or self.library:
