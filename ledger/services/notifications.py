@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from django.db.models import QuerySet
-
-from ledger.models import CheckedReference, Citation, Claim, Member, Notification, Paper, Project
+from ledger.models import CheckedReference, Citation, Claim, Manuscript, Notification, Paper, Project
 from ledger.quotations.quotes import wording
 from ledger.rules.news import news_between
+from ledger.rules.units import TextUnit
 from ledger.rules.works import WorkIdentity
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append
+from ledger.services.units import standing_versions
 from retrieval.findings import Finding
 from retrieval.records import Json
 
@@ -37,10 +37,6 @@ def notifications_raise(actor: Actor, checked: Sequence[tuple[CheckedReference, 
             events_append(actor, Change("members.notified", data={"kind": news.kind, "title": row.title}))
 
 
-def notifications_unread(member: Member) -> QuerySet[Notification]:
-    return Notification.objects.filter(project=member.project_id).exclude(read_by=member).order_by("-pk")
-
-
 def notification_mark_read(actor: Actor, notification: Notification) -> None:
     """For the acting member alone: the others still see it."""
     actor.require_person("dismiss a notification")
@@ -65,13 +61,13 @@ class Leaning:
         return [(WorkIdentity.of(citation.reference, citation.finding), citation) for citation in current]
 
     @cached_property
-    def sentences(self) -> list[tuple[int, str, Json]]:
-        """Each with its version and its manuscript's name."""
-        latest = self.project.manuscripts.order_by("name").values_list("latest", "name", "latest__sentences")
-        return [(version, name, sentence) for version, name, sentences in latest for sentence in sentences or ()]
+    def units(self) -> list[tuple[Manuscript, TextUnit]]:
+        """The sentences and table rows of the manuscripts that are not archived."""
+        states = sorted(standing_versions(self.project).items(), key=lambda pair: pair[0].name)
+        return [(manuscript, unit) for manuscript, state in states for unit in state.units]
 
     def on(self, *views: WorkIdentity) -> tuple[list[Json], list[str]]:
-        """The sentences that cite the work or are covered by a claim on it, and the ids of those claims."""
+        """The sentences and rows that cite the work or are covered by a claim on it, and those claims' ids."""
         papers = [paper for work, paper in self.papers if any(map(work.same_as, views))]
         claims = list(self.project.claims.live().filter(paper__in=papers).order_by("pk"))
         return self.sentences_on(views, claims), [claim.public_id for claim in claims]
@@ -80,8 +76,7 @@ class Leaning:
         covered = {wording(claim.sentence or claim.statement) for claim in claims}
         cited = {(row.version_id, row.key) for work, row in self.citations if any(map(work.same_as, views))}
         return [
-            {"manuscript": name, "file": sentence["file"], "line": sentence["line"], "text": sentence["text"]}
-            for version, name, sentence in self.sentences
-            if any((version, key) in cited for key in sentence["keys"])
-            or (covered and wording(sentence["text"]) in covered)
+            {"manuscript": manuscript.name, "file": unit.file, "line": unit.line, "text": unit.text}
+            for manuscript, unit in self.units
+            if any((manuscript.latest_id, key) in cited for key in unit.keys) or unit.full_wording in covered
         ]

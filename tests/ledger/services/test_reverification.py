@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from ledger.models import Citation, Claim, Gate, Notification, Paper, Project
 from ledger.services import references, reverification
-from ledger.services.notifications import notification_mark_read, notifications_unread
+from ledger.services.notifications import notification_mark_read
 from ledger.services.reverification import references_due, references_reverify
 from retrieval.models import CachedAnswer
 from tests.fixtures.ledger import VERBATIM, WORK
@@ -56,6 +56,13 @@ def test_a_retraction_contradicts_makes_stale_and_tells_once(passed_gate, source
     assert told.sentences == [{"manuscript": "paper.tex", "file": "paper.tex", "line": 3, "text": VERBATIM}]
     assert (told.title, told.claims) == (WORK["title"], [Claim.objects.get().public_id])
     assert "2024-05-01" in told.message
+
+
+def test_a_retraction_names_the_row_of_a_table_that_cites_the_work(paper_id, hand_in, sources):
+    hand_in(r"\begin{tabular}{lr} Method & Kept \\ Tidal~\cite{tidal} & 40 \\ Ours & 30 \end{tabular}")
+    sources.retract(DOI)
+    a_week_later()
+    assert [row["text"] for row in Notification.objects.get().sentences] == ["Tidal | 40"]
 
 
 def test_only_the_latest_versions_sentences_on_that_work_are_named(passed_gate, sources, hand_in):
@@ -174,4 +181,5 @@ def test_each_member_dismisses_a_notification_for_themselves(passed_gate, source
     sources.retract(DOI)
     a_week_later()
     notification_mark_read(owner, Notification.objects.get())
-    assert [notifications_unread(actor.member).count() for actor in (owner, author, outsider)] == [0, 1, 0]
+    assert list(Notification.objects.get().read_by.all()) == [owner.member]
+    assert not outsider.project.notifications.exists()
