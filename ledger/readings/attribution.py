@@ -11,6 +11,7 @@ AUTHORS = re.compile(
     r"\b(?:[Ww]e\b(?! (?:\w+ly |also |now )?(?:note|know|recall|remark|refer|quote|cite|see|emphasi[sz]e|stress)\b)"
     r"|[Oo]urs?\b(?! (?:own )?(?:earlier|previous|prior|recent|past|knowledge)\b)"
     r"|(?:[Tt]he present|[Tt]he current|[Ii]n this) (?:paper|study|work|article|experiment)\b|[Tt]he proposed\b)"
+    r"|[Ii]n this (?:evaluation|analysis|setting)\b|^As (?:shown|seen) in (?:Table|Fig)"
     r"|我们|本文|本研究"
 )
 # "Reads were mapped with TopHat [1]": the work is the instrument of something that the authors did.
@@ -19,7 +20,7 @@ PROCEDURE = re.compile(
     r"(?:[\w-]+ed|set|run|done|built|drawn|kept|split|fit)\b"
 )
 INSTRUMENT = re.compile(
-    r"\b(?:using|with|via|following|according to|as (?:\w+ly )?(?:in|(?:describ|suggest|recommend|propos)ed)"
+    r"\b(?:using|with|via|from|following|according to|as (?:\w+ly )?(?:in|(?:describ|suggest|recommend|propos)ed)"
     r"|implemented in)\b(?:\s+[^\s\d]\S*){0,7}\s*\Z",
     re.IGNORECASE,
 )
@@ -34,8 +35,8 @@ SETTING = re.compile(r"\b[a-z]+_\w+\s?=\s?\Z|\b[a-z]{2,}=\Z", re.IGNORECASE)  # 
 IN_A_FORMULA = re.compile(r"[-−+/^(]\s?[^\W\d]")
 # After these the sentence turns to another subject.
 TURN = re.compile(
-    r"[;；]|\b(?:while|whilst|whereas|but|although|though|unlike|versus|vs\.|against|compared (?:with|to)|in contrast"
-    r"|than|which|who|whose|because|since|given that)(?!\w)|" + AGREEMENT.pattern,
+    r"[;；](?![^(]*\))|\b(?:while|whilst|whereas|but|although|though|unlike|versus|vs\.|against"
+    r"|compared (?:with|to)|in contrast|than|which|who|whose|because|since|given that)(?!\w)|" + AGREEMENT.pattern,
     re.IGNORECASE,
 )
 REPORTED_BY = re.compile(

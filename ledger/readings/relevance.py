@@ -32,6 +32,7 @@ NEAR_IN_ABSTRACT = 0.42  # one sentence this near excuses a poor fit with the wh
 NEAR_IN_FULL_TEXT = 0.6  # higher, since some sentence of a long paper is near to most things
 SELF_CONTAINED = 7  # terms
 PASSAGES_TRIED = 12
+CITING_WORDS = frozenset(terms("et al see cf"))
 FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work is cited for
 
 
@@ -133,9 +134,10 @@ class Bibliography:
         wordings = [citation.clause]
         if len(_terms(citation.clause)) < SELF_CONTAINED:
             wordings.append(sentence.text)
-        if len(_terms(sentence.text)) < FEWEST_TERMS:
+        cited_names = _terms(" ".join([citation.typed_author, *(mark.authors for mark in sentence.citations)]))
+        if len(_terms(sentence.text) - cited_names) < FEWEST_TERMS:
             wordings.append(f"{citation.context} {sentence.text}")
-        if len(_terms(wordings[-1])) < FEWEST_TERMS - 1:
+        if len(_terms(wordings[-1]) - cited_names) < FEWEST_TERMS - 1:
             return None
         tried = [self.fits(wording) for wording in dict.fromkeys(wordings)]
         fit = max(float(fits[self.places[work.key]]) for fits in tried) + _allowance(citation, work)
@@ -193,7 +195,7 @@ def _cited_with(citation: Citation) -> set[str]:
 
 
 def _terms(text: str) -> set[str]:
-    return {term for term in terms(text) if len(term) > 1 and not term.isdigit()}
+    return {term for term in terms(text) if len(term) > 1 and not term.isdigit()} - CITING_WORDS
 
 
 def _is_named(citation: Citation, work: CitedWork) -> bool:

@@ -48,7 +48,7 @@ class LocalModels:
 
     def _outputs(self, model: PinnedModel, items: Sequence[Item], note: str) -> Matrix:
         names = [json.dumps(item) for item in items]
-        known = cache.recall(model.name, names)
+        known = cache.recall(model.fingerprint, names)
         unknown = {name: item for name, item in zip(names, items, strict=True) if name not in known}
         if unknown:
             from retrieval.inference.sessions import (
@@ -69,7 +69,7 @@ class LocalModels:
                 self.progress(len(computed), len(items), note)
         finally:  # a cancelled job keeps what it has done
             pool.shutdown(cancel_futures=True)
-            cache.keep(model.name, computed, KEPT_FOR)
+            cache.keep(model.fingerprint, computed, KEPT_FOR)
         return computed
 
 

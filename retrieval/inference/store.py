@@ -31,6 +31,11 @@ class PinnedModel:
         return Path(settings.MODELS) / self.name
 
     @property
+    def fingerprint(self) -> str:
+        """What its outputs are kept under, so that those of a damaged copy do not outlive it."""
+        return f"{self.name} {(self.folder / GRAPH).stat().st_size}"
+
+    @property
     def is_held(self) -> bool:
         return (self.folder / GRAPH).is_file()
 

@@ -57,6 +57,8 @@ def test_a_statement_stops_where_the_sentence_turns():
         ("The 8-fold gap between A (0.009) and B reflects a known limitation [@a].", {}),
         ("The gap of 4.5% is in line with earlier findings of 5% [@a].", {"5%": "a"}),
         ("The distance is defined as 1-cos(h) [@a].", {}),
+        ("The genes (n=2,110) were downloaded from the HPO database [@a].", {}),
+        ("We use the overlap (RBO; p=0.98) [@a] as our metric.", {}),
         ("The state s_{t-1} follows Ito [@a].", {}),
         ("我们使用Adam [@a]，学习率为0.001。", {}),
     ],

@@ -39,6 +39,7 @@ def outcomes(citing, works=(TIDAL, GLACIER), **more):
         ("Ito et al. [@tidal] study pruning of sparse decoders.", "unrelated", "better_entry", "glacier"),
         ("Sparse decoders were thinned by Tidal [@glacier].", "unrelated", "better_entry", "tidal"),
         ("Honey bees were counted and sorted with Tidal [@tidal].", "no_doubt", "nothing_stood_out", ""),
+        ("Rabinovich et al. [@tidal] report:", "no_doubt", "nothing_stood_out", ""),
         ("See [@tidal] for details.", "no_doubt", "nothing_stood_out", ""),
         ("Tidal pruning does not speed decoder training [@tidal].", "conflicts", "says_opposite", ""),
         ("Unlike [@tidal], tidal pruning does not speed decoder training.", "no_doubt", "nothing_stood_out", ""),

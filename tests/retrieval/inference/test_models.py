@@ -102,13 +102,14 @@ def test_a_folder_that_cannot_be_written_is_named(hub, settings):
         models_fetch()
 
 
-def test_what_a_model_made_of_a_text_is_reused_and_the_text_is_not_kept(db, settings, tmp_path):
+def test_what_a_model_made_of_a_text_is_reused_and_the_text_is_not_kept(db, monkeypatch):
     first = LocalModels().embed(["an unpublished finding"])
-    settings.MODELS = tmp_path
+    run = []
+    monkeypatch.setattr(sessions.Embedder, "__call__", lambda self, text: run.append(text) or first[0])
     assert (LocalModels().embed(["an unpublished finding"]) == first).all()
     assert "unpublished" not in str(list(CachedAnswer.objects.values()))
-    with pytest.raises(ModelsUnavailable, match="could not be loaded"):
-        LocalModels().embed(["another finding"])
+    LocalModels().embed(["an unpublished finding", "another finding"])
+    assert run == ["another finding"]
 
 
 def test_a_search_does_without_a_model_that_is_absent_or_damaged(db, no_models):
