@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
-from ledger.numbers.judgements import (
+from ledger.numbers.calculations import (
     CHANGE,
     DIFFERENCE,
     POINTS,
@@ -13,7 +13,7 @@ from ledger.numbers.judgements import (
     SHARE,
     Calculation,
     Formula,
-    Judgement,
+    RuleFinding,
     calculations,
 )
 from ledger.numbers.mentions import Mention
@@ -56,7 +56,7 @@ def after(mention: Mention) -> str:
     return mention.within.text[mention.number.end : mention.number.end + 60]
 
 
-def shares(numbers: Sequence[Mention]) -> Iterator[Judgement]:
+def shares(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
     """26 of 40 (65%), and 65% (26/40)."""
     for position, (part, whole) in enumerate(pairwise(numbers)):
         is_fraction = part.is_count and whole.is_count and OUT_OF.fullmatch(between(part, whole))
@@ -72,7 +72,7 @@ def shares(numbers: Sequence[Mention]) -> Iterator[Judgement]:
                 yield share.judge(given, "share")
 
 
-def shares_of_the_whole(numbers: Sequence[Mention]) -> Iterator[Judgement]:
+def shares_of_the_whole(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
     """Of the 276 pairs, 98 (35.5%) are close. A share may be of a part, so the whole must be beyond doubt."""
     counts = [one for one in numbers[:MOST_NUMBERS] if one.is_count]
     has_whole = counts and AMONG.fullmatch(counts[0].within.text[: counts[0].number.start])
@@ -94,7 +94,7 @@ def shares_of_the_whole(numbers: Sequence[Mention]) -> Iterator[Judgement]:
             yield found.judge(share, "share")
 
 
-def changes(numbers: Sequence[Mention]) -> Iterator[Judgement]:
+def changes(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
     """From 3,830 to 430, or 88.77%. 256 kb against 37 kb, a 6.9-fold difference."""
     if len(numbers) > MOST_NUMBERS:
         return
@@ -184,7 +184,7 @@ def _is_adjacent(change: Mention, first: Mention, second: Mention) -> bool:
     return len(gap.split()) <= 6 and not ANOTHER_SUBJECT.search(gap)
 
 
-def breakdowns(numbers: Sequence[Mention]) -> Iterator[Judgement]:
+def breakdowns(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
     """120 patients (58 men and 62 women). Parts that come to much less are only some of the parts."""
     for position, whole in enumerate(numbers[:-2]):
         parts = [numbers[position + 1]]
@@ -205,7 +205,7 @@ def _are_parts(whole: Mention, parts: list[Mention]) -> bool:
     return all(whole.value / 20 < part.value < whole.value for part in parts)
 
 
-def equations(numbers: Sequence[Mention]) -> Iterator[Judgement]:
+def equations(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
     """48.2 / 10.3 = 4.7, standing by itself."""
     for first, second, result in zip(numbers, numbers[1:], numbers[2:], strict=False):
         operator = ("×" if first.number.unit == "×" else "") + between(first, second).strip()

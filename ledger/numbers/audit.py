@@ -9,11 +9,11 @@ from itertools import groupby
 from ledger.manuscripts.parts import Cell, Sentence
 from ledger.numbers import arithmetic, formulas, inference, repeats
 from ledger.numbers.bold import bold_marks
+from ledger.numbers.calculations import RuleFinding
 from ledger.numbers.cell_store import CellStore
 from ledger.numbers.echoes import against_prose
 from ledger.numbers.explanations import agreement, disagreement, in_style_of
 from ledger.numbers.findings import NumberEvidence, NumberFinding, NumberStatus, Trace, Tracing
-from ledger.numbers.judgements import Judgement
 from ledger.numbers.labels import wordings_of
 from ledger.numbers.mentions import ManuscriptText, Mention, by_sentence, by_table, mentions_in
 from ledger.numbers.sources import agrees
@@ -48,7 +48,7 @@ def audit_numbers(manuscript: ManuscriptText, tracings: Sequence[Tracing] = ()) 
     for mention, trace in _traces(mentions, tracings):
         opinions[mention].append(_finding(mention, trace.status, trace.rule, trace.message, trace.evidence))
     grounds: dict[NumberFinding, tuple[Mention, ...]] = {}
-    for found in _judgements(manuscript, mentions):
+    for found in _rule_findings(manuscript, mentions):
         evidence = tuple(other.evidence for other in found.others)
         finding = _finding(found.mention, found.status, found.rule, found.message, evidence)
         opinions[found.mention].append(finding)
@@ -89,7 +89,7 @@ def _traces(mentions: Sequence[Mention], tracings: Sequence[Tracing]) -> Iterato
 
 def _after_an_edit(mention: Mention, earlier: Trace | None) -> Trace | None:
     """A number that was changed where it stood is held against the value that was found for it before."""
-    if not earlier or earlier.expected is None or not earlier.evidence:
+    if not earlier or earlier.status == "untraced" or earlier.expected is None or not earlier.evidence:
         return None
     if agrees(mention, earlier.expected):
         return replace(earlier, status="traced", message=agreement(earlier.evidence[0]))
@@ -98,7 +98,7 @@ def _after_an_edit(mention: Mention, earlier: Trace | None) -> Trace | None:
     return replace(earlier, status="conflict", message=message, rule="edited")
 
 
-def _judgements(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Iterator[Judgement]:
+def _rule_findings(manuscript: ManuscriptText, mentions: Sequence[Mention]) -> Iterator[RuleFinding]:
     one_sided = any(inference.ONE_SIDED.search(sentence.text) for sentence in manuscript.sentences)
     for _place, group in groupby(mentions, key=lambda mention: id(mention.within)):
         together = list(group)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.manuscripts.parts import Cell
-from ledger.numbers.judgements import Judgement
+from ledger.numbers.calculations import RuleFinding
 from ledger.numbers.mentions import Mention
 from ledger.numbers.words import METRICS, clash, label_words
 from registry_common.messages import message as _
@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
     beaten_by: dict[Mention, Mention]
 
 
-def bold_marks(mentions: Sequence[Mention], notes: str) -> Iterator[Judgement]:
+def bold_marks(mentions: Sequence[Mention], notes: str) -> Iterator[RuleFinding]:
     """`notes` are the table's caption and footnotes. The table's own bold numbers show what it compares."""
     legend = " ".join(sentence for sentence in re.split(r"\.\s", notes) if BOLD.search(sentence))
     says_best = bool(BEST.search(legend))
@@ -88,7 +88,7 @@ def bold_marks(mentions: Sequence[Mention], notes: str) -> Iterator[Judgement]:
                 number=mention.number.text,
                 better=better.number.text,
             )
-            yield Judgement(mention, "conflict", "bold", message, (better,))
+            yield RuleFinding(mention, "conflict", "bold", message, (better,))
 
 
 def _is_bold(mention: Mention) -> bool:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from ledger.numbers.index import ValueIndex
 from ledger.numbers.labels import Wording
-from ledger.numbers.matching import Link, Wordings, choose, matches_of, nearest_match
+from ledger.numbers.matching import SourceLink, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
 from ledger.numbers.slips import is_a_near_miss, is_off_by_tens
-from ledger.numbers.sources import Match, Source, essential, fit_of, names_column, names_row
+from ledger.numbers.sources import Source, SourceMatch, essential, fit_of, names_column, names_row
 
 LIST = re.compile(r"^[^(\[]*\d%?\s*(?:to|[–—↔→,;]\s|[–↔→])\s*[-+−]?\d|\{")
 NEIGHBOURS = 6
@@ -26,7 +26,7 @@ def spot_of(mention: Mention) -> Spot:
 
 
 class Vote(NamedTuple):
-    link: Link
+    link: SourceLink
     besides: list[Mention]  # the cells of its row that point to the source
     aboves: list[Mention]  # and those of its column
 
@@ -51,7 +51,7 @@ class TableTracer:
                 self.options[mention] = [one for one in self.options[mention] if one.source.position not in itself]
         self.matched = choose(self.options, lambda one: self._row_mates(one) + self._column_mates(one), wordings, index)
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[SourceLink]:
         """Cells that the first pass places help to place others in the second."""
         exchanged = {link.mention: link for link in self._exchanged()}
         self.matched = {mention: match for mention, match in self.matched.items() if mention not in exchanged}
@@ -59,7 +59,7 @@ class TableTracer:
         votes = {mention: self._by_neighbours(mention) for mention in others}
         placed = {mention: vote.link.match for mention, vote in votes.items() if vote and vote.link.agrees}
         self.matched |= placed
-        doubts: dict[Mention, Link] = {}
+        doubts: dict[Mention, SourceLink] = {}
         differing = set[Mention]()
         for mention in (one for one in others if one not in placed):
             vote = self._by_neighbours(mention)
@@ -70,7 +70,7 @@ class TableTracer:
                 doubts[mention] = link
             elif vote and mention not in self.matched:
                 differing.add(mention)
-        links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
+        links = {mention: SourceLink(mention, match, "labels") for mention, match in self.matched.items()}
         near = [link for link in doubts.values() if is_a_near_miss(link, doubts.values())]
         if len(near) > 1:  # they are more likely from a rerun that was not kept
             doubts |= {link.mention: links.get(link.mention) or replace(link, rule="near") for link in near}
@@ -78,7 +78,7 @@ class TableTracer:
         links |= {mention: link for mention, link in doubts.items() if self._stands_out(link, differing)}
         return [*links.values(), *exchanged.values()]
 
-    def _exchanged(self) -> Iterator[Link]:
+    def _exchanged(self) -> Iterator[SourceLink]:
         """Two cells of a row or a column, each of whose labels fit the other's source better than its own."""
         for mention, own in self.matched.items():
             wording, source = self.wordings[mention], own.source
@@ -93,7 +93,7 @@ class TableTracer:
                     fit.score >= own.fit.score + 0.3
                     and fit_of(source, self.wordings[mate]).score >= other.fit.score + 0.3
                 ):
-                    yield Link(mention, Match(other.source, other.scale, fit), "exchanged")
+                    yield SourceLink(mention, SourceMatch(other.source, other.scale, fit), "exchanged")
 
     def _by_neighbours(self, mention: Mention) -> Vote | None:
         """The value that most rectangles of traced cells point to."""
@@ -112,7 +112,7 @@ class TableTracer:
             source = self.index.at(address)
             if source and not (fit := fit_of(source, self.wordings[mention])).is_misnamed:
                 besides, aboves = (list(dict.fromkeys(side)) for side in zip(*sides, strict=True))
-                votes.append(Vote(Link(mention, Match(source, scale, fit), "neighbours"), besides, aboves))
+                votes.append(Vote(SourceLink(mention, SourceMatch(source, scale, fit), "neighbours"), besides, aboves))
         return max(votes, key=lambda vote: vote.weight, default=None)
 
     def _is_sound(self, vote: Vote) -> bool:
@@ -122,7 +122,7 @@ class TableTracer:
         digits = sum({beside.value: beside.digits for beside in vote.besides if beside.digits >= 2}.values())
         return digits >= 6 or (is_labelled and (digits >= 3 or vote.link.match.fit.row > 0))
 
-    def _by_labels(self, mention: Mention) -> Link | None:
+    def _by_labels(self, mention: Mention) -> SourceLink | None:
         """The one value that the cell's labels name in full, in a column or a row where other cells were found."""
         wording = self.wordings[mention]
         sources: list[Source] = []
@@ -141,7 +141,7 @@ class TableTracer:
         named = [nearest_match(mention, wording, source) for source in dict.fromkeys(sources)]
         named = sorted((match for match in named if not match.fit.is_misnamed), key=lambda match: -match.fit.score)
         best = [match for match in named if match.fit.score > named[0].fit.score - 0.3]
-        return Link(mention, best[0], "named") if len({match.expected for match in best}) == 1 else None
+        return SourceLink(mention, best[0], "named") if len({match.expected for match in best}) == 1 else None
 
     def _shared(self, mates: list[Mention], line_of: Callable[[Source], Hashable]) -> Mention | None:
         """One of the mates, if half of them or more are in one line of one source."""
@@ -154,7 +154,7 @@ class TableTracer:
         digits = sum(mate.digits for mate in most if mate.digits >= (3 if mate.is_count else 2))
         return most[0] if is_most and digits else None
 
-    def _is_displaced(self, link: Link) -> bool:
+    def _is_displaced(self, link: SourceLink) -> bool:
         """Whether the number should have been this source's value, though it may match another."""
         mention, expected, own = link.mention, link.match, self.matched.get(link.mention)
         if not self._has_a_fixed_place(mention, expected.source):
@@ -186,7 +186,7 @@ class TableTracer:
     def _first_in_cell(self, mention: Mention) -> Mention:
         return self.at[mention.cell.row, (mention.cell.column, 0)]
 
-    def _resembles(self, link: Link, vote: Vote | None) -> bool:
+    def _resembles(self, link: SourceLink, vote: Vote | None) -> bool:
         """A number far from its source's size may be another quantity, unless all else says that it is not."""
         mention, fit = link.mention, link.match.fit
         if mention.digits < 3 and mention.number.precision <= 0 and (fit.name < 0.5 or link.rule == "named"):
@@ -200,7 +200,7 @@ class TableTracer:
             return False
         return link.is_within(3 if link.rule == "neighbours" else 1.5) or is_off_by_tens(link)
 
-    def _stands_out(self, link: Link, differing: set[Mention]) -> bool:
+    def _stands_out(self, link: SourceLink, differing: set[Mention]) -> bool:
         """Where much of a column or a row disagrees, its source is more likely another run than this one."""
         mention = link.mention
         column, row = self.columns[spot_of(mention)[1]], self.rows[mention.cell.row]

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from ledger.manuscripts.parts import Sentence
+from ledger.numbers.calculations import RuleFinding
 from ledger.numbers.explanations import disagreement
-from ledger.numbers.judgements import Judgement
 from ledger.numbers.matching import Wordings
 from ledger.numbers.mentions import Mention
 from ledger.numbers.slips import transpositions
 from ledger.numbers.words import Words, clash, is_numeral, label_words
 
 
-def against_prose(mentions: Sequence[Mention], wordings: Wordings) -> Iterator[Judgement]:
+def against_prose(mentions: Sequence[Mention], wordings: Wordings) -> Iterator[RuleFinding]:
     """A figure that a paper gives twice, in much the same words, and not the same."""
     by_value = defaultdict[float, list[Mention]](list)
     for mention in mentions:
@@ -35,7 +35,7 @@ def against_prose(mentions: Sequence[Mention], wordings: Wordings) -> Iterator[J
             yield from _restated(own, in_sentence[twin], by_value, wordings)
 
 
-def _transposed(mention: Mention, in_prose: dict[float, list[Mention]], wordings: Wordings) -> Iterator[Judgement]:
+def _transposed(mention: Mention, in_prose: dict[float, list[Mention]], wordings: Wordings) -> Iterator[RuleFinding]:
     for value in transpositions(mention.number):
         others = in_prose.get(value, [])
         if any(other.index == mention.index for other in others):
@@ -51,7 +51,7 @@ def _transposed(mention: Mention, in_prose: dict[float, list[Mention]], wordings
                 return
 
 
-def _exchanged(own: list[Mention], twin: list[Mention], wordings: Wordings) -> Iterator[Judgement]:
+def _exchanged(own: list[Mention], twin: list[Mention], wordings: Wordings) -> Iterator[RuleFinding]:
     by_value = {other.value: other for other in twin}
     for first, second in permutations([one for one in own if one.value in by_value], 2):
         kinds = [wordings[one].kind for one in (first, second, by_value[first.value], by_value[second.value])]
@@ -62,7 +62,7 @@ def _exchanged(own: list[Mention], twin: list[Mention], wordings: Wordings) -> I
 
 def _restated(
     own: list[Mention], twin: list[Mention], by_value: dict[float, list[Mention]], wordings: Wordings
-) -> Iterator[Judgement]:
+) -> Iterator[RuleFinding]:
     """The abstract shares a figure with a sentence of the body, and has beside it one that stands nowhere else."""
     values = {one.value for one in own}
     for mention in own:
@@ -98,6 +98,6 @@ def _likeness(first: str, second: str) -> float:
     return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
 
 
-def _conflict(mention: Mention, other: Mention, rule: str) -> Judgement:
+def _conflict(mention: Mention, other: Mention, rule: str) -> RuleFinding:
     message = disagreement(rule, mention.number.text, other.number.text, other.evidence)
-    return Judgement(mention, "conflict", rule, message, (other,))
+    return RuleFinding(mention, "conflict", rule, message, (other,))

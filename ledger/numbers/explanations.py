@@ -1,12 +1,12 @@
 """Why a number was held against a source, in words."""
 
 from ledger.numbers.findings import NumberEvidence
-from ledger.numbers.matching import Link
+from ledger.numbers.matching import SourceLink
 from ledger.text.figures import Number
 from registry_common.messages import message as _
 
 
-def explain(link: Link, evidence: NumberEvidence) -> str:
+def explain(link: SourceLink, evidence: NumberEvidence) -> str:
     if link.agrees:
         return agreement(evidence)
     if link.is_cut_short or link.rule == "near":

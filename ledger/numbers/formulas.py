@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-from ledger.numbers.inference import NAMES_AN_INTERVAL, outside
-from ledger.numbers.judgements import (
+from ledger.numbers.calculations import (
     CHANGE,
     DIFFERENCE,
     POINTS,
@@ -20,8 +19,9 @@ from ledger.numbers.judgements import (
     SHARE,
     Calculation,
     Formula,
-    Judgement,
+    RuleFinding,
 )
+from ledger.numbers.inference import NAMES_AN_INTERVAL, outside
 from ledger.numbers.mentions import Mention
 from ledger.text.figures import numbers_in
 
@@ -41,15 +41,15 @@ Candidate = Callable[[int], Calculation | None]  # a formula with its operands, 
 
 
 @dataclass(frozen=True)
-class Grid:
+class NumberGrid:
     """A table's columns or, turned, its rows. Only a cell's first number counts."""
 
     lines: dict[int, Line]
     headings: dict[int, str]
 
 
-def grids_of(mentions: Sequence[Mention]) -> tuple[Grid, Grid]:
-    columns, rows = Grid(defaultdict(dict), {}), Grid(defaultdict(dict), {})
+def grids_of(mentions: Sequence[Mention]) -> tuple[NumberGrid, NumberGrid]:
+    columns, rows = NumberGrid(defaultdict(dict), {}), NumberGrid(defaultdict(dict), {})
     for mention in mentions:
         cell = mention.cell
         if mention.position == 0 and not mention.number.is_bound:
@@ -59,7 +59,7 @@ def grids_of(mentions: Sequence[Mention]) -> tuple[Grid, Grid]:
     return columns, rows
 
 
-def totals_and_averages(mentions: Sequence[Mention]) -> Iterator[Judgement]:
+def totals_and_averages(mentions: Sequence[Mention]) -> Iterator[RuleFinding]:
     for grid in grids_of(mentions):
         summing = {key for key, heading in grid.headings.items() if TOTAL.search(heading) or AVERAGE.search(heading)}
         for key in summing:
@@ -72,7 +72,7 @@ def totals_and_averages(mentions: Sequence[Mention]) -> Iterator[Judgement]:
                 yield from _lone_total(line, candidates)
 
 
-def _runs(grid: Grid, key: int, summing: set[int]) -> list[list[int]]:
+def _runs(grid: NumberGrid, key: int, summing: set[int]) -> list[list[int]]:
     """The lines next to a total that it may be of: any unbroken run of them, every second one, or the subtotals."""
     keys = sorted(grid.lines)
     earlier, later = [other for other in keys if other < key], [other for other in keys if other > key]
@@ -84,7 +84,7 @@ def _runs(grid: Grid, key: int, summing: set[int]) -> list[list[int]]:
     return [run for run in runs if len(run) > 1]
 
 
-def _summed(grid: Grid, run: list[int], mean: bool) -> Candidate:
+def _summed(grid: NumberGrid, run: list[int], mean: bool) -> Candidate:
     def at(place: int) -> Calculation | None:
         parts = [grid.lines[key][place] for key in run if place in grid.lines[key]]
         return Calculation.total(parts, mean=mean) if len(parts) > 1 else None
@@ -92,14 +92,14 @@ def _summed(grid: Grid, run: list[int], mean: bool) -> Candidate:
     return at
 
 
-def _lone_total(line: Line, candidates: Sequence[Candidate]) -> Iterator[Judgement]:
+def _lone_total(line: Line, candidates: Sequence[Candidate]) -> Iterator[RuleFinding]:
     ((place, total),) = line.items()
     found = [calculation for candidate in candidates if (calculation := candidate(place))]
     if found and not any(calculation.gives(total) for calculation in found) and found[0].distance(total) < 0.15:
         yield found[0].judge(total, "total")
 
 
-def comparisons(mentions: Sequence[Mention]) -> Iterator[Judgement]:
+def comparisons(mentions: Sequence[Mention]) -> Iterator[RuleFinding]:
     """A column that compares two others, or each row of another with one row, such as the baseline's."""
     for grid in grids_of(mentions):
         for key, line in grid.lines.items():
@@ -132,7 +132,7 @@ def _against(formula: Formula, line: Line, base: Mention, *, turned: bool = Fals
     return at
 
 
-def _held_to_best(line: Line, candidates: Sequence[Candidate], rule: str, needed: int) -> Iterator[Judgement]:
+def _held_to_best(line: Line, candidates: Sequence[Candidate], rule: str, needed: int) -> Iterator[RuleFinding]:
     """`needed` is how many cells must keep a formula, with digits enough to show that it is no accident."""
     best: dict[Mention, Calculation] = {}
     most, explained = 0, set[Mention]()
@@ -171,7 +171,7 @@ def _is_telling(mention: Mention, calculation: Calculation) -> bool:
     return is_sharp and is_new and (mention.digits >= 1.5 or mention.value >= 10)
 
 
-def counts_with_shares(mentions: Sequence[Mention]) -> Iterator[Judgement]:
+def counts_with_shares(mentions: Sequence[Mention]) -> Iterator[RuleFinding]:
     """Cells such as "30 (25%)" under "n = 120". Missing data changes a denominator, so all but one must keep it."""
     columns = defaultdict[int, list[tuple[Mention, Mention]]](list)
     for count, share in pairwise(mentions):
@@ -198,7 +198,7 @@ def _labels(mention: Mention) -> str:
     return " ".join([*mention.cell.row_labels, *mention.cell.column_labels])
 
 
-def interval_columns(mentions: Sequence[Mention]) -> Iterator[Judgement]:
+def interval_columns(mentions: Sequence[Mention]) -> Iterator[RuleFinding]:
     """An interval in a column of its own, or in two, beside the column that it holds in most rows."""
     columns = grids_of(mentions)[0]
     seconds = {(one.cell.row, one.cell.column): one for one in mentions if one.position == 1}
@@ -217,7 +217,7 @@ def interval_columns(mentions: Sequence[Mention]) -> Iterator[Judgement]:
             yield from faults
 
 
-def _held_in(estimates: Line, lows: Line, highs: Mapping[int, Mention]) -> tuple[int, list[Judgement]]:
+def _held_in(estimates: Line, lows: Line, highs: Mapping[int, Mention]) -> tuple[int, list[RuleFinding]]:
     rows = [row for row in estimates if row in lows and row in highs]
     inside = sum(lows[row].value <= estimates[row].value <= highs[row].value for row in rows)
     return inside, [fault for row in rows for fault in outside(estimates[row], lows[row], highs[row])]

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import inf, sqrt
 
 from ledger.numbers.arithmetic import before, between
-from ledger.numbers.judgements import Judgement
+from ledger.numbers.calculations import RuleFinding
 from ledger.numbers.labels import opens_interval
 from ledger.numbers.mentions import Mention
 from registry_common.messages import message as _
@@ -35,7 +35,7 @@ UP_TO_INTERVAL = re.compile(
 )
 
 
-def p_values(numbers: Sequence[Mention], *, one_sided: bool = False) -> Iterator[Judgement]:
+def p_values(numbers: Sequence[Mention], *, one_sided: bool = False) -> Iterator[RuleFinding]:
     """t(28) = 2.20, p = .036. `one_sided` if the paper anywhere speaks of such tests."""
     for position, statistic in enumerate(numbers):
         test = TEST_BEFORE.search(before(statistic))
@@ -48,7 +48,7 @@ def p_values(numbers: Sequence[Mention], *, one_sided: bool = False) -> Iterator
         low, middle, high = (tail(*described, value) for value in (size + margin, size, max(0.0, size - margin)))
         shown = test[0] + statistic.number.text
         if _allows(p, low, high) or (one_sided and _allows(p, low / 2, high / 2)):
-            yield Judgement(p, "derived", "p_value", _("It follows from {sum}.", sum=shown), (statistic,))
+            yield RuleFinding(p, "derived", "p_value", _("It follows from {sum}.", sum=shown), (statistic,))
         elif low == low and not CORRECTED.search(p.within.text):  # NaN, for degrees of freedom that cannot be
             message = _(
                 "This p-value is {number}, but {test} gives {expected}.",
@@ -56,7 +56,7 @@ def p_values(numbers: Sequence[Mention], *, one_sided: bool = False) -> Iterator
                 test=shown,
                 expected=f"{middle:.2g}",
             )
-            yield Judgement(p, "conflict", "p_value", message, (statistic,))
+            yield RuleFinding(p, "conflict", "p_value", message, (statistic,))
 
 
 def _described(test: re.Match[str], following: str) -> tuple[str, tuple[float, ...]] | None:
@@ -98,7 +98,7 @@ def _allows(p: Mention, low: float, high: float) -> bool:
     return low <= p.value + margin and p.value - margin <= high
 
 
-def intervals(numbers: Sequence[Mention], *, heading: str = "") -> Iterator[Judgement]:
+def intervals(numbers: Sequence[Mention], *, heading: str = "") -> Iterator[RuleFinding]:
     """11.55 [10.05, 13.40], and 1.8 (95% CI 1.2 to 2.7). `heading` is that of a cell's column."""
     text, printed = numbers[0].within.text, [one.number for one in numbers]
     for position in range(1, len(numbers) - 1):
@@ -133,7 +133,7 @@ def _has_another_estimate(earlier: Sequence[Mention], estimate: Mention, low: Me
     )
 
 
-def outside(estimate: Mention, low: Mention, high: Mention) -> Iterator[Judgement]:
+def outside(estimate: Mention, low: Mention, high: Mention) -> Iterator[RuleFinding]:
     """An interval far from the estimate is on another scale."""
     slack = float(estimate.number.margin + max(low.number.margin, high.number.margin))
     first, last = sorted([low.value, high.value])
@@ -145,4 +145,4 @@ def outside(estimate: Mention, low: Mention, high: Mention) -> Iterator[Judgemen
             low=low.number.text,
             high=high.number.text,
         )
-        yield Judgement(estimate, "conflict", "interval", message, (low, high))
+        yield RuleFinding(estimate, "conflict", "interval", message, (low, high))

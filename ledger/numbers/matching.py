@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 from ledger.manuscripts.parts import Sentence
 from ledger.numbers.labels import Wording
 from ledger.numbers.mentions import Mention
-from ledger.numbers.sources import Fit, Match, Source, Store, agrees, allows_scale, fit_of, scales_of
+from ledger.numbers.sources import Fit, Source, SourceMatch, ValueStore, agrees, allows_scale, fit_of, scales_of
 from ledger.numbers.words import is_numeral, label_words
 
 ENOUGH = 3.3
@@ -23,11 +23,11 @@ Wordings = Mapping[Mention, Wording]
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class SourceLink:
     """A number and its source, whether or not they agree, and the rule that linked them."""
 
     mention: Mention
-    match: Match
+    match: SourceMatch
     rule: str
 
     @property
@@ -53,7 +53,7 @@ class Link:
         return max(sizes) <= factor * min(sizes)
 
 
-def matches_of(mention: Mention, wording: Wording, store: Store, value: float | None = None) -> list[Match]:
+def matches_of(mention: Mention, wording: Wording, store: ValueStore, value: float | None = None) -> list[SourceMatch]:
     """The values that round to the number, or to another `value` in its place. Misnamed ones are among them."""
     number = mention.number
     if number.is_bound or _is_a_bare_setting(mention, wording):
@@ -69,7 +69,7 @@ def matches_of(mention: Mention, wording: Wording, store: Store, value: float | 
         low, high = sorted([(value - margin) / scale, (value + margin) / scale])
         for source in store.between(low, high, wording, most):
             if allows_scale(source, abs(scale), mention, wording) and (scale > 0 or CHANGES & source.name):
-                matches.append(Match(source, scale, fit_of(source, wording)))
+                matches.append(SourceMatch(source, scale, fit_of(source, wording)))
     return matches
 
 
@@ -79,17 +79,17 @@ def _is_a_bare_setting(mention: Mention, wording: Wording) -> bool:
     return is_short and (mention.value in (0, 1) or not wording.own)
 
 
-def nearest_match(mention: Mention, wording: Wording, source: Source) -> Match:
+def nearest_match(mention: Mention, wording: Wording, source: Source) -> SourceMatch:
     """A source that is known by its labels, in the unit that brings it closest to the number."""
     number = mention.number
     scales = [scale for scale in scales_of(number, wording) if allows_scale(source, scale, mention, wording)] or [1.0]
     if isinstance(mention.within, Sentence) and not number.sign and CHANGES & source.name:
         scales += [-scale for scale in scales]
     scale = min(scales, key=lambda scale: abs(source.value * scale - mention.value))
-    return Match(source, scale, fit_of(source, wording))
+    return SourceMatch(source, scale, fit_of(source, wording))
 
 
-def evidence_for(mention: Mention, match: Match, support: float = 0.0) -> float:
+def evidence_for(mention: Mention, match: SourceMatch, support: float = 0.0) -> float:
     """Nothing if no label and no neighbour speaks for the match: digits alone are never enough."""
     fit, digits = match.fit, mention.digits
     is_identified = any(not is_numeral(word) for word in fit.row_words) and fit.row > 0
@@ -117,11 +117,11 @@ def _is_more_than_a_setting(mention: Mention, fit: Fit, support: float) -> bool:
 
 
 def choose(
-    options: Mapping[Mention, Sequence[Match]],
+    options: Mapping[Mention, Sequence[SourceMatch]],
     neighbours: Callable[[Mention], Iterable[Mention]],
     wordings: Wordings,
-    store: Store,
-) -> dict[Mention, Match]:
+    store: ValueStore,
+) -> dict[Mention, SourceMatch]:
     """Each number's best match, where that has evidence enough."""
     fitting = {mention: [match for match in found if not match.fit.is_misnamed] for mention, found in options.items()}
     rows = {mention: {match.source.row for match in found} for mention, found in fitting.items()}
@@ -145,7 +145,7 @@ def choose(
     return chosen
 
 
-def _is_crowded(mention: Mention, match: Match, wording: Wording, store: Store) -> bool:
+def _is_crowded(mention: Mention, match: SourceMatch, wording: Wording, store: ValueStore) -> bool:
     """Whether the numbers just above and below would have found as good a match, as they do along a training curve."""
     step = 2 * mention.margin / abs(match.scale)
     centre = match.source.value

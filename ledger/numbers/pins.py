@@ -3,13 +3,13 @@
 from ledger.numbers.findings import Pin
 from ledger.numbers.index import ValueIndex
 from ledger.numbers.labels import Wording
-from ledger.numbers.matching import Link, nearest_match
+from ledger.numbers.matching import SourceLink, nearest_match
 from ledger.numbers.mentions import Mention
 from ledger.numbers.sources import Source
 from ledger.numbers.words import label_words
 
 
-def pinned_link(mention: Mention, pin: Pin, wording: Wording, index: ValueIndex) -> Link | None:
+def pinned_link(mention: Mention, pin: Pin, wording: Wording, index: ValueIndex) -> SourceLink | None:
     """A conflict only if the pin names one value. A pin that finds nothing leaves the number to the other rules."""
     sources = index.in_file(pin.file, label_words(pin.place) if pin.place else None)
     if pin.place:
@@ -18,7 +18,7 @@ def pinned_link(mention: Mention, pin: Pin, wording: Wording, index: ValueIndex)
         sources = exact or [source for source in named if not source.statistic] or named
     else:
         sources = [source for source in sources if not source.statistic]
-    links = [Link(mention, nearest_match(mention, wording, source), "pin") for source in sources]
+    links = [SourceLink(mention, nearest_match(mention, wording, source), "pin") for source in sources]
     if agreeing := [link for link in links if link.agrees]:
         return max(agreeing, key=lambda link: link.match.fit.score)
     return links[0] if len(links) == 1 else None

@@ -7,10 +7,10 @@ from itertools import permutations, product
 from math import ceil, log10
 
 from ledger.numbers.labels import CHANGED_BY, Wording
-from ledger.numbers.matching import CHANGES, Link, Wordings, choose, matches_of, nearest_match
+from ledger.numbers.matching import CHANGES, SourceLink, Wordings, choose, matches_of, nearest_match
 from ledger.numbers.mentions import Mention
 from ledger.numbers.slips import transpositions
-from ledger.numbers.sources import Match, Source, Store, agrees, essential, names_column, names_row
+from ledger.numbers.sources import Source, SourceMatch, ValueStore, agrees, essential, names_column, names_row
 from ledger.numbers.words import FAMILIES, METRICS, clash, is_numeral
 from ledger.text.figures import Number
 
@@ -29,7 +29,9 @@ COMPARING = re.compile(
 
 
 class SentenceTracer:
-    def __init__(self, mentions: Sequence[Mention], wordings: Wordings, store: Store, printed: Counter[float]) -> None:
+    def __init__(
+        self, mentions: Sequence[Mention], wordings: Wordings, store: ValueStore, printed: Counter[float]
+    ) -> None:
         """`printed` counts how often the manuscript has each value."""
         self.mentions, self.wordings, self.store, self.printed = mentions, wordings, store, printed
         self.options = {mention: matches_of(mention, wordings[mention], store) for mention in mentions}
@@ -46,7 +48,7 @@ class SentenceTracer:
     def _neighbours(self, mention: Mention) -> Sequence[Mention]:
         return self.mentions[max(0, mention.position - 8) : mention.position + 9]
 
-    def _is_anothers(self, mention: Mention, match: Match) -> bool:
+    def _is_anothers(self, mention: Mention, match: SourceMatch) -> bool:
         """Whether the value is a level where the sentence gives a change, or is not in the row that it names."""
         source, wording = match.source, self.wordings[mention]
         if CHANGED_BY.search(mention.within.text[: mention.number.start][-30:]) and not CHANGES & source.name:
@@ -61,8 +63,8 @@ class SentenceTracer:
                 return not agrees(mention, rival.value * match.scale, rival.margin)
         return False
 
-    def links(self) -> list[Link]:
-        links = {mention: Link(mention, match, "labels") for mention, match in self.matched.items()}
+    def links(self) -> list[SourceLink]:
+        links = {mention: SourceLink(mention, match, "labels") for mention, match in self.matched.items()}
         links |= {link.mention: link for link in self.exchanged()}
         for mention in self.mentions:
             if mention not in links:
@@ -70,7 +72,7 @@ class SentenceTracer:
                 links |= {mention: found} if found else {}
         return list(links.values())
 
-    def exchanged(self) -> Iterator[Link]:
+    def exchanged(self) -> Iterator[SourceLink]:
         """Two numbers, each under the name of the other's source."""
         telling = [mention for mention in self.mentions if mention.digits >= 2 and not mention.is_count][:12]
         for first, second in permutations(telling, 2):
@@ -80,7 +82,7 @@ class SentenceTracer:
                 if self._is_called(first, other.source, own.source) and self._is_called(
                     second, own.source, other.source
                 ):
-                    yield Link(first, nearest_match(first, self.wordings[first], other.source), "exchanged")
+                    yield SourceLink(first, nearest_match(first, self.wordings[first], other.source), "exchanged")
 
     def _is_called(self, mention: Mention, right: Source, wrong: Source) -> bool:
         wording, matched = self.wordings[mention], self.matched.get(mention)
@@ -93,7 +95,7 @@ class SentenceTracer:
         telling = {word for word in right_words - wrong_words if not is_numeral(word)}
         return bool(telling) and telling <= wording.own and wording.own.isdisjoint(wrong_words - right_words)
 
-    def misnamed(self, mention: Mention) -> Link | None:
+    def misnamed(self, mention: Mention) -> SourceLink | None:
         """The number is a row's precision, and the sentence calls it the recall and speaks of no precision."""
         wording = self.wordings[mention]
         for match in self.options[mention] if mention.digits >= 3 else ():
@@ -103,10 +105,10 @@ class SentenceTracer:
             for source in self.store.row_of(wrong):
                 is_twin = source.name - KINDS == wrong.name - KINDS and names_column(source, wording)
                 if is_twin and wording.near.isdisjoint(wrong.name - source.name) and source.name & wording.kind:
-                    return Link(mention, nearest_match(mention, wording, source), "misnamed")
+                    return SourceLink(mention, nearest_match(mention, wording, source), "misnamed")
         return None
 
-    def transposed(self, mention: Mention) -> Link | None:
+    def transposed(self, mention: Mention) -> SourceLink | None:
         """No value rounds to the number, and one that its words or its neighbours lead to has two digits exchanged."""
         wording = self.wordings[mention]
         if mention.digits < 2.5 or _is_supposed(mention):
@@ -123,16 +125,16 @@ class SentenceTracer:
             if leads and not self._is_stated(match, mention):
                 rarity = 1 + 2 * (ceil(mention.digits) - 3 - self._close_rivals(match, wording))
                 if leads + names_row(source, wording) + rarity - against >= 2:
-                    return Link(mention, match, "transposed")
+                    return SourceLink(mention, match, "transposed")
         return None
 
-    def _close_rivals(self, match: Match, wording: Wording) -> float:
+    def _close_rivals(self, match: SourceMatch, wording: Wording) -> float:
         """As a power of ten. Values that are far from this one could not be mistaken for it."""
         column = list(self.store.column_of(match.source, wording)) or [match.source]
         close = sum(abs(other.value - match.source.value) <= 0.3 * abs(match.source.value) for other in column)
         return max(0.0, match.fit.rivals - log10(len(column) / max(1, close)))
 
-    def placed(self, mention: Mention) -> Link | None:
+    def placed(self, mention: Mention) -> SourceLink | None:
         """The sentence's words and its other numbers lead to one row and one column."""
         wording, is_bound = self.wordings[mention], mention.number.is_bound
         if mention.digits < (2 if mention.number.precision <= 0 else 0 if is_bound else 1.5):
@@ -143,7 +145,7 @@ class SentenceTracer:
         placed = [source for source in dict.fromkeys(sources) if self._is_placed(mention, source)]
         matches = [nearest_match(mention, wording, source) for source in placed]
         matches = [match for match in matches if not match.fit.is_misnamed and not self._is_stated(match, mention)]
-        links = [Link(mention, match, "placed") for match in sorted(matches, key=lambda match: -match.fit.score)]
+        links = [SourceLink(mention, match, "placed") for match in sorted(matches, key=lambda match: -match.fit.score)]
         best = [link for link in links if link.match.fit.score > links[0].match.fit.score - 0.5]
         if is_bound:
             return best[0] if best and all(link.agrees and link.match.fit.is_called for link in best) else None
@@ -162,7 +164,7 @@ class SentenceTracer:
         is_sure = sum(mate.row == source.row for mate in self.mates.values()) > 1 or names_row(source, wording)
         is_the_share = in_row and mention.number.percent and "%" in source.name and is_sure
         is_hinted = in_row and is_sure and not essential(source.name).isdisjoint(wording.near - {"ours"})
-        is_hinted = is_hinted and Link(mention, nearest_match(mention, wording, source), "placed").is_within(1.1)
+        is_hinted = is_hinted and SourceLink(mention, nearest_match(mention, wording, source), "placed").is_within(1.1)
         if not (is_called or in_column or is_the_share or is_hinted) or bool(wording.role) != bool(
             wording.role & source.name
         ):
@@ -185,7 +187,7 @@ class SentenceTracer:
         is_its_subject = is_its_subject and not _is_compared(mention)
         return is_telling and source.statistic in ("", "mean") and (is_the_only_run or is_its_subject)
 
-    def _resembles(self, link: Link) -> bool:
+    def _resembles(self, link: SourceLink) -> bool:
         mention, source = link.mention, link.match.source
         if not _has_unit_of(mention, link.match) or link.units_off <= 1.5:
             return False
@@ -219,7 +221,7 @@ class SentenceTracer:
             for other, mate in self.mates.items()
         )
 
-    def _is_stated(self, match: Match, mention: Mention) -> bool:
+    def _is_stated(self, match: SourceMatch, mention: Mention) -> bool:
         """By another number of the sentence, which is no rougher."""
         others = (other for other in self.mates if other.digits >= mention.digits - 1)
         return any(agrees(other, match.expected, match.source.margin) for other in others)
@@ -234,7 +236,7 @@ def _is_supposed(mention: Mention) -> bool:
     return bool(mention.number.relation or SUPPOSED.search(mention.within.text[: mention.number.start]))
 
 
-def _has_unit_of(mention: Mention, match: Match) -> bool:
+def _has_unit_of(mention: Mention, match: SourceMatch) -> bool:
     """Only a unit that both sides show is ground for doubt. A table must print the value as finely, too."""
     source, number = match.source, mention.number
     if number.unit == "×" and not match.fit.is_called:

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ledger.numbers.arithmetic import NOT_PLAIN, change_options, is_a_change
+from ledger.numbers.calculations import RuleFinding
 from ledger.numbers.cell_store import CellStore
 from ledger.numbers.explanations import explain
-from ledger.numbers.judgements import Judgement
 from ledger.numbers.labels import Wording
-from ledger.numbers.matching import Link, Wordings
+from ledger.numbers.matching import SourceLink, Wordings
 from ledger.numbers.mentions import Mention
 from ledger.numbers.prose import SentenceTracer
-from ledger.numbers.sources import Match, Source, essential, fit_of
+from ledger.numbers.sources import Source, SourceMatch, essential, fit_of
 from ledger.numbers.words import clash, is_numeral
 
 
 def against_tables(
     sentence: Sequence[Mention], wordings: Wordings, store: CellStore, printed: Counter[float]
-) -> Iterator[Judgement]:
+) -> Iterator[RuleFinding]:
     links = {link.mention: link for link in SentenceTracer(sentence, wordings, store, printed).links()}
     for mention in sentence:
         link = links.get(mention)
@@ -30,10 +30,10 @@ def against_tables(
             )
         if link:
             cell = store.cells[link.match.source.position]
-            yield Judgement(mention, link.status("repeated"), link.rule, explain(link, cell.evidence), (cell,))
+            yield RuleFinding(mention, link.status("repeated"), link.rule, explain(link, cell.evidence), (cell,))
 
 
-def _lone_equal(mention: Mention, wordings: Wordings, store: CellStore) -> Link | None:
+def _lone_equal(mention: Mention, wordings: Wordings, store: CellStore) -> SourceLink | None:
     """A paper's tables hold few numbers, so three digits and a few words of the caption are enough."""
     if mention.digits < 3 or mention.number.relation:
         return None
@@ -41,11 +41,11 @@ def _lone_equal(mention: Mention, wordings: Wordings, store: CellStore) -> Link 
     for source in store.between(mention.value - margin, mention.value + margin, wording):
         fit = fit_of(source, wording)
         if not fit.is_misnamed and sum(not is_numeral(word) for word in fit.row_words) >= 2:
-            return Link(mention, Match(source, 1.0, fit), "labels")
+            return SourceLink(mention, SourceMatch(source, 1.0, fit), "labels")
     return None
 
 
-def changes_between_cells(sentence: Sequence[Mention], wordings: Wordings, store: CellStore) -> Iterator[Judgement]:
+def changes_between_cells(sentence: Sequence[Mention], wordings: Wordings, store: CellStore) -> Iterator[RuleFinding]:
     """ "Ours beats BERT by 2.1 points of F1", where a table has both."""
     stated = [one for one in sentence if is_a_change(one) and not one.number.is_bound]
     for change in stated:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from math import log10
 
-from ledger.numbers.matching import Link
+from ledger.numbers.matching import SourceLink
 from ledger.numbers.sources import agrees
 from ledger.text.figures import Number
 
@@ -17,7 +17,7 @@ def transpositions(number: Number) -> list[float]:
     return [float(Decimal((sign, other, exponent))) for other in swapped if other != digits and other[0]]
 
 
-def is_off_by_tens(link: Link) -> bool:
+def is_off_by_tens(link: SourceLink) -> bool:
     """The digits are right, and the point or the exponent is not."""
     if not link.match.expected or not link.mention.value or link.mention.digits < 2:
         return False
@@ -25,7 +25,7 @@ def is_off_by_tens(link: Link) -> bool:
     return agrees(link.mention, link.match.expected * 10.0**shift)
 
 
-def is_a_near_miss(link: Link, doubts: Iterable[Link]) -> bool:
+def is_a_near_miss(link: SourceLink, doubts: Iterable[SourceLink]) -> bool:
     """Unless its digits, or it and another number, have changed places."""
     if link.units_off > 1.5 and not link.is_within(1.004):
         return False

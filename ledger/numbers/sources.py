@@ -55,7 +55,7 @@ class Source:
     margin: float = 0.0  # if it is itself rounded
 
 
-class Store(Protocol):
+class ValueStore(Protocol):
     """The values of the results, or the manuscript's own."""
 
     def between(self, low: float, high: float, wording: Wording, most: int) -> Iterable[Source]:
@@ -82,7 +82,7 @@ class Fit(NamedTuple):
     is_called: bool  # the paper has its whole name, and some of it right beside the number
 
 
-class Match(NamedTuple):
+class SourceMatch(NamedTuple):
     source: Source
     scale: float  # what the stored value is multiplied by, to be in the printed number's unit
     fit: Fit

@@ -8,7 +8,7 @@ from ledger.numbers.explanations import explain
 from ledger.numbers.findings import Pin, Trace, Tracing
 from ledger.numbers.index import ValueIndex
 from ledger.numbers.labels import wordings_of
-from ledger.numbers.matching import Link, Wordings
+from ledger.numbers.matching import SourceLink, Wordings
 from ledger.numbers.mentions import ManuscriptText, Mention, by_sentence, by_table, mentions_in
 from ledger.numbers.pins import pinned_link
 from ledger.numbers.prose import SentenceTracer
@@ -30,7 +30,9 @@ def trace(manuscript: ManuscriptText, results: ResultSet, pins: Sequence[Pin]) -
     )
 
 
-def _links(mentions: Sequence[Mention], wordings: Wordings, index: ValueIndex, pins: Sequence[Pin]) -> Iterator[Link]:
+def _links(
+    mentions: Sequence[Mention], wordings: Wordings, index: ValueIndex, pins: Sequence[Pin]
+) -> Iterator[SourceLink]:
     """Pins come last, and so stand."""
     for table in by_table(mentions):
         yield from TableTracer(table, wordings, index).links()
@@ -43,7 +45,7 @@ def _links(mentions: Sequence[Mention], wordings: Wordings, index: ValueIndex, p
             yield link
 
 
-def _trace(link: Link, index: ValueIndex) -> Trace:
+def _trace(link: SourceLink, index: ValueIndex) -> Trace:
     evidence = index.evidence(link.match.source)
     return Trace(
         number_id=link.mention.id,

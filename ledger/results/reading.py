@@ -12,6 +12,7 @@ from ledger.results.frames import Frame, ResultSet
 from ledger.results.grids import read_delimited, read_workbook
 from ledger.results.logs import read_log
 from ledger.results.nested import read_json, read_json_lines, read_yaml, tree_frames
+from ledger.results.relevance import is_a_report, possible_results
 from ledger.results.trackers import MLFLOW_FILE, read_events, read_mlflow_metric, run_folder, run_settings
 from registry_common.errors import Refusal
 from registry_common.messages import message as _
@@ -51,7 +52,7 @@ def reader_for(name: str) -> Reader | None:
 
 def read_results(files: Mapping[str, bytes]) -> ResultSet:
     """Takes the files that have a reader, in order, until a limit is reached. `files` may refuse to give one."""
-    readers = {name: reader for name in files if (reader := reader_for(name))}
+    readers = {name: reader for name in possible_results(files) if (reader := reader_for(name))}
     frames: list[Frame] = []
     digests: dict[str, str] = {}
     unread: dict[str, str] = {}
@@ -80,7 +81,7 @@ def _read(name: str, data: bytes, reader: Reader) -> list[Frame]:
     check_result_size(len(data))
     if data.startswith(b"version https://git-lfs"):
         raise Refusal("lfs_pointer", _("It only points to a file in Git LFS. Run `git lfs pull`."))
-    return reader(name, data)
+    return [] if is_a_report(data) else reader(name, data)
 
 
 def check_result_size(size: int) -> None:

@@ -49,12 +49,15 @@ def round_page(report: Json) -> str:
     parts = [f"# Review round {report['round']}", literal(round_summary(report))]
     for severity, title in (("blocking", "Blocking"), ("warning", "Warnings")):
         findings = [found for found in report["findings"] if found["severity"] == severity]
-        parts += [f"## {title}"] * bool(findings)
+        if findings:
+            parts.append(f"## {title}")
         for found in findings:
             place = ":".join(str(part) for part in (found["file"], found["line"]) if part)
             parts.append(f"### {found['id']} `{found['code']}`{' (new)' if found['id'] in new else ''}")
             parts.append(literal(f"{place}: {found['message']}" if place else found["message"]))
-            parts += [quoted(found["sentence"])] * bool(found["sentence"]) + [literal(found["remedy"])]
+            if found["sentence"]:
+                parts.append(quoted(found["sentence"]))
+            parts.append(literal(found["remedy"]))
     if report["fixed"]:
         parts += ["## Fixed", "\n".join(f"- {found['id']} {literal(found['message'])}" for found in report["fixed"])]
     return "\n\n".join(parts) + "\n"

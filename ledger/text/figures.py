@@ -53,6 +53,9 @@ ENUMERATOR = re.compile(r"(?<![^\s:;])\(\d\)(?=\s\w)|(?:^|(?<=[:;,.] )|(?<=\band
 FOLDS = re.compile(r"\b\d\d?[-‐‑ ]fold(?= (?:\w+ )?(?:cross|CV))")
 ADDRESS = re.compile(r"https?://\S+|\b10\.\d{4,9}/\S+|arXiv:\S+")
 MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|October|(?:Septem|Novem|Decem)ber"
+IDENTIFIER = re.compile(
+    r"\b[A-Z]{2,6}:\d{5,}|\b\d{4}[/-]\d\d[/-]\d\d\b|\b[35]['′’](?!\w)|(?<=[A-Za-z])(?:-[A-Z]/\d+|-\{[\d, ]+\})"
+)
 DATE = re.compile(rf"\b(?:(?:{MONTH}) \d\d?,|\d\d? (?:{MONTH}),?)(?= \d{{4}}\b)")
 YEAR = re.compile(r"1[6-9]\d\d|20\d\d")
 COUNTED = re.compile(
@@ -148,7 +151,7 @@ def _is_a_number(found: re.Match[str]) -> bool:
 
 def _numbers(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each number that is no part of a name, a citation or an address, and the text just before it."""
-    for pattern in (DATE, ADDRESS, CITATION, ENUMERATOR, FOLDS, INDEX):
+    for pattern in (DATE, ADDRESS, IDENTIFIER, CITATION, ENUMERATOR, FOLDS, INDEX):
         text = pattern.sub(lambda found: " " * len(found[0]), text)  # blanks keep the offsets
     for found in NUMBER.finditer(text):
         before = found.string[max(0, found.start() - 40) : found.start()]

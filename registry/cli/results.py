@@ -25,12 +25,6 @@ NOT_SEARCHED = re.compile(
     r"\..*|node_modules|__pycache__|(?:site|dist)-packages|renv|packrat|vendor|third_party|(?:.*[_-])?cache|.*\.egg-info"
 )
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
-NOT_RESULTS = re.compile(
-    r"\..*|~\$.*|(?:package(?:-lock)?|tsconfig|codemeta|tokenizer.*|vocab|wandb-metadata)\.json|debug(?:-\w+)?\.log"
-    r"|(?:requirements.*|constraints|licen[cs]e.*|readme.*|merges|vocab|cmakelists|.*prompts?)\.txt"
-    r"|(?:(?:conda-)?environment|docker-compose|mkdocs|_quarto|pnpm-lock|meta)\.ya?ml",
-    re.IGNORECASE,
-)
 RAW_DATA_BYTES = 1_000_000
 MOST_FOLDERS = 50_000
 
@@ -111,7 +105,7 @@ class _Search(Mapping[str, bytes]):
             in_data = any(map(DATA_FOLDER.fullmatch, parts)) and not any(map(RESULTS_FOLDER.search, parts))
             for name in files:
                 path = Path(folder, name)
-                if reader_for(path.as_posix()) and not NOT_RESULTS.fullmatch(name) and _stays_within(path, start):
+                if reader_for(path.as_posix()) and _stays_within(path, start):
                     self._add_file(path, in_data)
         if next(walk, None):
             self.passed_over[self._name(start)] = _("Only {count} folders were searched.", count=f"{MOST_FOLDERS:,}")
@@ -140,6 +134,9 @@ class _Search(Mapping[str, bytes]):
             return self.paths[name].read_bytes()
         except OSError as error:
             raise Refusal("unreadable_path", _cannot_open(error)) from error
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.sizes
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self.sizes, key=lambda name: (self.sizes[name].bit_length(), name)))

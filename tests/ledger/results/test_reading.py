@@ -125,6 +125,20 @@ def test_a_bad_file_is_named_and_stops_nothing(name, data, reason):
     assert list(results.digests) == ["good.json"]
 
 
+def test_what_only_repeats_the_paper_is_no_result():
+    files = {
+        "audit.json": '{"numbers": [{"number_id": "a", "text": "91.3"}]}',
+        "gate.json": '{"receipt": {}, "blockers": [{"sentence": "91.3"}]}',
+        "nohup.out": "paper.tex:3  CONFLICT  91.3\n  sentence: accuracy = 91.3\n".encode("utf-16"),
+        "evidence/passport.json": '{"format": "research-registry.passport/2", "events": 3}',
+        "evidence/attachments.jsonl": '{"value": "91.3"}',
+        "paper.tex": "",
+        "paper.txt": "accuracy = 91.3",
+        "evidence-of-ours.json": '{"acc": 0.5}',
+    }
+    assert values(files) == {("", "acc"): 0.5}
+
+
 def test_yaml_aliases_do_not_multiply():
     levels = "".join(f"k{n}: &k{n} [{', '.join([f'*k{n - 1}'] * 9)}]\n" for n in range(1, 12))
     assert values({"r.yaml": "k0: &k0 [0.5]\n" + levels}) == {("", "k0"): 0.5}

@@ -50,6 +50,7 @@ def test_what_is_no_figure_is_refused(typed):
     ("text", "numbers"),
     [
         ("The state s_{t-1}, or s_t-1, has x^n+1 and w_{i,2} in Llama-3.1-8B, top-5.", []),
+        ("The 5′ end of HP:0001250, ViT-B/32 on CIFAR-{10,100}, accessed 2021/03/30.", []),
         ("It is 2X-3X faster.", [("2X", "×", ""), ("3X", "×", "")]),
         ("A 1.28× gain, or 6.9-fold, at 3×10⁻⁴.", [("1.28×", "×", ""), ("6.9-fold", "×", ""), ("3×10⁻⁴", "", "")]),
         ("On a 3×3 grid with 5-fold cross-validation.", [("3", "", ""), ("3", "", "")]),

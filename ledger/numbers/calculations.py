@@ -12,7 +12,7 @@ from registry_common.messages import message as _
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
+class RuleFinding:
     mention: Mention
     status: NumberStatus
     rule: str
@@ -70,9 +70,9 @@ class Calculation:
         sizes = abs(self.value), abs(_size(mention))
         return 1 - min(sizes) / max(sizes) if max(sizes) else 0.0
 
-    def judge(self, mention: Mention, rule: str, *, signed: bool = True) -> Judgement:
+    def judge(self, mention: Mention, rule: str, *, signed: bool = True) -> RuleFinding:
         if self.gives(mention, signed=signed):
-            return Judgement(mention, "derived", rule, _("It follows from {sum}.", sum=self.text), self.operands)
+            return RuleFinding(mention, "derived", rule, _("It follows from {sum}.", sum=self.text), self.operands)
         value = self.value if signed or mention.number.sign else abs(self.value)
         expected = in_style_of(mention.number, value / 10**mention.number.scale)
         message = _(
@@ -81,7 +81,7 @@ class Calculation:
             sum=self.text,
             expected=expected,
         )
-        return Judgement(mention, "conflict", rule, message, self.operands)
+        return RuleFinding(mention, "conflict", rule, message, self.operands)
 
 
 DIFFERENCE = Formula("{} − {}", lambda new, old: new - old)
