@@ -1,7 +1,7 @@
 """What the ledger's models have in common."""
 
 import re
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any, ClassVar, Self
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -16,7 +16,9 @@ class StorableJSON(DjangoJSONEncoder):
     """Takes dataclasses, and leaves out NUL characters, which PostgreSQL cannot store."""
 
     def default(self, o: Any) -> Any:
-        return asdict(o) if is_dataclass(o) and not isinstance(o, type) else super().default(o)
+        if is_dataclass(o) and not isinstance(o, type):
+            return {field.name: getattr(o, field.name) for field in fields(o)}  # asdict would copy all of it first
+        return super().default(o)
 
     def encode(self, o: Any) -> str:
         text = super().encode(o)

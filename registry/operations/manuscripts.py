@@ -59,7 +59,7 @@ def read_and_verify(call: Call, args: ManuscriptInput) -> CheckedUpload:
     if not args.offline:
         call.actor.require_network()
     call.progress(0, 0, "reading")
-    upload = read_submission(submission, call.progress)
+    upload = read_submission(submission, call.progress, with_text=args.record or args.gate)
     if not (args.record or args.gate):
         findings = verify(upload.references, offline=args.offline, progress=call.progress)
         return CheckedUpload(upload, args.name or upload.main, findings)
