@@ -19,7 +19,7 @@ def render_evidence(evidence: Json) -> str:
     with translation.override(None):
         shown = [_version(version, f"m{number}-") for number, version in enumerate(versions)]
         return render_file(
-            "export", passport=evidence["passport"], versions=shown, claims=evidence["claims"], runs=runs
+            "evidence", passport=evidence["passport"], versions=shown, claims=evidence["claims"], runs=runs
         )
 
 

@@ -68,15 +68,24 @@ class Cards:
             self._add_citation(row)
         self.numbers_in_order = [self._add("number", row, row["status"]) for row in audit["numbers"]]
         for card in self.numbers_in_order:
-            row = card.row
-            in_cell: Place = ("cell", row["table"], row["row"], row["column"])
-            place = in_cell if row["sentence"] is None else ("sentence", row["sentence"])
-            self.numbers[place].append(card)
+            self._place_number(card)
 
     def _add(self, kind: str, row: Json, state: str) -> Card:
         card = Card(f"{self.prefix}e{len(self.all)}", kind, row, state, MARKS.get(state, "unchecked"))
         self.all.append(card)
         return card
+
+    def _place_number(self, card: Card) -> None:
+        row = card.row
+        if row["sentence"] is None:
+            self.numbers["cell", row["table"], row["row"], row["column"]].append(card)
+            readings = self.citations["row", row["table"], row["row"]]
+        else:
+            self.numbers["sentence", row["sentence"]].append(card)
+            readings = self.citations["sentence", row["sentence"]]
+        # A cited figure is left to its citation's reading, so with none nobody has looked at it.
+        if card.state == "cited" and all(reading.state == "unread" for reading in readings.values()):
+            card.mark = "unchecked"
 
     def _add_citation(self, row: Json) -> None:
         # A figure that the source also gives may still be misread, so only a quotation counts as checked.

@@ -124,6 +124,12 @@ def test_maths_has_its_indices_set_and_a_displayed_formula_keeps_its_full_stop()
     assert 'data_set we let <span class="display">d<sub>i,j</sub> = x<sup>2</sup> + y<sub>t</sub>.</span>' in html
 
 
+@pytest.mark.parametrize(("reading", "mark"), [("no_doubt", "read"), ("unread", "unchecked")])
+def test_a_cited_figure_counts_as_read_only_if_its_work_was(reading, mark):
+    number, citation = replace(NUMBERS[1], status="cited"), replace(READINGS[1], reading=reading, sentence_index=2)
+    assert ("3", mark) in marks(render_view(audit(numbers=[number], citations=[citation])))
+
+
 def test_a_mark_leads_to_its_evidence():
     html = render_view(audit())
     assert "a.tex:4 94.2% 0.924 runs/eval.json test.accuracy It is 92.4%." in card(html, "94.2%")
