@@ -1,6 +1,7 @@
 """Whether a work is about what it is cited for, and whether another entry of the bibliography fits much better."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -32,6 +33,7 @@ NEAR_IN_ABSTRACT = 0.42  # one sentence this near excuses a poor fit with the wh
 NEAR_IN_FULL_TEXT = 0.6  # higher, since some sentence of a long paper is near to most things
 SELF_CONTAINED = 7  # terms
 PASSAGES_TRIED = 12
+POINTS_BACK = re.compile(r"(?:This|These|Those|It|They|Such|(?:An?|One|Another) (?:\w+ )?example|Examples)\b")
 CITING_WORDS = frozenset(terms("et al see cf"))
 FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work is cited for
 
@@ -130,12 +132,12 @@ class Bibliography:
 
     def _poor_fit(self, citation: Citation, work: CitedWork) -> Doubt | None:
         sentence = citation.sentence
-        # A clause may lean on the rest of its sentence, and a bare sentence on the one before it.
+        # A clause may lean on the rest of its sentence, and a sentence on the one before it.
         wordings = [citation.clause]
         if len(_terms(citation.clause)) < SELF_CONTAINED:
             wordings.append(sentence.text)
         cited_names = _terms(" ".join([citation.typed_author, *(mark.authors for mark in sentence.citations)]))
-        if len(_terms(sentence.text) - cited_names) < FEWEST_TERMS:
+        if len(_terms(sentence.text) - cited_names) < FEWEST_TERMS or POINTS_BACK.match(sentence.text):
             wordings.append(f"{citation.context} {sentence.text}")
         if len(_terms(wordings[-1]) - cited_names) < FEWEST_TERMS - 1:
             return None

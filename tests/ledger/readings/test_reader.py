@@ -3,8 +3,11 @@ from dataclasses import asdict
 
 import pytest
 
-from ledger.manuscripts.parts import Cell, CitationMark, Table
+from ledger.manuscripts.parts import Cell, CitationMark, ParsedManuscript, Table
+from ledger.readings.citations import citations_in
+from ledger.readings.reader import Reader
 from ledger.readings.reading import CitationReading
+from retrieval.records import Reference
 from tests.ledger.readings.examples import WordModels, read, sentence, work
 
 PRUNING = "Tidal pruning removes 60% of the decoder weights. The pruned decoder keeps 81.1M parameters."
@@ -142,3 +145,11 @@ def test_a_row_is_read_by_the_name_that_it_cites():
         (0, 0, "no_doubt", ""),
         (0, 1, "unrelated", "tidal"),
     ]
+
+
+def test_a_sentence_that_points_back_is_read_with_the_one_before_it():
+    before = sentence("Tidal pruning of sparse decoders speeds decoder training.")
+    for opening, reading in (("These gains", "no_doubt"), ("Honey bees", "unrelated")):
+        citing = sentence(f"{opening} were later seen by other groups [@tidal].")
+        citations = citations_in(ParsedManuscript("paper.md", {}, (Reference(key="tidal"),), (before, citing)))
+        assert Reader({"tidal": TIDAL}, WordModels()).read(citations)[0][0].reading == reading
