@@ -45,12 +45,12 @@ class Section:
     span: Span
 
 
-class Link(NamedTuple):
+class HeadingChain(NamedTuple):
     """A chain of headings, by its last."""
 
     weight: float
     heading: Heading
-    earlier: "Link | None"
+    earlier: "HeadingChain | None"
 
 
 @lru_cache(maxsize=128)
@@ -92,7 +92,7 @@ def _unnumbered(text: Text) -> Iterator[Heading]:
 
 def _numbered(text: Text) -> list[Heading]:
     """Lists and tables have numbered lines too. The headings are the weightiest chain whose numbers follow on."""
-    best: dict[Number, Link] = {}
+    best: dict[Number, HeadingChain] = {}
     for start, line, above, below in _lines(text):
         found = NUMBERED.fullmatch(line)
         if (
@@ -106,7 +106,7 @@ def _numbered(text: Text) -> list[Heading]:
             continue
         weight = 0.2 + above + 2 * (above and below)
         for number in _readings(found["name"]):
-            earlier: list[tuple[float, Link | None]] = [
+            earlier: list[tuple[float, HeadingChain | None]] = [
                 (link.weight - gap, link) for other, link in best.items() if (gap := _gap(other, number)) is not None
             ]
             score, previous = max(
@@ -114,7 +114,7 @@ def _numbered(text: Text) -> list[Heading]:
             )
             if number not in best or score + weight >= best[number].weight:
                 heading = Heading(found["name"], found["title"], len(number), start)
-                best[number] = Link(score + weight, heading, previous)
+                best[number] = HeadingChain(score + weight, heading, previous)
         if len(best) > 2 * MOST_CHAINS:
             best = dict(nlargest(MOST_CHAINS, best.items(), key=lambda item: item[1].weight))
     chain, link = list[Heading](), max(best.values(), key=lambda link: link.weight, default=None)

@@ -21,7 +21,7 @@ REACH = 80  # characters before a citation in which its name is looked for
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Citation:
+class CitationToRead:
     sentence: Sentence  # for a table, its row as one
     key: str
     clause: str  # the words that this work answers for
@@ -37,9 +37,9 @@ class Citation:
     row: int | None = None
 
 
-def citations_in(manuscript: ParsedManuscript) -> list[Citation]:
+def citations_in(manuscript: ParsedManuscript) -> list[CitationToRead]:
     """Sentences first, and then tables. A key that has no entry is a problem of its own, and is left out."""
-    found: list[Citation] = []
+    found: list[CitationToRead] = []
     for index, sentence in enumerate(manuscript.sentences):
         before = manuscript.sentences[index - 1]
         context = before.text if index and before.paragraph == sentence.paragraph else ""
@@ -50,7 +50,7 @@ def citations_in(manuscript: ParsedManuscript) -> list[Citation]:
     return [citation for citation in found if citation.key in known]
 
 
-def _of_sentence(sentence: Sentence) -> Iterator[Citation]:
+def _of_sentence(sentence: Sentence) -> Iterator[CitationToRead]:
     if not sentence.keys:
         return
     clauses, figures, quotations = clauses_of(sentence), cited_figures(sentence), quotations_in(sentence)
@@ -60,7 +60,7 @@ def _of_sentence(sentence: Sentence) -> Iterator[Citation]:
         words = " ".join(sentence.text[clause.start : clause.end].strip() for clause in own)
         before = sentence.text[max(0, first.mark.position - REACH) : first.mark.position] if first.mark else ""
         author = TYPED_AUTHOR.search(before) if first.mark and not first.mark.authors else None
-        yield Citation(
+        yield CitationToRead(
             sentence,
             key,
             clause=words,
@@ -87,7 +87,7 @@ def _name_at(before: str, clause: Clause) -> str:
     return word if is_name and len(re.findall("[A-Za-z]", word)) >= 2 else ""
 
 
-def _of_table(table: Table) -> Iterator[Citation]:
+def _of_table(table: Table) -> Iterator[CitationToRead]:
     """Only the works that a row itself cites. Those of the caption are read with the caption."""
     for index, cells in enumerate(table.rows):
         citing = [cell for cell in cells if cell.citations]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from ledger.quotations.passages import ASKS
 from ledger.readings.attribution import AUTHORS
-from ledger.readings.citations import Citation
+from ledger.readings.citations import CitationToRead
 from ledger.readings.direction import has_direction, is_negated
 from ledger.readings.doubts import Doubt
 from ledger.readings.models import DENIES, Meanings
@@ -41,7 +41,7 @@ JOINING = re.compile(r"^(?:and|but|while|whereas|yet|although|though|however|mor
 
 @dataclass(frozen=True, slots=True)
 class _Question:
-    citation: Citation
+    citation: CitationToRead
     statement: str
     excerpts: list[Excerpt]  # as they stand in the work
     ranking: list[int]  # their places, the most pertinent first
@@ -53,7 +53,7 @@ class _Question:
         return " ".join(excerpt.text for excerpt in self.best(count)), self.statement
 
 
-def opposed(citations: Sequence[tuple[Citation, CitedWork]], meanings: Meanings) -> dict[Citation, Doubt]:
+def opposed(citations: Sequence[tuple[CitationToRead, CitedWork]], meanings: Meanings) -> dict[CitationToRead, Doubt]:
     meanings.learn([_statement(citation) for citation, _work in citations if _statement(citation)])
     questions = [question for citation, work in citations if (question := _question(citation, work, meanings))]
     firsts = meanings.models.classify([question.pair(2) for question in questions])
@@ -66,7 +66,7 @@ def opposed(citations: Sequence[tuple[Citation, CitedWork]], meanings: Meanings)
     return doubts
 
 
-def _statement(citation: Citation) -> str:
+def _statement(citation: CitationToRead) -> str:
     """What the work is said to have found, without "Smith et al. show that"."""
     statement = citation.statement
     if AUTHORS.search(statement) or DISAGREES.search(citation.sentence.text) or citation.quotations:
@@ -77,7 +77,7 @@ def _statement(citation: Citation) -> str:
     return statement if statement.endswith(".") else f"{statement}."
 
 
-def _question(citation: Citation, work: CitedWork, meanings: Meanings) -> _Question | None:
+def _question(citation: CitationToRead, work: CitedWork, meanings: Meanings) -> _Question | None:
     if not (statement := _statement(citation)):
         return None
     excerpts = work.summary

@@ -17,10 +17,6 @@ def quotations_in(sentence: Sentence) -> list[str]:
     return [sentence.text] if sentence.kind == "quotation" else quoted_in(sentence.text)
 
 
-def has_direct_quotation(text: str) -> bool:
-    return bool(quoted_in(text))
-
-
 def find_quotation(text: Text, quotation: str) -> Anchor:
     """The anchor of its longest piece, or of the first piece that is missing.
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ledger.readings.citations import Citation
+from ledger.readings.citations import CitationToRead
 from ledger.readings.doubts import Doubt
 from ledger.readings.language import is_english
 from ledger.readings.models import Meanings, Models
 from ledger.readings.opposition import opposed
 from ledger.readings.reading import CitationReading, SourcePassage
-from ledger.readings.relevance import Bibliography, full_text_excerpts
+from ledger.readings.relevance import RelevanceJudge, full_text_excerpts
 from ledger.readings.wording import WordingCheck, check_wording
 from ledger.readings.works import CitedWork, Excerpt
 from registry_common.messages import message as _
@@ -23,12 +23,12 @@ class Reader:
         self.why_no_models = why_no_models
         self.meanings = Meanings(models) if models else None
         self.legible = {work.key: work for work in works.values() if work.title and _is_in_english(work)}
-        self.bibliography: Bibliography | None = None
+        self.relevance: RelevanceJudge | None = None
 
-    def read(self, citations: Sequence[Citation]) -> tuple[list[CitationReading], list[str]]:
+    def read(self, citations: Sequence[CitationToRead]) -> tuple[list[CitationReading], list[str]]:
         """The readings, and the keys of the works whose full text might change them, the most needed first."""
         if self.meanings and self.legible:
-            self.bibliography = Bibliography(list(self.legible.values()), citations, self.meanings)
+            self.relevance = RelevanceJudge(list(self.legible.values()), citations, self.meanings)
         checks = {citation: check_wording(citation, self.works) for citation in citations}
         doubts = {citation: check.doubt for citation, check in checks.items() if check.doubt}
         doubts |= self._model_doubts(
@@ -43,27 +43,27 @@ class Reader:
                 needs[citation.key] = max(need, needs.get(citation.key, 0))
         return readings, sorted(needs, key=lambda key: -needs[key])
 
-    def _can_read(self, citation: Citation) -> bool:
+    def _can_read(self, citation: CitationToRead) -> bool:
         is_legible = citation.key in self.legible and is_english(citation.sentence.text)
-        return bool(self.bibliography and is_legible and self.works[citation.key].summary)
+        return bool(self.relevance and is_legible and self.works[citation.key].summary)
 
     def _model_doubts(
-        self, citations: Sequence[Citation], checks: Mapping[Citation, WordingCheck]
-    ) -> dict[Citation, Doubt]:
-        if not (self.bibliography and self.meanings):
+        self, citations: Sequence[CitationToRead], checks: Mapping[CitationToRead, WordingCheck]
+    ) -> dict[CitationToRead, Doubt]:
+        if not (self.relevance and self.meanings):
             return {}
         self.meanings.learn([text for each in citations for text in (each.clause, each.sentence.text)])
         doubts = {}
         for citation in citations:
             if checks[citation].is_on_topic:
                 continue
-            if doubt := self.bibliography.doubt_about(citation, self.works[citation.key]):
+            if doubt := self.relevance.doubt_about(citation, self.works[citation.key]):
                 doubts[citation] = doubt
         return doubts | opposed(
             [(each, self.works[each.key]) for each in citations if each not in doubts], self.meanings
         )
 
-    def _reading(self, citation: Citation, check: WordingCheck, doubt: Doubt | None) -> CitationReading:
+    def _reading(self, citation: CitationToRead, check: WordingCheck, doubt: Doubt | None) -> CitationReading:
         work, sentence = self.works[citation.key], citation.sentence
         excerpt = (doubt and doubt.excerpt) or check.excerpt or self._nearest(citation, work)
         reading = CitationReading(
@@ -91,12 +91,12 @@ class Reader:
             return replace(reading, instead=doubt.instead, doubt=round(doubt.weight, 3))
         return self._without_doubt(citation, reading)
 
-    def _without_doubt(self, citation: Citation, reading: CitationReading) -> CitationReading:
+    def _without_doubt(self, citation: CitationToRead, reading: CitationReading) -> CitationReading:
         work = self.works[citation.key]
         if reading.quotation_found:
             return replace(reading, reason="found_word_for_word", message=_("The quotation is there word for word."))
         if not work.summary:
-            if self.bibliography and work.key in self.legible and self.bibliography.title_fits(citation, work):
+            if self.relevance and work.key in self.legible and self.relevance.title_fits(citation, work):
                 return replace(reading, message=_("Only its title could be read, and that fits."))
             message = _("No abstract or full text of the work could be had.")
             return replace(reading, reading="unread", reason="no_text", message=message)
@@ -109,7 +109,7 @@ class Reader:
             return replace(reading, reason="found_word_for_word", message=message)
         return reading
 
-    def _nearest(self, citation: Citation, work: CitedWork) -> Excerpt | None:
+    def _nearest(self, citation: CitationToRead, work: CitedWork) -> Excerpt | None:
         if not (self.meanings and self._can_read(citation)):
             return None
         excerpts = [*work.summary, *full_text_excerpts(work, citation.clause)]

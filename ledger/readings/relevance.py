@@ -10,7 +10,7 @@ import numpy as np
 
 from ledger.quotations.passages import best_passages
 from ledger.readings.attribution import AUTHORS
-from ledger.readings.citations import Citation
+from ledger.readings.citations import CitationToRead
 from ledger.readings.clauses import clauses_of
 from ledger.readings.doubts import Doubt
 from ledger.readings.models import Matrix, Meanings
@@ -38,10 +38,10 @@ CITING_WORDS = frozenset(terms("et al see cf"))
 FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work is cited for
 
 
-class Bibliography:
+class RelevanceJudge:
     """The works whose titles or abstracts can be read, ready to be held against any clause."""
 
-    def __init__(self, works: Sequence[CitedWork], citations: Sequence[Citation], meanings: Meanings) -> None:
+    def __init__(self, works: Sequence[CitedWork], citations: Sequence[CitationToRead], meanings: Meanings) -> None:
         self.works, self.meanings = works, meanings
         self.places = {work.key: place for place, work in enumerate(works)}
         texts = [[work.title, *(excerpt.text for excerpt in work.summary)] for work in works]
@@ -68,10 +68,10 @@ class Bibliography:
         fits: Matrix = self.topics @ self.meanings.of([clause])[0] + SHARED_WORDS_WEIGHT * np.array(shared) / whole
         return fits
 
-    def title_fits(self, citation: Citation, work: CitedWork) -> bool:
+    def title_fits(self, citation: CitationToRead, work: CitedWork) -> bool:
         return _is_named(citation, work) or self.fits(citation.clause)[self.places[work.key]] >= FITS_WELL
 
-    def doubt_about(self, citation: Citation, work: CitedWork) -> Doubt | None:
+    def doubt_about(self, citation: CitationToRead, work: CitedWork) -> Doubt | None:
         if not citation.stands_here:
             return None
         doubt = self._other_author(citation, work) or self._other_name(citation, work)
@@ -82,7 +82,7 @@ class Bibliography:
         doubt = self._exchanged(citation, work) or self._poor_fit(citation, work)
         return doubt if doubt and not self._full_text_is_near(citation, work, doubt) else None
 
-    def _other_author(self, citation: Citation, work: CitedWork) -> Doubt | None:
+    def _other_author(self, citation: CitationToRead, work: CitedWork) -> Doubt | None:
         typed = words(citation.typed_author)
 
         def is_typed(author: str) -> bool:
@@ -104,7 +104,7 @@ class Bibliography:
         )
         return Doubt("unrelated", "better_entry", message, 0.85, instead=better.key)
 
-    def _other_name(self, citation: Citation, work: CitedWork) -> Doubt | None:
+    def _other_name(self, citation: CitationToRead, work: CitedWork) -> Doubt | None:
         """The citation stands on a name that this work never uses, and that another entry's title introduces."""
         if not citation.name or _is_named(citation, work):
             return None
@@ -121,7 +121,7 @@ class Bibliography:
         )
         return Doubt("unrelated", "better_entry", message, 0.8, instead=named[0].key)
 
-    def _exchanged(self, citation: Citation, work: CitedWork) -> Doubt | None:
+    def _exchanged(self, citation: CitationToRead, work: CitedWork) -> Doubt | None:
         """Two works of one sentence have changed places."""
         fits, elsewhere = self.fits(citation.clause), set(citation.sentence.keys) - _cited_with(citation)
         better = self._best(fits, [other for other in self.works if other.key in elsewhere])
@@ -130,7 +130,7 @@ class Bibliography:
         fit, its_fit = float(fits[self.places[work.key]]), float(fits[self.places[better.key]])
         return _better_entry(better, its_fit - fit) if fit < OFF_TOPIC_BELOW and its_fit >= FITS_WELL else None
 
-    def _poor_fit(self, citation: Citation, work: CitedWork) -> Doubt | None:
+    def _poor_fit(self, citation: CitationToRead, work: CitedWork) -> Doubt | None:
         sentence = citation.sentence
         # A clause may lean on the rest of its sentence, and a sentence on the one before it.
         wordings = [citation.clause]
@@ -160,7 +160,7 @@ class Bibliography:
     def _best(self, fits: Matrix, among: Sequence[CitedWork]) -> CitedWork | None:
         return max((work for work in among if work.summary), key=lambda work: fits[self.places[work.key]], default=None)
 
-    def _full_text_is_near(self, citation: Citation, work: CitedWork, doubt: Doubt) -> bool:
+    def _full_text_is_near(self, citation: CitationToRead, work: CitedWork, doubt: Doubt) -> bool:
         passages = [excerpt.text for excerpt in full_text_excerpts(work, citation.clause, trusted_only=True)]
         needed = NEAR_IN_FULL_TEXT
         if doubt.instead:  # a paper's own account of related work is near to the works that it cites
@@ -179,7 +179,7 @@ def full_text_excerpts(work: CitedWork, clause: str, *, trusted_only: bool = Fal
     ]
 
 
-def _allowance(citation: Citation, work: CitedWork) -> float:
+def _allowance(citation: CitationToRead, work: CitedWork) -> float:
     in_clause = set(words(citation.clause))
     names_its_author = any(in_clause.issuperset(words(family_name(author)) or [""]) for author in work.authors[:1])
     reasons = [AUTHORS.search(citation.sentence.text), names_its_author]
@@ -191,7 +191,7 @@ def _better_entry(better: CitedWork, lead: float) -> Doubt:
     return Doubt("unrelated", "better_entry", message, min(0.8, 0.4 + lead), instead=better.key)
 
 
-def _cited_with(citation: Citation) -> set[str]:
+def _cited_with(citation: CitationToRead) -> set[str]:
     """Its own key, and those that are cited in the same place."""
     return {key for clause in clauses_of(citation.sentence) if citation.key in clause.keys for key in clause.keys}
 
@@ -200,7 +200,7 @@ def _terms(text: str) -> set[str]:
     return {term for term in terms(text) if len(term) > 1 and not term.isdigit()} - CITING_WORDS
 
 
-def _is_named(citation: Citation, work: CitedWork) -> bool:
+def _is_named(citation: CitationToRead, work: CitedWork) -> bool:
     """The work's title or abstract has the name on which the citation stands, or its title spells the name out."""
     name = _terms(citation.name)
     initials = "".join(word[0] for word in words(work.title))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ledger.quotations.passages import best_passages
 from ledger.quotations.quotes import Anchor, wording
-from ledger.readings.citations import Citation
+from ledger.readings.citations import CitationToRead
 from ledger.readings.doubts import Doubt
 from ledger.readings.figures import is_given_anywhere, is_given_for_the_same, is_particular, may_come_from, rival_figure
 from ledger.readings.quoting import find_quotation, is_unabridged, quotations_in
@@ -27,7 +27,7 @@ class WordingCheck:
     is_settled: bool = True  # more of the work's text would add nothing
 
 
-def check_wording(citation: Citation, works: Mapping[str, CitedWork]) -> WordingCheck:
+def check_wording(citation: CitationToRead, works: Mapping[str, CitedWork]) -> WordingCheck:
     work = works[citation.key]
     figures = [figure.number for figure in citation.figures]
     excerpt, found = excerpt_with_figures(figures, citation.sentence.text, citation.clause, work.texts)
@@ -67,12 +67,12 @@ def _excerpts(sources: Sequence[SourceText], clause: str, limit: int) -> list[Ex
     ]
 
 
-def _is_in_any(figure: Number, citation: Citation, works: Sequence[CitedWork]) -> bool:
+def _is_in_any(figure: Number, citation: CitationToRead, works: Sequence[CitedWork]) -> bool:
     texts = [source.text.string for work in works for source in work.texts if source.trusted]
     return any(is_given_anywhere(figure, citation.sentence.text, text) for text in texts)
 
 
-def _figure_doubt(citation: Citation, works: Mapping[str, CitedWork]) -> Doubt | None:
+def _figure_doubt(citation: CitationToRead, works: Mapping[str, CitedWork]) -> Doubt | None:
     work, sentence = works[citation.key], citation.sentence.text
     for cited in citation.figures:
         figure, sources = cited.number, [works[key] for key in cited.keys if key in works]
@@ -97,7 +97,7 @@ def _stands_in(quotation: str, works: Sequence[CitedWork]) -> bool:
     return is_unabridged(quotation) and any(find_quotation(source.text, quotation).found for source in sources)
 
 
-def _quotations(citation: Citation, works: Mapping[str, CitedWork]) -> tuple[Excerpt | None, Doubt | None]:
+def _quotations(citation: CitationToRead, works: Mapping[str, CitedWork]) -> tuple[Excerpt | None, Doubt | None]:
     """Where the first one stands in this work, and the doubt about the first that stands in no cited work."""
     work, quoted = works[citation.key], None
     cited = [works[key] for key in citation.sentence.keys if key in works]

@@ -25,7 +25,7 @@ from retrieval.sources import arxiv
 
 
 @dataclass(frozen=True, slots=True)
-class Download:
+class FetchedPdf:
     record: Record
     reference: Reference
     answer: Answer
@@ -33,7 +33,7 @@ class Download:
     extracted: ExtractedText
 
 
-def pdf_download(project: Project, identifier: str, expected_title: str, progress: Progress = unwatched) -> Download:
+def pdf_download(project: Project, identifier: str, expected_title: str, progress: Progress = unwatched) -> FetchedPdf:
     if WORK_ID.fullmatch(identifier.strip()):
         cited = work_named(identifier).citation
         ids = {"arxiv": cited.arxiv, "doi": cited.doi}
@@ -47,7 +47,7 @@ def pdf_download(project: Project, identifier: str, expected_title: str, progres
     raise Refusal("invalid_identifier", message, _("Upload the paper's PDF instead."))
 
 
-def _from_arxiv(project: Project, arxiv_id: str, expected_title: str, progress: Progress) -> Download:
+def _from_arxiv(project: Project, arxiv_id: str, expected_title: str, progress: Progress) -> FetchedPdf:
     """A version that the project holds is neither downloaded nor read again."""
     if not (record := arxiv.record_of(*split_arxiv(arxiv_id))):
         raise Missing("not_found", _("arXiv has no paper {id}.", id=arxiv_id), _("Check the id and its version."))
@@ -56,14 +56,14 @@ def _from_arxiv(project: Project, arxiv_id: str, expected_title: str, progress: 
     answer = paper_look_up(reference, progress)
     if pinned := project.documents.filter(kind=Document.Kind.ARXIV, manifest__source_id=record.source_id).first():
         extracted = ExtractedText(pinned.sha256, PdfText(pinned.pages, pinned.labels))
-        return Download(record, reference, answer, arxiv_pdf(record, document_bytes(pinned)), extracted)
+        return FetchedPdf(record, reference, answer, arxiv_pdf(record, document_bytes(pinned)), extracted)
     progress(0, 2, "downloading the PDF")
     pdf = arxiv_pdf(record, arxiv.download_pdf(record))
     progress(1, 2, "reading its text")
-    return Download(record, reference, answer, pdf, text_of(pdf.data))
+    return FetchedPdf(record, reference, answer, pdf, text_of(pdf.data))
 
 
-def _by_doi(doi: str, expected_title: str, progress: Progress) -> Download:
+def _by_doi(doi: str, expected_title: str, progress: Progress) -> FetchedPdf:
     reference = Reference(doi=doi)
     answer = paper_look_up(reference, progress)
     versions = [*records_of(answer.finding), *filter(None, [answer.abstract])]
@@ -71,7 +71,7 @@ def _by_doi(doi: str, expected_title: str, progress: Progress) -> Download:
         raise Missing("not_found", answer.finding.message, answer.finding.remedy)
     _require_title(versions[0], doi, expected_title)
     if found := watched(partial(open_pdf, versions), partial(progress, 0, 1, "downloading the PDF")):
-        return Download(versions[0], reference, answer, *found)
+        return FetchedPdf(versions[0], reference, answer, *found)
     links = " ".join(open_links([versions])[0])
     raise Missing(
         "no_open_text",

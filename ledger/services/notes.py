@@ -15,13 +15,13 @@ from retrieval.records import Json
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class NoteReply:
     answer: str
     locator: str
     quote: str
 
 
-def note_write(actor: Actor, paper: Paper, replies: Mapping[str, Reply]) -> Note:
+def note_write(actor: Actor, paper: Paper, replies: Mapping[str, NoteReply]) -> Note:
     """An answer whose anchor does not hold is kept, and marked."""
     texts = texts_held([paper.pk])[paper.pk]
     answers = [{"question": question, **_checked(replies[question], texts)} for question in QUESTIONS]
@@ -31,7 +31,7 @@ def note_write(actor: Actor, paper: Paper, replies: Mapping[str, Reply]) -> Note
     return note
 
 
-def _checked(reply: Reply, texts: list[DocumentText]) -> Json:
+def _checked(reply: NoteReply, texts: list[DocumentText]) -> Json:
     parse_locator(reply.locator)
     found = anchoring(reply.quote, reply.locator, texts, require_locator=True)
     return {

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ledger.manuscripts.parts import ParsedManuscript
 from ledger.models import Project
-from ledger.readings.citations import Citation, citations_in
+from ledger.readings.citations import CitationToRead, citations_in
 from ledger.readings.reading import CitationReading
 from ledger.readings.works import CitedWork
 from ledger.services.cited_works import source_text, with_open_texts, works_gather
@@ -52,7 +52,7 @@ def read_citations(
 class _Passes:
     """Abstracts are read first, and then full texts. Models that could not be had are not sought a second time."""
 
-    def __init__(self, citations: Sequence[Citation], offline: bool, progress: Progress) -> None:
+    def __init__(self, citations: Sequence[CitationToRead], offline: bool, progress: Progress) -> None:
         self.citations, self.offline, self.progress = citations, offline, progress
         self.why_no_models = ""
 

@@ -18,7 +18,7 @@ from retrieval.failures import Status
 from retrieval.records import Json
 from retrieval.search.describing import outcome_json
 from retrieval.search.engine import LOCAL, search
-from retrieval.search.queries import Query, Scope
+from retrieval.search.queries import Query, SearchScope
 from retrieval.search.ranking import Ranked, Ranking, by_meaning, rank
 
 Source = Literal["arxiv", "openalex", "semanticscholar", "crossref", "local"]
@@ -148,7 +148,7 @@ def find(call: Call, args: SearchInput) -> Found:
         call.actor.require_network()
     started, plan, semantic = time.monotonic(), args.query_plan, args.mode == "semantic"
     queries = [Query(text, *((tuple(plan.required), tuple(plan.optional)) if plan else ())) for text in args.queries]
-    scope = Scope(args.per_source, str(args.date_from or ""), str(args.date_to or ""), semantic)
+    scope = SearchScope(args.per_source, str(args.date_from or ""), str(args.date_to or ""), semantic)
     hits, outcomes = search(queries, args.sources, scope, call.progress)
     ranking = args.ranking or ("relevance" if plan else "rrf" if semantic else "balanced")
     ranked, rows = rank(hits, queries, ranking), [outcome_json(*asked, said) for asked, said in outcomes.items()]
@@ -207,11 +207,11 @@ def paper_search(call: Call, args: PaperSearchInput, found: Found) -> SearchResu
     return _saved(call, "paper_search", found, args.most(call), 200)
 
 
-class RunInput(Input):
+class SavedSearchInput(Input):
     run_id: UUID = Field(description="From academic_search, paper_search or academic_expand.")
 
 
-class ReadInput(DetailInput, RunInput):
+class ReadInput(DetailInput, SavedSearchInput):
     offset: int = Field(0, ge=0, le=10_000)
 
 
@@ -244,7 +244,7 @@ class Exported(Output):
 
 
 @operation()
-def academic_export(call: Call, args: RunInput) -> Exported:
+def academic_export(call: Call, args: SavedSearchInput) -> Exported:
     """Export everything that a saved search or expansion found, as Markdown, JSON, BibTeX, RIS and CSL-JSON."""
     saved = search_named(call.project, args.run_id)
     addresses = {kind: search_address(saved, name) for kind, (name, _) in FILES.items()}

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ledger.models import Document, Paper
 from ledger.services import documents
-from ledger.services.downloads import Download, pdf_download
+from ledger.services.downloads import FetchedPdf, pdf_download
 from ledger.services.papers import paper_ingest
 from registry.links import document_address, document_link
 from registry.operations.academic_graph import described
@@ -84,7 +84,7 @@ class Fetched(DocumentRow):
         return f"{self.paper.title} ({self.url})\n{super().as_text()}\nRead it with paper_passages."
 
 
-def download(call: Call, args: FetchInput) -> tuple[Download, Resolved]:
+def download(call: Call, args: FetchInput) -> tuple[FetchedPdf, Resolved]:
     call.actor.require_network()
     found = pdf_download(call.project, args.identifier, args.expected_title, call.progress)
     doi = found.reference.doi
@@ -92,7 +92,7 @@ def download(call: Call, args: FetchInput) -> tuple[Download, Resolved]:
 
 
 @operation(ask=download, writes=True)
-def academic_fetch(call: Call, args: FetchInput, answer: tuple[Download, Resolved]) -> Fetched:
+def academic_fetch(call: Call, args: FetchInput, answer: tuple[FetchedPdf, Resolved]) -> Fetched:
     """Download a paper's PDF from arXiv (by default its latest version), PubMed Central or the ACL Anthology, and
     pin it by SHA-256. The paper is taken into the project, so paper_passages can read it and claims can quote it.
     """

@@ -82,7 +82,7 @@ class PaperFull(PaperSummary):
         authors = ", ".join(_cut(name, 60) for name in self.authors[:3])
         if len(self.authors) > 3:
             authors += ", et al."
-        abstract = f"\n   {self.abstract}{'…' * self.abstract_truncated}" if self.abstract else ""
+        abstract = f"\n   {self.abstract}{'…' if self.abstract_truncated else ''}" if self.abstract else ""
         return self.line(authors, _cut(self.venue or "", 100)) + abstract
 
 

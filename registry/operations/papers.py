@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from ledger.models import Paper
 from ledger.rules.works import records_of
 from ledger.services import papers
-from ledger.services.notes import Reply, note_write
+from ledger.services.notes import NoteReply, note_write
 from ledger.services.references import Answer
 from registry.operations.base import Call, Input, Output, operation
 from registry.operations.references import ReferenceInput, ReferenceRow
@@ -221,6 +221,6 @@ def note_read(call: Call, args: NoteInput) -> NoteResult:
     quotation, which are checked as a claim's are. A new note takes the place of the last.
     """
     paper = Paper.named(call.project, args.paper_id)
-    replies = {question: Reply(**reply) for question, reply in args.model_dump(exclude={"paper_id"}).items()}
+    replies = {question: NoteReply(**reply) for question, reply in args.model_dump(exclude={"paper_id"}).items()}
     answers = [NoteAnswer(**answer) for answer in note_write(call.actor, paper, replies).answers]
     return NoteResult(paper_id=paper.public_id, anchored=all(row.anchored for row in answers), answers=answers)

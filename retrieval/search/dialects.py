@@ -8,7 +8,7 @@ from typing import NamedTuple
 from retrieval.http import Reply, Request
 from retrieval.http.client import MISSHAPEN
 from retrieval.records import Json, Record
-from retrieval.search.queries import SYNTAX, Query, Scope
+from retrieval.search.queries import SYNTAX, Query, SearchScope
 from retrieval.sources import arxiv, crossref, openalex, semanticscholar
 
 Params = dict[str, str | int]
@@ -16,7 +16,7 @@ RELAXED_PAGE = 50  # many hits on any one word are then passed over
 ARXIV_POOL_PAGE = 200
 
 
-class Listing(NamedTuple):
+class SourceListing(NamedTuple):
     records: list[Record]
     total: int
     whole: bool  # the page holds every match
@@ -25,8 +25,8 @@ class Listing(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Dialect:
     # The request, and the query as it was sent. Only a source that pools is given more than one query.
-    request: Callable[[Sequence[Query], Scope], tuple[Request, str]]
-    read: Callable[[Reply], Listing]
+    request: Callable[[Sequence[Query], SearchScope], tuple[Request, str]]
+    read: Callable[[Reply], SourceListing]
     pools_after: float | None = None  # seconds into a search, from which the remaining queries share one request
     needs_every_word: bool = True
     at_once: int = 1
@@ -63,7 +63,7 @@ def _arxiv_expression(query: Query) -> str:
     return " ".join(written)
 
 
-def _ask_arxiv(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]:
+def _ask_arxiv(queries: Sequence[Query], scope: SearchScope) -> tuple[Request, str]:
     several = len(queries) > 1
     text = " OR ".join(("({})" if several else "{}").format(_arxiv_expression(query)) for query in queries)
     if scope.date_from or scope.date_to:
@@ -73,16 +73,16 @@ def _ask_arxiv(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]:
     return arxiv.query({"search_query": text, "max_results": size, "sortBy": "relevance"}), text
 
 
-def _read_arxiv(reply: Reply) -> Listing:
+def _read_arxiv(reply: Reply) -> SourceListing:
     records, total = arxiv.parse_feed(reply)
-    return Listing([record for record in records if record.title], total, len(records) >= total)
+    return SourceListing([record for record in records if record.title], total, len(records) >= total)
 
 
-def _whole_years(scope: Scope) -> bool:
+def _whole_years(scope: SearchScope) -> bool:
     return scope.date_from[4:] in ("", "-01-01") and scope.date_to[4:] in ("", "-12-31")
 
 
-def _ask_openalex(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]:
+def _ask_openalex(queries: Sequence[Query], scope: SearchScope) -> tuple[Request, str]:
     [query] = queries
     if scope.semantic:
         text = query.text
@@ -100,13 +100,13 @@ def _ask_openalex(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]
     return Request(openalex.NAME, "/works", params), text
 
 
-def read_openalex(reply: Reply) -> Listing:
+def read_openalex(reply: Reply) -> SourceListing:
     page = reply.json()
     total = int(page["meta"]["count"])
-    return Listing(readable(openalex.parse_work, page["results"]), total, len(page["results"]) >= total)
+    return SourceListing(readable(openalex.parse_work, page["results"]), total, len(page["results"]) >= total)
 
 
-def _ask_semanticscholar(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]:
+def _ask_semanticscholar(queries: Sequence[Query], scope: SearchScope) -> tuple[Request, str]:
     params: Params = {"fields": semanticscholar.FIELDS}
     if len(queries) > 1:  # only the bulk search has a syntax, and it has no ranking
         path, text = "search/bulk", " | ".join(f"({' '.join(query.expression)})" for query in queries)
@@ -121,13 +121,13 @@ def _ask_semanticscholar(queries: Sequence[Query], scope: Scope) -> tuple[Reques
     return Request(semanticscholar.NAME, f"{semanticscholar.PAPERS}/{path}", {"query": text} | params), text
 
 
-def _read_semanticscholar(reply: Reply) -> Listing:
+def _read_semanticscholar(reply: Reply) -> SourceListing:
     page = reply.json()
     total, papers = int(page["total"]), page.get("data") or []
-    return Listing(readable(semanticscholar.parse_paper, papers), total, len(papers) >= total)
+    return SourceListing(readable(semanticscholar.parse_paper, papers), total, len(papers) >= total)
 
 
-def _ask_crossref(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]:
+def _ask_crossref(queries: Sequence[Query], scope: SearchScope) -> tuple[Request, str]:
     text = " ".join(queries[0].wanted).replace('"', "")
     params: Params = {"query.bibliographic": text, "rows": scope.size, "select": crossref.SELECT}
     bounds = {"from-pub-date": scope.date_from, "until-pub-date": scope.date_to}
@@ -136,13 +136,13 @@ def _ask_crossref(queries: Sequence[Query], scope: Scope) -> tuple[Request, str]
     return Request(crossref.NAME, "/works", params), text
 
 
-def _read_crossref(reply: Reply) -> Listing:
+def _read_crossref(reply: Reply) -> SourceListing:
     page = reply.json()["message"]
     total, papers = (
         int(page["total-results"]),
         [item for item in page["items"] if item.get("type") not in crossref.ECHOES],
     )
-    return Listing(readable(crossref.parse_work, papers), total, len(page["items"]) >= total)
+    return SourceListing(readable(crossref.parse_work, papers), total, len(page["items"]) >= total)
 
 
 DIALECTS = {

@@ -15,7 +15,7 @@ from retrieval.search import pages
 from retrieval.search.confirming import confirm
 from retrieval.search.dialects import DIALECTS
 from retrieval.search.pages import Outcome, Page
-from retrieval.search.queries import Query, Scope
+from retrieval.search.queries import Query, SearchScope
 from retrieval.search.sidebyside import side_by_side
 from retrieval.search.source_queries import SourceQueries
 from retrieval.search.works import Work, works_of
@@ -45,7 +45,7 @@ Outcomes = dict[tuple[str, Query], Outcome]
 
 
 def search(
-    queries: Sequence[Query], sources: Sequence[str], scope: Scope, progress: Progress = unwatched
+    queries: Sequence[Query], sources: Sequence[str], scope: SearchScope, progress: Progress = unwatched
 ) -> tuple[list[Hit], Outcomes]:
     """Each work once, in no order, and what every source said to every query. Fails if none said anything."""
     outcomes: Outcomes = {}
@@ -101,7 +101,7 @@ def _run(lanes: list[SourceQueries], known: list[Outcome], progress: Progress) -
     return {(lane.source, query): outcome for lane in lanes for query, outcome in lane.outcomes.items()}
 
 
-def _local(query: Query, scope: Scope) -> Page:
+def _local(query: Query, scope: SearchScope) -> Page:
     """The index holds several records of most works, and a page has one of each."""
     started = time.monotonic()
     names = fulltext.find(query.terms, query.phrases, scope.date_from, scope.date_to)

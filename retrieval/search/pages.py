@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from retrieval import cache
 from retrieval.failures import SourceFailure
 from retrieval.records import with_tuples
-from retrieval.search.queries import Query, Scope
+from retrieval.search.queries import Query, SearchScope
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,16 +25,16 @@ class Page:
 Outcome = Page | SourceFailure
 
 
-def recall(source: str, query: Query, scope: Scope, *, pooled_will_do: bool) -> Page | None:
+def recall(source: str, query: Query, scope: SearchScope, *, pooled_will_do: bool) -> Page | None:
     for pooled in (False, True)[: 1 + pooled_will_do]:
         if stored := cache.reply(_key(source, query, scope, pooled)):
             return replace(Page(**with_tuples(stored)), cached=True, elapsed=0)
     return None
 
 
-def keep(source: str, query: Query, scope: Scope, page: Page) -> None:
+def keep(source: str, query: Query, scope: SearchScope, page: Page) -> None:
     cache.keep_reply(_key(source, query, scope, page.pooled), asdict(page), found=bool(page.names))
 
 
-def _key(source: str, query: Query, scope: Scope, pooled: bool) -> str:
+def _key(source: str, query: Query, scope: SearchScope, pooled: bool) -> str:
     return json.dumps(["search", source, query.text if scope.semantic else query.keywords, asdict(scope), pooled])

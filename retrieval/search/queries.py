@@ -22,7 +22,7 @@ def _words_of(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class SearchScope:
     size: int = 10  # hits from each source for each query
     date_from: str = ""
     date_to: str = ""
@@ -70,7 +70,8 @@ class Query:
         cleaned = []
         for part in self._parts:
             if part in SYNTAX:
-                cleaned += [part.replace("ANDNOT", "NOT")] * self.is_boolean
+                if self.is_boolean:
+                    cleaned.append(part.replace("ANDNOT", "NOT"))
             else:
                 cleaned.append(('"{}"' if part[0] == '"' else "{}").format(_words_of(part)))
         return cleaned

@@ -10,9 +10,9 @@ from retrieval.index import store
 from retrieval.matching.terms import Rarity, Text, text_scores
 from retrieval.records import Record
 from retrieval.search import pages
-from retrieval.search.dialects import DIALECTS, Listing
+from retrieval.search.dialects import DIALECTS, SourceListing
 from retrieval.search.pages import Outcome, Page
-from retrieval.search.queries import Query, Scope
+from retrieval.search.queries import Query, SearchScope
 from retrieval.services import scaled
 from retrieval.time_limits import current_time_limit
 
@@ -26,7 +26,7 @@ LONGEST_POOL = 1500  # characters of queries, which travel in the URL
 class SourceQueries:
     source: str
     queries: Sequence[Query]
-    scope: Scope
+    scope: SearchScope
     may_pool: bool
     outcomes: dict[Query, Outcome] = field(default_factory=dict)  # by the query as it was given
     records: list[Record] = field(default_factory=list)
@@ -101,7 +101,7 @@ def _as_given(query: Query) -> Query:
     return replace(query, relaxed=False)
 
 
-def _share(query: Query, listing: Listing, texts: list[Text]) -> list[Record]:
+def _share(query: Query, listing: SourceListing, texts: list[Text]) -> list[Record]:
     """The records that answer this query, best first, on a page that was not made for it alone."""
     scores = text_scores(query.terms, texts, Rarity.among(texts, query.terms))
     answering = [n for n, text in enumerate(texts) if query.is_met_by(text)]

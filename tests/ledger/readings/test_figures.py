@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.readings.figures import missing_figures
-from ledger.readings.quoting import has_direct_quotation
+from ledger.readings.quoting import quoted_in
 from tests.ledger.readings.examples import read, work
 
 
@@ -71,7 +71,7 @@ def test_another_number_is_not_the_figure(figure, passage):
     ],
 )
 def test_direct_quotations(sentence, quotes):
-    assert has_direct_quotation(sentence) is quotes
+    assert bool(quoted_in(sentence)) is quotes
 
 
 @pytest.mark.parametrize(("statement", "passage"), [("about 8%", "9.9%"), ("over 20%", "95%"), ("8%", "8.1%")])

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from retrieval.matching.terms import Text
 from retrieval.records import Record
 from retrieval.search.dialects import DIALECTS
-from retrieval.search.queries import Query, Scope
+from retrieval.search.queries import Query, SearchScope
 from tests.standin.arxiv import translate
 
 
 def sent(source, text):
-    return DIALECTS[source].request([Query(text)], Scope())[1]
+    return DIALECTS[source].request([Query(text)], SearchScope())[1]
 
 
 @pytest.mark.parametrize(
@@ -38,8 +38,8 @@ def test_a_query_is_written_in_each_dialect(text, arxiv, openalex):
 def test_no_text_becomes_a_broken_request(pieces):
     query = Query("".join(["", *pieces]) + " x")
     for variant in filter(None, [query, query.loosened()]):
-        assert translate(DIALECTS["arxiv"].request([variant], Scope())[1])
-        assert not set(DIALECTS["openalex"].request([variant], Scope())[1]) & set("|,\\")
+        assert translate(DIALECTS["arxiv"].request([variant], SearchScope())[1])
+        assert not set(DIALECTS["openalex"].request([variant], SearchScope())[1]) & set("|,\\")
         assert variant.is_met_by(Text("", "")) is False
 
 
