@@ -74,7 +74,7 @@ async def while_waiting(label, product, connect, interface):
     idle = await read_times(reader, interface)
     asked = (interface(connect(1), "ref_verify", identifier=f"10.1234/{next(numbers)}") for _ in range(WAITERS))
     waiting = list(map(asyncio.ensure_future, asked))
-    await asyncio.sleep(4)
+    await asyncio.sleep(8)  # in which the jobs that may run have started
     before = processor_seconds(product)
     await asyncio.sleep(3)
     print(f"Waiting, with its running jobs, takes {(processor_seconds(product) - before) / 3:.0%} of a core")
