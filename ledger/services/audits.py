@@ -36,7 +36,6 @@ def audit_manuscript(
     pins: Sequence[Pin] = (),
     library: Mapping[str, bytes] | None = None,
     offline: bool = False,
-    for_ledger: bool = False,
     progress: Progress = unwatched,
 ) -> Audit:
     """`tracing` was made where the results lie, and `results` are uploaded files. The project's runs count too."""
@@ -45,14 +44,14 @@ def audit_manuscript(
     numbers: Sequence[NumberFinding] = []
     tracings = [tracing] if tracing else []
     if only != "numbers":
-        findings = verify(manuscript.references, offline=offline, for_ledger=for_ledger, progress=progress)
+        findings = verify(manuscript.references, offline=offline, progress=progress)
     if only in (None, "citations"):
         citations = read_citations(
             project,
             manuscript,
             findings,
             library=library,
-            trust_library=not for_ledger,
+            trust_library=True,  # nothing is stored, so these PDFs settle nothing at a gate
             offline=offline,
             progress=progress,
         )
