@@ -21,7 +21,7 @@ def leaves_folder(path: str) -> bool:
     return bool(re.match(r"\.\.(/|$)|/|~/|[A-Za-z]:[/\\]", posixpath.normpath(path)))
 
 
-class Written(NamedTuple):
+class GeneratedFile(NamedTuple):
     """A file that the manuscript writes when it is typeset."""
 
     source: str
@@ -32,7 +32,7 @@ class Folder:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.files = files
         self.used: dict[str, bytes] = {}
-        self.written: dict[str, Written] = {}
+        self.written: dict[str, GeneratedFile] = {}
 
     def find(self, name: str, bases: Iterable[str], suffixes: Sequence[str] = ("",)) -> str | None:
         """The path of the first file that `name` can mean, from these subfolders and with these endings."""

@@ -14,7 +14,7 @@ from retrieval.formats.free_text.splitting import (
     HEADING,
     LATER_HEADING,
     NUMBERED,
-    Line,
+    TypedLine,
     is_closed,
     looks_like_references,
     typed_entries,
@@ -25,20 +25,22 @@ LABEL = re.compile(r"^\W*\d*\W*")
 MOSTLY = 0.7
 
 
-class Block(NamedTuple):
+class ProseBlock(NamedTuple):
     kind: str  # "heading", "row" or "paragraph"
     text: str
     line: int
 
 
-def separate_references(file: str, blocks: Sequence[Block], key_uses: Counter[str]) -> tuple[list[Block], list[Entry]]:
+def separate_references(
+    file: str, blocks: Sequence[ProseBlock], key_uses: Counter[str]
+) -> tuple[list[ProseBlock], list[Entry]]:
     """The blocks of the text proper, and the entries under any heading such as "References"."""
     sections = list(_sections(blocks))
     if not sections and sum(is_reference(block.text) for block in blocks) > MOSTLY * len(blocks):
         sections = [[at for at, block in enumerate(blocks) if block.kind != "heading"]]  # it is nothing but a list
     listed = {at for section in sections for at in _entries_among(blocks, section)}
     lines = [
-        Line(blocks[at].line + offset, text)
+        TypedLine(blocks[at].line + offset, text)
         for at in sorted(listed)
         for offset, text in enumerate([*blocks[at].text.split("\n"), ""])
     ]
@@ -53,14 +55,14 @@ def is_reference(text: str) -> bool:
     return recognition.is_reference(" ".join(LABEL.sub("", text).split()))
 
 
-def _heads_a_list(block: Block) -> bool:
+def _heads_a_list(block: ProseBlock) -> bool:
     return len(block.text) < 60 and bool(HEADING.fullmatch(block.text))
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[list[int]]:
+def _sections(blocks: Sequence[ProseBlock]) -> Iterator[list[int]]:
     """The places of the blocks under each heading of a list."""
     section: list[int] | None = None
-    for at, block in enumerate([*blocks, Block("heading", "", 0)]):
+    for at, block in enumerate([*blocks, ProseBlock("heading", "", 0)]):
         is_heading = block.kind == "heading" or _heads_a_list(block) or LATER_HEADING.fullmatch(block.text)
         if is_heading or CAPTION.match(block.text):
             if section:
@@ -70,7 +72,7 @@ def _sections(blocks: Sequence[Block]) -> Iterator[list[int]]:
             section.append(at)
 
 
-def _entries_among(blocks: Sequence[Block], section: Sequence[int]) -> list[int]:
+def _entries_among(blocks: Sequence[ProseBlock], section: Sequence[int]) -> list[int]:
     """Leaves out what is text: sentences among the entries, and whatever follows the last one."""
     kept: list[int] = []
     doubtful: list[int] = []  # these are entries only if the list goes on after them

@@ -22,7 +22,7 @@ from ledger.manuscripts.paragraphs import (
 )
 from retrieval.formats.entries import Entry
 from retrieval.formats.free_text.recognition import has_remark
-from retrieval.formats.free_text.splitting import HEADING, NUMBERED, Line, typed_entries
+from retrieval.formats.free_text.splitting import HEADING, NUMBERED, TypedLine, typed_entries
 
 
 def read_typed_references(draft: ManuscriptBuilder) -> None:
@@ -73,17 +73,17 @@ def _cites(part: Paragraph | RowDraft) -> bool:
     return bool(part.keys) if isinstance(part, Paragraph) else any(cell.content.keys for cell in part.cells)
 
 
-def _typed_blocks(blocks: list[Block]) -> Iterator[tuple[Paragraph | RowDraft, prose.Block]]:
+def _typed_blocks(blocks: list[Block]) -> Iterator[tuple[Paragraph | RowDraft, prose.ProseBlock]]:
     for block in blocks:
         if isinstance(block, TableDraft):
             for row in block.rows:
                 text = " ".join(" ".join(_as_typed(cell.content).split()) for cell in row.cells).strip()
-                yield row, prose.Block("row", text, (row.place or block.place).line)
+                yield row, prose.ProseBlock("row", text, (row.place or block.place).line)
             continue
         text = _as_typed(block)
         if block.item_number is not None and not NUMBERED.match(text):
             text = f"[{block.item_number}] {text}"
-        yield block, prose.Block("heading" if block.kind == "heading" else "paragraph", text, block.place.line)
+        yield block, prose.ProseBlock("heading" if block.kind == "heading" else "paragraph", text, block.place.line)
 
 
 def _as_typed(paragraph: Paragraph) -> str:
@@ -107,7 +107,7 @@ def _take_footnotes(paragraphs: list[Paragraph], key_uses: Counter[str]) -> list
         if note.kind == "footnote" and not note.keys:
             text = " ".join(_as_typed(note).split())
             if prose.is_reference(text):
-                found = typed_entries(note.place.file, [Line(note.place.line, text)], key_uses)
+                found = typed_entries(note.place.file, [TypedLine(note.place.line, text)], key_uses)
                 if found:
                     citation = CitationPiece(tuple(entry.key for entry in found), note.place)
                     note.content = [*note.content, citation] if has_remark(text) else [citation]

@@ -13,7 +13,7 @@ from retrieval.formats.bibtex.database import Database
 from retrieval.formats.csl import scan_csl
 from retrieval.formats.decoding import read_text
 from retrieval.formats.entries import Entry, check_count, check_size, check_typed_length, repeat_key
-from retrieval.formats.free_text.splitting import Line, looks_like_references, reference_section, typed_entries
+from retrieval.formats.free_text.splitting import TypedLine, looks_like_references, reference_section, typed_entries
 from retrieval.formats.ris import scan_ris
 from retrieval.formats.yamls import scan_yaml
 from retrieval.records import Problem, Reference
@@ -66,7 +66,7 @@ def _scan_typed(name: str, text: str) -> Iterable[Entry]:
         hint = _("Export the references as BibTeX, RIS or CSL-JSON, or save a manuscript as .docx.")
         raise Refusal("unknown_format", _("{file} is {format}, which is not read.", file=name, format=other), hint)
     check_typed_length(name, text)
-    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [TypedLine(number, line) for number, line in enumerate(text.split("\n"), 1)]
     listed = reference_section(lines) or lines
     return typed_entries(name, listed, Counter()) if looks_like_references(listed) else []
 

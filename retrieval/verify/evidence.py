@@ -9,7 +9,7 @@ from retrieval.matching.identifiers import identifiers_of
 from retrieval.records import Record, Reference
 from retrieval.sources.text import plain
 from retrieval.verify.dumps import DumpRecords
-from retrieval.verify.fields import Match, compare
+from retrieval.verify.fields import RecordMatch, compare
 
 
 @dataclass(slots=True)
@@ -31,9 +31,9 @@ class CitedEntry:
         self.reference = replace(reference, title=title, venue=venue, authors=authors)
         self.evidence, self.today = evidence, today
         self.ids = identifiers_of(reference)
-        self._matches: dict[Record, Match] = {}
+        self._matches: dict[Record, RecordMatch] = {}
 
-    def match(self, record: Record) -> Match:
+    def match(self, record: Record) -> RecordMatch:
         if record not in self._matches:
             self._matches[record] = compare(self.reference, record)
         return self._matches[record]

@@ -9,7 +9,7 @@ from retrieval.findings import Comparison, Finding, Verdict
 from retrieval.matching.agreement import Agreement
 from retrieval.matching.bylines import is_start_of, strangers_in, unmatched_names
 from retrieval.services import label
-from retrieval.verify.fields import Match
+from retrieval.verify.fields import RecordMatch
 from retrieval.verify.notices import notices_on, retracted_by
 from retrieval.verify.plan import ReferenceEvidence
 from retrieval.verify.versions import SAME_TEAM, has_near_title
@@ -57,7 +57,7 @@ def field_names(names: Sequence[str]) -> str:
     return ", ".join(FIELD_NAMES[name] for name in names)
 
 
-def who_differs(match: Match) -> list[str]:
+def who_differs(match: RecordMatch) -> list[str]:
     """Sentences that name them, since nobody can find one name in a list of forty."""
     only_cited, only_recorded = unmatched_names(match.cited.authors, match.record.authors)
     said = []
@@ -75,7 +75,7 @@ def _first_few(names: Sequence[str]) -> str:
     return f"{shown}, …" if len(names) > MOST_NAMES_SHOWN else shown
 
 
-def with_record(finding: Finding, gathered: ReferenceEvidence, best: Match) -> Finding:
+def with_record(finding: Finding, gathered: ReferenceEvidence, best: RecordMatch) -> Finding:
     """Adds the record that the entry was judged against, the fields side by side, and the notices."""
     others = [match.record for match in gathered.ranking.versions if match.record != best.record]
     # The notices of a work that only looks like the cited one would accuse the wrong paper.
@@ -98,7 +98,7 @@ def with_record(finding: Finding, gathered: ReferenceEvidence, best: Match) -> F
     )
 
 
-def comparisons(match: Match, *agreements: Agreement) -> tuple[Comparison, ...]:
+def comparisons(match: RecordMatch, *agreements: Agreement) -> tuple[Comparison, ...]:
     cited, record = match.cited, match.record
     byline = [*cited.authors, "et al."] if cited.et_al else cited.authors
     sides = {
@@ -117,7 +117,7 @@ def comparisons(match: Match, *agreements: Agreement) -> tuple[Comparison, ...]:
     )
 
 
-def _is_slip(match: Match, name: str) -> bool:
+def _is_slip(match: RecordMatch, name: str) -> bool:
     if match.of(name) == UNSURE:
         return True
     if name == "title":

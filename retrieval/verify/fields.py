@@ -27,7 +27,7 @@ UNRELATED_TITLE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class RecordMatch:
     record: Record
     cited: Reference  # as read beside this record, which matters for an entry typed as running text
     fields: dict[str, Agreement]  # those that the reference gives, of the title, authors, year and venue
@@ -40,7 +40,7 @@ class Match:
         return self.fields.get(name, SAME)
 
 
-def compare(reference: Reference, record: Record) -> Match:
+def compare(reference: Reference, record: Record) -> RecordMatch:
     cited = free_text.read_beside(reference, record) if reference.raw else reference
     volume, pages = compare_volumes(cited.volume, record.volume), compare_pages(cited.pages, record.pages)
     same_place = is_same_place(volume, pages)
@@ -63,7 +63,7 @@ def compare(reference: Reference, record: Record) -> Match:
         fields["title"] = UNSURE  # the same people on the same page: one of the titles is a translation, or misfiled
     if cited.raw:
         fields = free_text.tempered(cited, record, fields)
-    return Match(record, cited, fields, title_overlap, author_overlap, volume, pages)
+    return RecordMatch(record, cited, fields, title_overlap, author_overlap, volume, pages)
 
 
 def _title(cited: Reference, record: Record, *, same_place: bool) -> Agreement:

@@ -19,7 +19,7 @@ from retrieval.verify.explaining import (
     who_differs,
     with_record,
 )
-from retrieval.verify.fields import Match
+from retrieval.verify.fields import RecordMatch
 from retrieval.verify.plan import ReferenceEvidence
 from retrieval.verify.versions import agrees
 from retrieval.verify.wrong_identifiers import conclude_wrong_identifier
@@ -40,7 +40,7 @@ def conclude(gathered: ReferenceEvidence) -> Finding:
     return finding
 
 
-def _about_fields(gathered: ReferenceEvidence, best: Match) -> Finding:
+def _about_fields(gathered: ReferenceEvidence, best: RecordMatch) -> Finding:
     if gathered.ranking.agrees:
         finding = _agreement(gathered, best)
         if finding.verdict == Verdict.VERIFIED and (misplaced := _misplaced(gathered)):
@@ -61,11 +61,11 @@ def _about_fields(gathered: ReferenceEvidence, best: Match) -> Finding:
     return with_record(_mismatch(best), gathered, best)
 
 
-def _differing(match: Match) -> list[str]:
+def _differing(match: RecordMatch) -> list[str]:
     return [name for name, agreement in match.fields.items() if agreement == DIFFERENT]
 
 
-def _mismatch(match: Match) -> Finding:
+def _mismatch(match: RecordMatch) -> Finding:
     differing = _differing(match)
     what = differing[0] if len(differing) == 1 else "fields"
     reason = f"{what}_differ" if what.endswith("s") else f"{what}_differs"
@@ -77,7 +77,7 @@ def _mismatch(match: Match) -> Finding:
     )
 
 
-def _misplaced(gathered: ReferenceEvidence) -> Match | None:
+def _misplaced(gathered: ReferenceEvidence) -> RecordMatch | None:
     """A record that agrees with the entry but for its volume or pages, unless another one bears them out."""
     versions = [match for match in gathered.ranking.versions if agrees(match)]
     if any(match.volume == match.pages == SAME for match in versions):
@@ -86,7 +86,7 @@ def _misplaced(gathered: ReferenceEvidence) -> Match | None:
     return next((match for match in firm if _differing(match)), None)
 
 
-def _with_place(match: Match) -> Match:
+def _with_place(match: RecordMatch) -> RecordMatch:
     """Counts the volume and the pages among the fields of an article. Proceedings are paged anew by each publisher."""
     place = {"volume": match.volume, "pages": match.pages}
     wrong = {name: agreement for name, agreement in place.items() if agreement == DIFFERENT}
@@ -97,7 +97,7 @@ def _with_place(match: Match) -> Match:
     return replace(match, fields=match.fields | wrong)
 
 
-def _agreement(gathered: ReferenceEvidence, best: Match) -> Finding:
+def _agreement(gathered: ReferenceEvidence, best: RecordMatch) -> Finding:
     record, cited = best.record, best.cited
     records = [match.record for match in gathered.ranking.versions]
     if not record.is_a_release and any(one.is_a_release and gathered.is_named_by_the_entry(one) for one in records):
@@ -123,7 +123,7 @@ def _unsure_of_a_release() -> Finding:
     return inconclusive("unsure", _("The DOI names one release of software or data, whose record reads otherwise."))
 
 
-def _is_beyond_doubt(gathered: ReferenceEvidence, best: Match) -> bool:
+def _is_beyond_doubt(gathered: ReferenceEvidence, best: RecordMatch) -> bool:
     """Whether its own identifier or a dump rules out that some version, at a source that is down, agrees."""
     is_named = any(best.record in one.records and not one.failed for one in gathered.identifiers)
     if not is_named and not gathered.ranking.is_located_in_a_dump:
@@ -135,7 +135,7 @@ def _is_beyond_doubt(gathered: ReferenceEvidence, best: Match) -> bool:
     return as_published and (best.of("year") == DIFFERENT or (both_known and best.of("venue") == DIFFERENT))
 
 
-def _only_resembles(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -> bool:
+def _only_resembles(gathered: ReferenceEvidence, best: RecordMatch, differing: Sequence[str]) -> bool:
     """Whether the record is of another publication, such as the next of a series or the paper that a talk became."""
     if "title" in differing and _stands_alone(gathered, best, differing):
         return True
@@ -148,7 +148,7 @@ def _only_resembles(gathered: ReferenceEvidence, best: Match, differing: Sequenc
     return has_another_place and ("title" in differing or ("year" in differing and is_elsewhere))
 
 
-def _doubt(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -> Finding | None:
+def _doubt(gathered: ReferenceEvidence, best: RecordMatch, differing: Sequence[str]) -> Finding | None:
     """Why a difference is no ground for an accusation, if it is not."""
     record = best.record
     if not differing:
@@ -174,7 +174,7 @@ def _doubt(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -
     return inconclusive("other_version", f"{_('Another version was found.')} {why}") if why else None
 
 
-def _may_have_another_version(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -> bool:
+def _may_have_another_version(gathered: ReferenceEvidence, best: RecordMatch, differing: Sequence[str]) -> bool:
     record, cited = best.record, best.cited
     if best.fields.get("venue") == SAME:
         return False
@@ -188,7 +188,7 @@ def _may_have_another_version(gathered: ReferenceEvidence, best: Match, differin
     return True
 
 
-def _stands_alone(gathered: ReferenceEvidence, best: Match, differing: Sequence[str]) -> bool:
+def _stands_alone(gathered: ReferenceEvidence, best: RecordMatch, differing: Sequence[str]) -> bool:
     """Whether these differences rest on one source that is known to hold wrong records."""
     concurring = [
         match for match in gathered.ranking.versions if all(match.of(name) == DIFFERENT for name in differing)

@@ -9,7 +9,7 @@ from retrieval.matching.titles import is_main_title, keywords, same_title
 from retrieval.matching.venues import compare_venues, is_preprint_server, is_series
 from retrieval.records import WEAK_SOURCES, Record
 from retrieval.verify.evidence import CitedEntry
-from retrieval.verify.fields import Match
+from retrieval.verify.fields import RecordMatch
 from retrieval.verify.identifiers import ResolvedIdentifier
 
 SAME, SILENT, UNSURE, DIFFERENT = Agreement
@@ -22,11 +22,11 @@ SAME_TEAM, NEAR_TITLE, RELATED_TITLE = 0.5, 0.55, 0.3
 
 @dataclass(frozen=True, slots=True)
 class CandidateRanking:
-    versions: list[Match]  # of the cited work, the closest first
+    versions: list[RecordMatch]  # of the cited work, the closest first
     of_other_works: list[ResolvedIdentifier]  # identifiers that name something else
 
     @property
-    def best(self) -> Match | None:
+    def best(self) -> RecordMatch | None:
         return self.versions[0] if self.versions else None
 
     @property
@@ -42,7 +42,7 @@ class CandidateRanking:
         return best.fields.get("title") == best.fields.get("venue") == SAME
 
 
-def agrees(match: Match) -> bool:
+def agrees(match: RecordMatch) -> bool:
     return all(agreement <= SILENT for agreement in match.fields.values())
 
 
@@ -68,13 +68,13 @@ def rank_candidates(
     return CandidateRanking(sorted(versions, key=_distance), of_other_works)
 
 
-def _has_the_cited_authors(match: Match) -> bool:
+def _has_the_cited_authors(match: RecordMatch) -> bool:
     if "authors" not in match.fields:  # many works are called "Introduction"
         return agrees(match) or len(keywords(match.cited.title)) >= DISTINCTIVE
     return match.author_overlap >= SAME_TEAM or (match.of("authors") != DIFFERENT and _same_occasion(match))
 
 
-def _same_occasion(match: Match) -> bool:
+def _same_occasion(match: RecordMatch) -> bool:
     return match.fields.get("venue") == match.fields.get("year") == SAME
 
 
@@ -103,7 +103,7 @@ def _same_version(weak: Record, firm: Record) -> bool:
     return same_venue and same_title(weak.title, firm.title)
 
 
-def _names_the_work(entry: CitedEntry, identifier: ResolvedIdentifier, titled: Sequence[Match]) -> bool:
+def _names_the_work(entry: CitedEntry, identifier: ResolvedIdentifier, titled: Sequence[RecordMatch]) -> bool:
     matches = [entry.match(record) for record in identifier.records]
     is_a_release = any(record.is_a_release for record in identifier.records)
     if any(
@@ -125,15 +125,15 @@ def _identifiers_of(record: Record) -> tuple[str, ...]:
     return record.doi, record.arxiv, record.pmid, record.pmcid
 
 
-def _may_be_by_the_cited_authors(match: Match) -> bool:
+def _may_be_by_the_cited_authors(match: RecordMatch) -> bool:
     return match.author_overlap >= SAME_TEAM or match.of("authors") != DIFFERENT
 
 
-def has_near_title(match: Match) -> bool:
+def has_near_title(match: RecordMatch) -> bool:
     return match.title_overlap >= NEAR_TITLE or is_main_title(match.record.title, match.cited.title)
 
 
-def _look_alikes(matches: Sequence[Match]) -> list[Match]:
+def _look_alikes(matches: Sequence[RecordMatch]) -> list[RecordMatch]:
     """With no record of this title by these authors: the title by others, or else nearly the title by them."""
     distinctive = [
         match
@@ -154,8 +154,8 @@ def _look_alikes(matches: Sequence[Match]) -> list[Match]:
 
 
 def _beside_the_others(
-    match: Match, versions: Sequence[Match], identifiers: Sequence[ResolvedIdentifier], *, is_own: bool
-) -> Match:
+    match: RecordMatch, versions: Sequence[RecordMatch], identifiers: Sequence[ResolvedIdentifier], *, is_own: bool
+) -> RecordMatch:
     record, fields = match.record, dict(match.fields)
     # Titles and bylines change between versions, and some records are incomplete.
     # A preprint is often dated by the year in which it was published.
@@ -182,7 +182,7 @@ def _is_dated_by_its_preprint(record: Record) -> bool:
     return record.origin == "semanticscholar" and bool(record.arxiv) and record.kind != "preprint"
 
 
-def _silence(name: str, match: Match, versions: Sequence[Match], *, is_own: bool) -> Agreement:
+def _silence(name: str, match: RecordMatch, versions: Sequence[RecordMatch], *, is_own: bool) -> Agreement:
     """A field that the record lacks is let pass only where the rest leaves no doubt which work it is."""
     record = match.record
     told = [other.of(name) for other in versions if record.doi and other.record.doi == record.doi]
@@ -204,7 +204,7 @@ def _is_that_version(record: Record, identifier: ResolvedIdentifier) -> bool:
     )
 
 
-def _distance(match: Match) -> tuple[object, ...]:
+def _distance(match: RecordMatch) -> tuple[object, ...]:
     record, venue = match.record, match.of("venue")
     wants_preprint = is_preprint_server(match.cited.venue)
     return (

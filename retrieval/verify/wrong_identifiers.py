@@ -8,7 +8,7 @@ from retrieval.matching.agreement import Agreement
 from retrieval.matching.damage import are_near_spellings
 from retrieval.verify import free_text
 from retrieval.verify.explaining import ID_NAMES, comparisons, could_not_ask, with_record
-from retrieval.verify.fields import Match
+from retrieval.verify.fields import RecordMatch
 from retrieval.verify.identifiers import ResolvedIdentifier
 from retrieval.verify.plan import ReferenceEvidence
 from retrieval.verify.versions import RELATED_TITLE, SAME_TEAM
@@ -56,7 +56,7 @@ def _names_another_work(gathered: ReferenceEvidence, identifier: ResolvedIdentif
 
 
 def _beside_the_work(
-    gathered: ReferenceEvidence, best: Match, identifier: ResolvedIdentifier, reason: str, message: str
+    gathered: ReferenceEvidence, best: RecordMatch, identifier: ResolvedIdentifier, reason: str, message: str
 ) -> Finding:
     right = getattr(best.record, identifier.field)
     if right and right != identifier.value and not best.record.is_weak:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from ledger.manuscripts.builder import Place
-from ledger.manuscripts.folder import Written
+from ledger.manuscripts.folder import GeneratedFile
 from ledger.manuscripts.latex import commands as known
 from ledger.manuscripts.latex.packages import Packages
 from ledger.manuscripts.latex.typesetter import Typesetter, place_of
@@ -67,7 +67,7 @@ class Files:
         for found in FILE_CONTENTS.finditer(text):
             path = posixpath.normpath(posixpath.join(self.bases[0], self.printer.expanded(tokenize(found[2]))))
             if len(folder.written) < MOST_WRITTEN and (found[1] or path not in folder.files):
-                folder.written[path] = Written(source, "\n" * text.count("\n", 0, found.start(3)) + found[3])
+                folder.written[path] = GeneratedFile(source, "\n" * text.count("\n", 0, found.start(3)) + found[3])
 
     def _name(self) -> str:
         if self.stream.peek().kind != "text":

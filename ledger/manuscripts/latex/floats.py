@@ -17,7 +17,7 @@ TABLES_FROM_DATA = commands(
 
 
 @dataclass(eq=False, slots=True)
-class Holder:
+class FloatEnvironment:
     """An environment in which a caption may stand beside a table."""
 
     content: list[TableDraft | list[Paragraph]] = field(default_factory=list)  # tables and captions, in order
@@ -29,7 +29,7 @@ class Holder:
 class Floats:
     def __init__(self, printer: Typesetter) -> None:
         self.printer, self.stream, self.draft = printer, printer.stream, printer.draft
-        self.holders = [Holder()]
+        self.holders = [FloatEnvironment()]
         self.handlers: dict[str, Handler] = {
             **dict.fromkeys(commands("caption subcaption tablecaption topcaption bottomcaption"), self._caption),
             **dict.fromkeys(commands("tablecomments tablerefs tablefoot"), self._note),
@@ -40,7 +40,7 @@ class Floats:
 
     def begin(self, name: str, scope: TexGroup, opening: TexToken) -> None:
         """Makes the scope a holder. Whatever else closes it is done first."""
-        self.holders.append(Holder())
+        self.holders.append(FloatEnvironment())
         earlier, first_block = scope.on_close, len(self.draft.blocks)
 
         def close(token: TexToken) -> None:
@@ -68,7 +68,7 @@ class Floats:
         self.draft.interrupt()
         scope.on_close = close
 
-    def _hand_on(self, holder: Holder) -> None:
+    def _hand_on(self, holder: FloatEnvironment) -> None:
         """Each table takes the caption before it, or the one after it where the first table has none before."""
         tables = [part for part in holder.content if isinstance(part, TableDraft)]
         outer = self.holders[-1]

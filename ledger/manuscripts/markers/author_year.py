@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ledger.manuscripts.markers.marker import Marker
+from ledger.manuscripts.markers.marker import CitationMarker
 from retrieval.formats.free_text.appearance import YEAR
 from retrieval.formats.free_text.authors import CAPITAL, PARTICLE
 from retrieval.matching.names import family_name, is_group
@@ -42,13 +42,13 @@ class WorksByYear:
     def add(self, key: str, reference: Reference) -> None:
         self._by_year[str(reference.year)].append(_work(key, reference))
 
-    def find(self, text: str) -> Iterator[Marker]:
+    def find(self, text: str) -> Iterator[CitationMarker]:
         for dates in DATES.finditer(text):
             cited = CITED_NAMES.search(text, max(0, dates.start() - LONGEST_NAMES), dates.start())
             if cited and (marker := self._marker(cited, dates)):
                 yield marker
 
-    def _marker(self, cited: re.Match[str], dates: re.Match[str]) -> Marker | None:
+    def _marker(self, cited: re.Match[str], dates: re.Match[str]) -> CitationMarker | None:
         names = list(re.finditer(rf"{CITED_NAME}|[一-鿿]+", cited["names"]))
         spelled = [_spellings(name[0]) for name in names]
         keys, unlisted, used = list[str](), list[str](), 1
@@ -65,10 +65,10 @@ class WorksByYear:
             start = cited.start("names") + names[-used].start()
             # In "See Smith 2020", the first word has the form of a name.
             opener = re.match(r"(?:See|In|As|From|Following|Both|Unlike|After) ", names[-used][0])
-            return Marker(start + (opener.end() if opener else 0), dates.end(), tuple(keys), tuple(unlisted))
+            return CitationMarker(start + (opener.end() if opener else 0), dates.end(), tuple(keys), tuple(unlisted))
         is_closed = dates.string.startswith((")", "）", "]"), dates.end())
         start, end = (cited.start("bracket"), dates.end() + 1) if is_closed else dates.span()
-        return Marker(start, end, tuple(keys), tuple(unlisted))
+        return CitationMarker(start, end, tuple(keys), tuple(unlisted))
 
 
 def _work(key: str, reference: Reference) -> _Work:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.manuscripts.markers.author_year import WorksByYear
-from ledger.manuscripts.markers.marker import Marker
+from ledger.manuscripts.markers.marker import CitationMarker
 from retrieval.formats.entries import Entry
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -54,7 +54,7 @@ class MarkerFinder:
 
         self._forms = (max(NUMBER_FORMS, key=reached),)
 
-    def find(self, text: str) -> Iterator[Marker]:
+    def find(self, text: str) -> Iterator[CitationMarker]:
         if not self._by_label:
             return
         patterns = [*(NUMBER_FORMS[form] for form in self._forms), IN_WORDS] if self._is_numbered else []
@@ -66,7 +66,7 @@ class MarkerFinder:
                 yield marker
                 end = marker.end
 
-    def _by_numbers(self, pattern: re.Pattern[str], text: str) -> Iterator[Marker]:
+    def _by_numbers(self, pattern: re.Pattern[str], text: str) -> Iterator[CitationMarker]:
         for found in pattern.finditer(text):
             numbers = _numbers_in(found["numbers"])
             keys = tuple(key for number in numbers for key in self._by_label.get(number, ()))
@@ -76,13 +76,13 @@ class MarkerFinder:
             # "[0, 1]" and "[1, 100]" are intervals, while "[41]" beside a list of 40 is a citation with no entry.
             is_an_interval = "0" in numbers or (len(numbers) == 2 and len(unlisted) == 1)
             if numbers and not is_an_interval:
-                yield Marker(start, end, keys, unlisted)
+                yield CitationMarker(start, end, keys, unlisted)
 
-    def _by_keys(self, text: str) -> Iterator[Marker]:
+    def _by_keys(self, text: str) -> Iterator[CitationMarker]:
         for found in KEYS.finditer(text):
             labels = re.split(r"[,;] ?", found[1])
             if keys := tuple(key for label in labels if not label.isdecimal() for key in self._by_label.get(label, ())):
-                yield Marker(*found.span(), keys)
+                yield CitationMarker(*found.span(), keys)
 
 
 def _by_label(entries: Iterable[Entry]) -> dict[str, tuple[str, ...]]:

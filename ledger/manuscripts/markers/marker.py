@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Marker(NamedTuple):
+class CitationMarker(NamedTuple):
     start: int
     end: int
     keys: tuple[str, ...]

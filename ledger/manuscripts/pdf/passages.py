@@ -23,7 +23,7 @@ FURTHEST_PASSAGES = 150  # that may come between the halves of a sentence
 
 
 @dataclass
-class Passage:
+class PrintedPassage:
     kind: Kind
     lines: list[PrintedLine]
     place: int  # of its first line, among the paper's
@@ -33,16 +33,16 @@ class Passage:
         return not ENDED.search(self.lines[-1].text[-60:])
 
 
-def passages_of(lines: Sequence[PrintedLine], left_out: set[int]) -> list[Passage]:
+def passages_of(lines: Sequence[PrintedLine], left_out: set[int]) -> list[PrintedPassage]:
     """A paragraph that a column, a page or a float cuts in two comes as one passage."""
     numbered = [(at, line) for at, line in enumerate(lines) if at not in left_out and not _is_a_row(line.text)]
     sizes = Counter[float]()
     for _, line in numbered:
         sizes[line.size] += len(line.text)
     body_size = max(sizes, key=sizes.__getitem__, default=0.0)
-    passages: list[Passage] = []
+    passages: list[PrintedPassage] = []
     for place, block in _blocks(numbered, body_size):
-        passage = Passage(_kind(block, body_size), block, place)
+        passage = PrintedPassage(_kind(block, body_size), block, place)
         if first_half := _first_half(passages[-FURTHEST_PASSAGES:], passage):
             first_half.lines += block
         else:
@@ -97,7 +97,7 @@ def _is_an_ending(block: Sequence[PrintedLine], body_size: float) -> bool:
     return same_size(block[0].size, body_size) and bool(ENDED.search(block[-1].text))
 
 
-def _first_half(before: Sequence[Passage], passage: Passage) -> Passage | None:
+def _first_half(before: Sequence[PrintedPassage], passage: PrintedPassage) -> PrintedPassage | None:
     first = passage.lines[0]
     if passage.kind not in ("prose", "footnote") or RUN_IN_ABSTRACT.match(first.text):
         return None
@@ -117,7 +117,7 @@ def _first_half(before: Sequence[Passage], passage: Passage) -> Passage | None:
     return None
 
 
-def _mark_title(passages: Sequence[Passage], body_size: float) -> None:
+def _mark_title(passages: Sequence[PrintedPassage], body_size: float) -> None:
     opening = [each for each in passages if each.lines[0].page == 1 and each.lines[0].text.count(" ") >= 2]
     largest = max(opening, key=lambda each: each.lines[0].size, default=None)
     if largest and largest.lines[0].size > 1.1 * body_size:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from ledger.manuscripts.builder import ManuscriptBuilder, Place
 from ledger.manuscripts.markers.finder import MarkerFinder
-from ledger.manuscripts.pdf.passages import RUN_IN_ABSTRACT, Passage, passages_of
+from ledger.manuscripts.pdf.passages import RUN_IN_ABSTRACT, PrintedPassage, passages_of
 from registry_common.errors import Refusal
 from registry_common.messages import message as _
 from retrieval.extraction import extract_lines
@@ -52,7 +52,7 @@ class _Body:
         self.draft, self.words, self.markers = draft, words, MarkerFinder()
         self.unlisted: dict[str, int] = {}  # the page on which each is first cited
 
-    def write(self, passage: Passage) -> None:
+    def write(self, passage: PrintedPassage) -> None:
         if passage.kind == "unread":
             return
         section = self.draft.section
@@ -65,7 +65,7 @@ class _Body:
             self.draft.end_paragraph(kind=passage.kind)
             self.draft.section = section  # an abstract with no heading of its own is one paragraph
 
-    def _write_text(self, passage: Passage) -> None:
+    def _write_text(self, passage: PrintedPassage) -> None:
         pieces = list(unwrapped((line.text for line in passage.lines), self.words))
         text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
 
@@ -106,7 +106,7 @@ def _warn_of_unlisted_citations(draft: ManuscriptBuilder, unlisted: dict[str, in
     draft.warn("cited_not_listed", message, remedy, Place(draft.main, unlisted[missing[0]]))
 
 
-def _warn_of_tables(draft: ManuscriptBuilder, passages: Sequence[Passage]) -> None:
+def _warn_of_tables(draft: ManuscriptBuilder, passages: Sequence[PrintedPassage]) -> None:
     captions = [each.lines[0] for each in passages if each.kind == "caption"]
     pages = sorted({caption.page for caption in captions if TABLE_CAPTION.match(caption.text)})
     if not pages:

@@ -11,7 +11,7 @@ from registry.cli.clients import connect, files_argument
 from registry.cli.console import progress_line, say, say_json
 from registry.cli.files import gather, replace_files
 from registry.cli.reporting import about_references, exit_code, folder_of, in_ascii, path_prefix
-from registry.cli.screening.piles import Paper, is_folder_or_zip, papers_in, pile_or_manuscript, shown_path
+from registry.cli.screening.piles import PaperToScreen, is_folder_or_zip, papers_in, pile_or_manuscript, shown_path
 from registry.reports import sarif
 from registry.reports.patch import unified_diff
 from registry.reports.text import check_blocks, counted
@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
         if isinstance(found, list):
             return _screen(found, options)
     if options.format == "csv":
-        return _screen([Paper(shown_path(options.paths[0]), lambda: found)], options)
+        return _screen([PaperToScreen(shown_path(options.paths[0]), lambda: found)], options)
     result = _check(found, options)
     if options.fix:
         return exit_code(_fix(found, result, options))
@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
     return exit_code(result)
 
 
-def _papers_or_manuscript(options: Namespace, open_files: ExitStack) -> list[Paper] | Submission:
+def _papers_or_manuscript(options: Namespace, open_files: ExitStack) -> list[PaperToScreen] | Submission:
     path, *others = options.paths
     if others:
         return papers_in(options.paths, open_files)
@@ -58,7 +58,7 @@ def _papers_or_manuscript(options: Namespace, open_files: ExitStack) -> list[Pap
     return gather(path, options.main)
 
 
-def _screen(papers: list[Paper], options: Namespace) -> int:
+def _screen(papers: list[PaperToScreen], options: Namespace) -> int:
     from registry.cli.screening.output import screen_and_print
 
     if options.fix or options.main or options.format == "sarif":

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from registry.cli.clients import connect
 from registry.cli.console import Exit, say_json
 from registry.cli.reporting import exit_code, in_ascii
-from registry.cli.screening.piles import Paper
+from registry.cli.screening.piles import PaperToScreen
 from registry.cli.screening.spool import Spool
 from registry.cli.screening.steps import screen
 from registry.reports.screening import PaperLoader, Score, csv_pieces, text_pieces
 from registry_common.terminal import without_controls
 
 
-def screen_and_print(papers: Sequence[Paper], output_format: str, *, offline: bool) -> Exit:
+def screen_and_print(papers: Sequence[PaperToScreen], output_format: str, *, offline: bool) -> Exit:
     with tempfile.TemporaryFile() as file:
         spool = Spool(file)
         scores = screen(papers, connect(), spool, offline=offline)

@@ -23,20 +23,20 @@ SOURCE_SUFFIXES = {*MANUSCRIPT_READERS, *DATABASE_SUFFIXES, ".bbl"}
 MOST_TRIED = 20  # PDFs, to tell papers from figures
 
 
-class Paper(NamedTuple):
+class PaperToScreen(NamedTuple):
     path: str  # as it is shown
     load: Callable[[], Submission]
 
 
-def papers_in(paths: Sequence[Path], open_files: ExitStack) -> list[Paper]:
+def papers_in(paths: Sequence[Path], open_files: ExitStack) -> list[PaperToScreen]:
     """A path that cannot be read is still a paper, so that it gets a row."""
-    papers: dict[str, Paper] = {}
+    papers: dict[str, PaperToScreen] = {}
     for path in paths:
         try:
             found = pile_or_manuscript(path, open_files) if is_folder_or_zip(path) else None
         except (Refusal, OSError):
             found = None
-        for paper in found if isinstance(found, list) else [Paper(shown_path(path), partial(gather, path))]:
+        for paper in found if isinstance(found, list) else [PaperToScreen(shown_path(path), partial(gather, path))]:
             papers.setdefault(paper.path, paper)
     return list(papers.values())
 
@@ -45,7 +45,7 @@ def is_folder_or_zip(path: Path) -> bool:
     return path.is_dir() or (suffix_of(path.name) == ".zip" and path.is_file())
 
 
-def pile_or_manuscript(path: Path, open_files: ExitStack) -> list[Paper] | Submission:
+def pile_or_manuscript(path: Path, open_files: ExitStack) -> list[PaperToScreen] | Submission:
     """A manuscript's folder has PDFs too: its figures, its typeset form and the works that it cites."""
     if path.is_dir():
         names = list(islice(_names_under(path), MAX_LISTED + 1))
@@ -58,7 +58,11 @@ def pile_or_manuscript(path: Path, open_files: ExitStack) -> list[Paper] | Submi
         if len(names) == 1:
             return gather(path)
     names = sorted(name for name in names if not BESIDE_THE_POINT.search(name))
-    pile = [Paper(shown_path(path / name), partial(load, name)) for name in names if suffix_of(name) in PAPER_SUFFIXES]
+    pile = [
+        PaperToScreen(shown_path(path / name), partial(load, name))
+        for name in names
+        if suffix_of(name) in PAPER_SUFFIXES
+    ]
     pdfs = [paper for paper in pile if suffix_of(paper.path) == ".pdf"]
     sources = {suffix_of(name) for name in names} & SOURCE_SUFFIXES
     if not pdfs:
@@ -96,12 +100,12 @@ def _from_zip(archive: Mapping[str, bytes], name: str) -> Submission:
     return Submission({name: archive[name]}, name)
 
 
-def _has_papers(pdfs: Iterable[Paper], count: int) -> bool:
+def _has_papers(pdfs: Iterable[PaperToScreen], count: int) -> bool:
     papers = filter(_has_references, islice(pdfs, MOST_TRIED))
     return len(list(islice(papers, count))) == count
 
 
-def _has_references(paper: Paper) -> bool:
+def _has_references(paper: PaperToScreen) -> bool:
     try:
         return bool(read_submission(paper.load()).references)
     except Refusal:

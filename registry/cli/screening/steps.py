@@ -9,7 +9,7 @@ from ledger.manuscripts.reading import read_submission
 from registry.cli.clients import Client
 from registry.cli.console import progress_line, warn
 from registry.cli.reporting import about_references
-from registry.cli.screening.piles import Paper
+from registry.cli.screening.piles import PaperToScreen
 from registry.cli.screening.spool import Spool
 from registry.reports.screening import UNREADABLE, Score, ranked, score_of
 from registry_common.errors import Refusal
@@ -19,7 +19,7 @@ MOST_READERS = 8
 BATCH = 500  # references, which fill the sources' shared requests and keep a job short
 
 
-def screen(papers: Sequence[Paper], client: Client, spool: Spool, *, offline: bool) -> list[Score]:
+def screen(papers: Sequence[PaperToScreen], client: Client, spool: Spool, *, offline: bool) -> list[Score]:
     """Puts each paper's result in the spool, and returns their scores, the worst first."""
     budget = None if offline else client.call("screening_budget", {"titles": 0})  # a wrong token is told at once
     titles = set[int]()  # only their hashes, to keep memory flat
@@ -47,7 +47,7 @@ def screen(papers: Sequence[Paper], client: Client, spool: Spool, *, offline: bo
     return ranked(scores)
 
 
-def _read_all(papers: Sequence[Paper]) -> Iterator[Json]:
+def _read_all(papers: Sequence[PaperToScreen]) -> Iterator[Json]:
     """Threads are enough, since each PDF is opened in a process of its own."""
     readers = ThreadPoolExecutor(min(MOST_READERS, (os.cpu_count() or 1) + 1))
     try:
@@ -56,7 +56,7 @@ def _read_all(papers: Sequence[Paper]) -> Iterator[Json]:
         readers.shutdown(cancel_futures=True)
 
 
-def _read(paper: Paper) -> Json:
+def _read(paper: PaperToScreen) -> Json:
     try:
         manuscript = read_submission(paper.load())
     except Refusal as refusal:
@@ -67,7 +67,7 @@ def _read(paper: Paper) -> Json:
     return {"path": paper.path, "references": list(map(asdict, manuscript.references)), "problems": problems}
 
 
-def _unreadable(paper: Paper, message: str, remedy: str) -> Json:
+def _unreadable(paper: PaperToScreen, message: str, remedy: str) -> Json:
     problem = Problem(UNREADABLE, message, remedy, paper.path)
     return {"path": paper.path, "references": [], "problems": [asdict(problem)]}
 

@@ -27,13 +27,13 @@ BETWEEN_WORKS = re.compile(r"(?<=[\d).]); (?:\([a-z]\) )?|(?<=\.) \([b-z]\) ")
 MOST_WORKS = 26  # under one number
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     label: str  # its number or key, if the list prints one
     text: str
     line: int | None
 
 
-def entries_of(file: str, items: Sequence[Item], key_uses: Counter[str]) -> list[Entry]:
+def entries_of(file: str, items: Sequence[ListItem], key_uses: Counter[str]) -> list[Entry]:
     check_references(len(items))
     works = [(item, text) for item in items for text in _works_in(item)]
     guesses = (guess_reference(text, key=item.label, file=file, line=item.line) for item, text in works)
@@ -56,7 +56,7 @@ def unique_key(label: str, reference: Reference, uses: Counter[str]) -> str:
     return key if uses[key] == 1 else f"{key}-{uses[key]}"
 
 
-def _works_in(item: Item) -> Iterator[str]:
+def _works_in(item: ListItem) -> Iterator[str]:
     text = LINK_LABELS.sub("", item.text).strip().removeprefix("(a) ")
     start = 0
     for between in list(BETWEEN_WORKS.finditer(text))[:MOST_WORKS] if item.label else ():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from retrieval.formats.entries import Entry, check_count
 from retrieval.formats.free_text.authors import PARTICLE, leading_authors
-from retrieval.formats.free_text.items import LINK_LABELS, Item, entries_of
+from retrieval.formats.free_text.items import LINK_LABELS, ListItem, entries_of
 from retrieval.formats.free_text.line_breaks import unwrapped, vocabulary
 from retrieval.formats.free_text.parts import YEAR_AFTER_AUTHORS, split_parts
 from retrieval.formats.free_text.recognition import is_dated, opens_with_names
@@ -37,17 +37,17 @@ OPENING = 8  # lines, in which an entry shows how it begins
 LONGEST_ENTRY = 30  # lines that are looked back on
 
 
-class Line(NamedTuple):
+class TypedLine(NamedTuple):
     number: int | None
     text: str
 
 
-def reference_section(lines: Sequence[Line]) -> Sequence[Line] | None:
+def reference_section(lines: Sequence[TypedLine]) -> Sequence[TypedLine] | None:
     """What follows the heading of the references, or None when there is no such heading."""
     starts = [index + 1 for index, line in enumerate(lines) if len(line.text) < 60 and HEADING.fullmatch(line.text)]
     if not starts:
         return None
-    sections: list[Line] = []
+    sections: list[TypedLine] = []
     for start, limit in pairwise([*starts, len(lines) + 1]):
         ends = (index for index in range(start, limit - 1) if LATER_HEADING.fullmatch(lines[index].text.strip()))
         section = lines[start : next(ends, limit - 1)]
@@ -56,19 +56,19 @@ def reference_section(lines: Sequence[Line]) -> Sequence[Line] | None:
     return sections
 
 
-def typed_entries(file: str, lines: Sequence[Line], key_uses: Counter[str]) -> list[Entry]:
+def typed_entries(file: str, lines: Sequence[TypedLine], key_uses: Counter[str]) -> list[Entry]:
     filled = [line for line in lines if line.text.strip()]
     check_count(file, len(filled))
     groups = _numbered(filled) or _labelled(filled) or [("", group) for group in _unlabelled(lines)]
     words = vocabulary(line.text for line in filled)
     items = [
-        Item(label, "".join(unwrapped((line.text for line in group), words)), group[0].number)
+        ListItem(label, "".join(unwrapped((line.text for line in group), words)), group[0].number)
         for label, group in groups
     ]
     return entries_of(file, items, key_uses)
 
 
-def looks_like_references(lines: Sequence[Line]) -> bool:
+def looks_like_references(lines: Sequence[TypedLine]) -> bool:
     return any(is_dated(line.text) or IDENTIFIED.search(line.text) for line in lines)
 
 
@@ -77,13 +77,13 @@ def is_closed(lines: Sequence[str]) -> bool:
     return bool(CLOSED.search(LINK_LABELS.sub("", "\n".join(line[-200:].strip() for line in lines[-3:]))))
 
 
-def _numbered(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
+def _numbered(lines: Sequence[TypedLine]) -> list[tuple[str, list[TypedLine]]]:
     """A number opens an entry when it has the form of the first and continues the count, or is in square brackets."""
     first = next((found for line in lines[:4] if (found := NUMBERED.match(line.text))), None)
     if first is None or (int(first[1] or first[2]) != 1 and first.string != lines[0].text):
         return []
     form, count = re.sub(r"[\d\s]", "", first[0]), int(first[1] or first[2])
-    groups: list[tuple[str, list[Line]]] = []
+    groups: list[tuple[str, list[TypedLine]]] = []
     for line in lines:
         found = NUMBERED.match(line.text)
         number = int(found[1] or found[2]) if found and re.sub(r"[\d\s]", "", found[0]) == form else -1
@@ -91,7 +91,7 @@ def _numbered(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
         out_of_turn = found and number > 0 and follows_entry and opens_with_names(line.text[found.end() :])
         bracketed = "[" in form and number < count + 1000  # "[1993] Proceedings" is how IEEE names old conferences
         if found and number >= 0 and (not groups or number == count + 1 or bracketed or out_of_turn):
-            groups.append((str(number), [Line(line.number, line.text[found.end() :])]))
+            groups.append((str(number), [TypedLine(line.number, line.text[found.end() :])]))
             count = number
         elif groups:
             groups[-1][1].append(line)
@@ -100,17 +100,17 @@ def _numbered(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
     return groups
 
 
-def _labelled(lines: Sequence[Line]) -> list[tuple[str, list[Line]]]:
-    groups: list[tuple[str, list[Line]]] = []
+def _labelled(lines: Sequence[TypedLine]) -> list[tuple[str, list[TypedLine]]]:
+    groups: list[tuple[str, list[TypedLine]]] = []
     for line in lines if lines and LABELLED.match(lines[0].text) else []:
         if found := LABELLED.match(line.text):
-            groups.append((found[1] or "", [Line(line.number, line.text[found.end() :])]))
+            groups.append((found[1] or "", [TypedLine(line.number, line.text[found.end() :])]))
         else:
             groups[-1][1].append(line)
     return groups
 
 
-def _unlabelled(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _unlabelled(lines: Sequence[TypedLine]) -> Iterator[list[TypedLine]]:
     filled = [line.text for line in lines if line.text.strip()]
     indented = sum(text[0].isspace() for text in filled)
     hanging = 0 < indented < len(filled) and not filled[0][0].isspace() and indented * 4 >= len(filled)

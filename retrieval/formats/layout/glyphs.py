@@ -22,7 +22,7 @@ LINE_END_HYPHEN = "\x02"
 
 
 @dataclass(slots=True)
-class Run:
+class GlyphRun:
     """Characters on one baseline with no space between them. `left` and `right` are along the direction of writing."""
 
     text: str
@@ -34,7 +34,7 @@ class Run:
     spaced: bool  # a space stands before it
 
 
-def runs_of(textpage: Any) -> list[Run]:
+def runs_of(textpage: Any) -> list[GlyphRun]:
     return list(_Glyphs(textpage).runs())
 
 
@@ -67,7 +67,7 @@ class _Glyphs:
                     self.characters[index] = ""
                     return
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self) -> Iterator[GlyphRun]:
         x, y = c_double(), c_double()
         first = last = -1
         spaced, cosine, sine, size, baseline, along = False, 1.0, 0.0, 0.0, 0.0, 0.0
@@ -87,7 +87,7 @@ class _Glyphs:
                     a * cosine + b * sine for box in (self._box(first), self._box(last)) for a, b in (box[:2], box[2:])
                 ]
                 text, angle = _clean(self.characters[first : last + 1]), round(math.degrees(math.atan2(sine, cosine)))
-                yield Run(text, min(edges), max(edges), baseline, size, angle, spaced)
+                yield GlyphRun(text, min(edges), max(edges), baseline, size, angle, spaced)
                 first, spaced = -1, False
             if is_space:
                 spaced = spaced or character not in "\r\n"

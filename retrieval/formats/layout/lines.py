@@ -9,7 +9,7 @@ from math import inf
 from statistics import median
 
 from retrieval.formats.layout import SEAM
-from retrieval.formats.layout.glyphs import SPACE, Run
+from retrieval.formats.layout.glyphs import SPACE, GlyphRun
 
 RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -32,13 +32,13 @@ class Line:
     has_cells: bool  # it has gaps far wider than a space
 
 
-def lines_of(runs: list[Run]) -> list[Line]:
+def lines_of(runs: list[GlyphRun]) -> list[Line]:
     lines = (_line(row) for row in _by_column(_without_line_numbers(_rows(runs))))
     return [line for line in lines if line.text]  # a row may be nothing but spaces of no width
 
 
-def _rows(runs: list[Run]) -> list[list[Run]]:
-    rows: list[list[Run]] = []
+def _rows(runs: list[GlyphRun]) -> list[list[GlyphRun]]:
+    rows: list[list[GlyphRun]] = []
     largest = None
     for run in runs:
         # A PDF that draws down the page may go from the right column back to the left, at nearly the same height.
@@ -52,10 +52,10 @@ def _rows(runs: list[Run]) -> list[list[Run]]:
     return rows
 
 
-def _without_line_numbers(rows: list[list[Run]]) -> list[list[Run]]:
+def _without_line_numbers(rows: list[list[GlyphRun]]) -> list[list[GlyphRun]]:
     """Line numbers count evenly down a strip of the page in which nothing else stands."""
     numbers = [run for row in rows for run in _standing_apart(row) if run.text.isdecimal() and len(run.text) < 6]
-    strips: list[list[Run]] = []
+    strips: list[list[GlyphRun]] = []
     for run in sorted(numbers, key=lambda run: run.left):
         if not strips or run.left > strips[-1][-1].right:
             strips.append([])
@@ -64,7 +64,7 @@ def _without_line_numbers(rows: list[list[Run]]) -> list[list[Run]]:
     return [kept for row in rows if (kept := [run for run in row if id(run) not in dropped])]
 
 
-def _standing_apart(row: list[Run]) -> Iterator[Run]:
+def _standing_apart(row: list[GlyphRun]) -> Iterator[GlyphRun]:
     ordered = sorted(row, key=lambda run: run.left)
     gaps = [
         True,
@@ -74,7 +74,7 @@ def _standing_apart(row: list[Run]) -> Iterator[Run]:
     return (run for run, (before, after) in zip(ordered, pairwise(gaps), strict=True) if before and after)
 
 
-def _counts_lines(strip: list[Run], rows: list[list[Run]]) -> bool:
+def _counts_lines(strip: list[GlyphRun], rows: list[list[GlyphRun]]) -> bool:
     downward = sorted(strip, key=lambda run: -run.baseline)
     values = [int(run.text) for run in downward]
     steps = Counter(after - before for before, after in pairwise(values))
@@ -90,21 +90,21 @@ def _counts_lines(strip: list[Run], rows: list[list[Run]]) -> bool:
     return crossing <= len(values) // 8 and 2 * sum(_letters(rest) > PROSE_LETTERS for rest in rests) >= len(rests) > 0
 
 
-def _usual_drop(runs: list[Run]) -> float:
+def _usual_drop(runs: list[GlyphRun]) -> float:
     drops = (above.baseline - below.baseline for above, below in pairwise(runs))
     return median([drop for drop in drops if drop > 0] or [inf])
 
 
-def _letters(runs: list[Run]) -> int:
+def _letters(runs: list[GlyphRun]) -> int:
     """A character of Chinese or Japanese is as wide as two."""
     return sum(2 if character > "\u2e7f" else 1 for run in runs for character in run.text if character.isalpha())
 
 
-def _gaps(row: list[Run], least: float = WIDE_GAP) -> list[int]:
+def _gaps(row: list[GlyphRun], least: float = WIDE_GAP) -> list[int]:
     return [n for n in range(1, len(row)) if row[n].left - row[n - 1].right > least * max(row[n].size, row[n - 1].size)]
 
 
-def _by_column(rows: list[list[Run]]) -> list[list[Run]]:
+def _by_column(rows: list[list[GlyphRun]]) -> list[list[GlyphRun]]:
     """Most PDFs draw one column and then the next. This parts the columns of those that draw across the page."""
     for least, fewest_rows in GUTTERS:
         starts = Counter(x for row in rows for x in _column_starts(row, least))
@@ -113,15 +113,15 @@ def _by_column(rows: list[list[Run]]) -> list[list[Run]]:
     return rows
 
 
-def _column_starts(row: list[Run], least: float) -> Iterator[int]:
+def _column_starts(row: list[GlyphRun], least: float) -> Iterator[int]:
     gaps = _gaps(row, least)
     for start, cut, end in zip([0, *gaps], gaps, [*gaps[1:], len(row)], strict=False):
         if min(_letters(row[start:cut]), _letters(row[cut:end])) > PROSE_LETTERS:
             yield round(row[cut].left)
 
 
-def _parted(rows: list[list[Run]], gutter: float, least: float) -> Iterator[list[Run]]:
-    waiting: list[list[Run]] = []
+def _parted(rows: list[list[GlyphRun]], gutter: float, least: float) -> Iterator[list[GlyphRun]]:
+    waiting: list[list[GlyphRun]] = []
     for row in rows:
         cut = sum(run.left < gutter for run in row)
         spans = cut > 0 and (row[cut - 1].right > gutter or (cut < len(row) and cut not in _gaps(row, least)))
@@ -137,7 +137,7 @@ def _parted(rows: list[list[Run]], gutter: float, least: float) -> Iterator[list
     yield from waiting
 
 
-def _is_spaced(before: Run, run: Run, size: float) -> bool:
+def _is_spaced(before: GlyphRun, run: GlyphRun, size: float) -> bool:
     """PDFium also puts spaces of no width where the size changes, and beside an accent or a ligature."""
     gap = max(run.left - before.right, before.left - run.right) / size
     resized = abs(run.size - before.size) > size / 10
@@ -145,7 +145,7 @@ def _is_spaced(before: Run, run: Run, size: float) -> bool:
     return gap > SPACE or (run.spaced and not is_false)
 
 
-def _line(row: list[Run]) -> Line:
+def _line(row: list[GlyphRun]) -> Line:
     weights: defaultdict[float, int] = defaultdict(int)
     for run in row:
         weights[round(run.size, 1)] += len(run.text)

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from ledger.manuscripts.markers.finder import MarkerFinder
-from ledger.manuscripts.prose import Block, separate_references
-from retrieval.formats.free_text.splitting import Line, typed_entries
+from ledger.manuscripts.prose import ProseBlock, separate_references
+from retrieval.formats.free_text.splitting import TypedLine, typed_entries
 from tests.fixtures.styles import STYLES
 
 BYLINES = [
@@ -25,7 +25,7 @@ BY_NUMBER = [f"[{n}] {entry}" for n, entry in enumerate(BY_NAME, 1)]
 
 def cited(items, text, *, settled=False):
     """The places in the list, from 1, of the works that the text cites."""
-    entries = typed_entries("list", [Line(n, item) for n, item in enumerate(items)], Counter())
+    entries = typed_entries("list", [TypedLine(n, item) for n, item in enumerate(items)], Counter())
     markers, keys = MarkerFinder(), [entry.key for entry in entries]
     markers.add(entries)
     if settled:
@@ -86,9 +86,9 @@ def test_keys_find_their_entries_and_a_number_reaches_all_its_works():
 @pytest.mark.parametrize("label", ["", "1. "])
 def test_text_after_a_typed_list_stays_text(label, text):
     blocks = [
-        Block("heading", "References", 1),
-        Block("paragraph", label + STYLES["APA"], 3),
-        Block("paragraph", text, 5),
+        ProseBlock("heading", "References", 1),
+        ProseBlock("paragraph", label + STYLES["APA"], 3),
+        ProseBlock("paragraph", text, 5),
     ]
     body, entries = separate_references("paper.md", blocks, Counter())
     assert (body, [entry.read()[0].raw for entry in entries]) == (blocks[2:], [STYLES["APA"]])

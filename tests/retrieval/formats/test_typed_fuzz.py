@@ -11,7 +11,7 @@ from ledger.manuscripts.builder import ManuscriptBuilder
 from ledger.manuscripts.folder import Folder
 from ledger.manuscripts.pdf.reader import read_printed
 from registry_common.errors import Refusal
-from retrieval.formats.free_text.splitting import Line, typed_entries
+from retrieval.formats.free_text.splitting import TypedLine, typed_entries
 from retrieval.formats.layout import PrintedLine
 from retrieval.records import Record
 from retrieval.verify.free_text import read_beside, with_whole_doi
@@ -44,7 +44,7 @@ LINES = st.builds(
 @settings(max_examples=EXAMPLES, derandomize=True)
 @given(st.lists(TEXTS, max_size=8))
 def test_any_typed_list_gives_entries_with_keys_of_their_own_that_can_be_held_against_a_record(texts):
-    entries = typed_entries("list.txt", [Line(n, text) for n, text in enumerate(texts, 1)], Counter())
+    entries = typed_entries("list.txt", [TypedLine(n, text) for n, text in enumerate(texts, 1)], Counter())
     assert len({entry.key for entry in entries}) == len(entries)
     for reference in (entry.read()[0] for entry in entries):
         assert 1 <= reference.line <= len(texts)

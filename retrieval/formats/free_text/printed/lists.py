@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from retrieval.formats.entries import Entry
-from retrieval.formats.free_text.items import Item, entries_of
+from retrieval.formats.free_text.items import ListItem, entries_of
 from retrieval.formats.free_text.line_breaks import unwrapped
 from retrieval.formats.free_text.printed.labels import Label, Labels
-from retrieval.formats.free_text.printed.paragraphs import END_MATTER, Paragraph, paragraphs_of
+from retrieval.formats.free_text.printed.paragraphs import END_MATTER, PrintedParagraph, paragraphs_of
 from retrieval.formats.free_text.recognition import is_dated, is_prose, is_reference, opens_with_names
 from retrieval.formats.free_text.splitting import HEADING, LONGEST_ENTRY, OPENING, run_together
 from retrieval.formats.layout import PrintedLine
@@ -36,13 +36,13 @@ def find_lists(file: str, lines: Sequence[PrintedLine], words: Set[str]) -> list
         for paragraph in paragraphs:
             label = labels.at[paragraph.places[0]] if is_labelled else Label("", "", 0)
             texts = filter(None, [paragraph.texts[0][label.end :], *paragraph.texts[1:]])
-            items.append(Item(label.text, "".join(unwrapped(texts, words)), lines[paragraph.places[0]].page))
+            items.append(ListItem(label.text, "".join(unwrapped(texts, words)), lines[paragraph.places[0]].page))
         if entries := entries_of(file, items, key_uses):
             lists.append(PrintedList(entries, _places(paragraphs)))
     return lists
 
 
-def _lists(labels: Labels) -> Iterator[tuple[list[Paragraph], bool]]:
+def _lists(labels: Labels) -> Iterator[tuple[list[PrintedParagraph], bool]]:
     """The entries of each list, and whether they have labels."""
     lines, taken = labels.lines, set[int]()
     headings = [at for at, line in enumerate(lines) if len(line.text) < 60 and HEADING.fullmatch(line.text)]
@@ -66,7 +66,7 @@ def _lists(labels: Labels) -> Iterator[tuple[list[Paragraph], bool]]:
             yield paragraphs, True
 
 
-def _places(paragraphs: Iterable[Paragraph]) -> set[int]:
+def _places(paragraphs: Iterable[PrintedParagraph]) -> set[int]:
     return {place for paragraph in paragraphs for place in paragraph.places}
 
 
@@ -98,16 +98,16 @@ def _is_a_list(labels: Labels, starts: Sequence[int]) -> bool:
     return len(starts) >= 3 and 2 * sum(map(labels.opens_reference, sample)) > len(sample)
 
 
-def _labelled(lines: Sequence[PrintedLine], starts: Sequence[int], limit: int) -> list[Paragraph]:
+def _labelled(lines: Sequence[PrintedLine], starts: Sequence[int], limit: int) -> list[PrintedParagraph]:
     span = range(min(starts), min(max(starts) + 4 * LONGEST_ENTRY, limit))
     entries = {entry.places[0]: entry for entry in _completed(paragraphs_of(lines, span, set(starts)))}
     return [entries[at] for at in starts]
 
 
-def _unlabelled(lines: Sequence[PrintedLine], span: range) -> Iterator[Paragraph]:
+def _unlabelled(lines: Sequence[PrintedLine], span: range) -> Iterator[PrintedParagraph]:
     """Leaves the list at anything foreign to it, and comes back only for what is surely a reference."""
     is_inside, last_page, before = True, lines[span.start].page, ""
-    doubtful: list[Paragraph] = []  # these are entries only if the list goes on right below them
+    doubtful: list[PrintedParagraph] = []  # these are entries only if the list goes on right below them
     for paragraph in _completed(paragraphs_of(lines, span, ())):
         text, page = paragraph.text, lines[paragraph.places[0]].page
         if page > last_page + NEARBY:
@@ -129,10 +129,10 @@ def _unlabelled(lines: Sequence[PrintedLine], span: range) -> Iterator[Paragraph
         before = text
 
 
-def _completed(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
+def _completed(paragraphs: Iterable[PrintedParagraph]) -> Iterator[PrintedParagraph]:
     """Each paragraph that opens, with its rest from the next column or from beyond a float."""
-    entry: Paragraph | None = None
-    pieces: list[Paragraph] = []
+    entry: PrintedParagraph | None = None
+    pieces: list[PrintedParagraph] = []
     for paragraph in paragraphs:
         if not paragraph.opens:
             pieces.append(paragraph)
@@ -145,7 +145,7 @@ def _completed(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
         yield _with_rest(entry, pieces, leads_on=False)
 
 
-def _with_rest(entry: Paragraph, pieces: Sequence[Paragraph], *, leads_on: bool) -> Paragraph:
+def _with_rest(entry: PrintedParagraph, pieces: Sequence[PrintedParagraph], *, leads_on: bool) -> PrintedParagraph:
     """`leads_on` says that the next entry stands right below the last piece."""
     for n, piece in enumerate(pieces):
         if piece.after_heading or END_MATTER.match(piece.text) or HEADING.fullmatch(piece.text[:60]):

@@ -27,7 +27,7 @@ SPACED = 1.2  # times the leading, from which there is a space between two lines
 
 
 @dataclass
-class Paragraph:
+class PrintedParagraph:
     opens: bool  # it begins as an entry does, and not as the rest of one
     adjoins: bool  # it stands right below the paragraph before
     after_heading: bool  # a heading has come since the paragraph before
@@ -43,13 +43,13 @@ class Paragraph:
         return is_closed(self.texts) and any(map(is_dated, self.texts))
 
 
-def paragraphs_of(lines: Sequence[PrintedLine], span: range, labelled: Collection[int]) -> Iterator[Paragraph]:
+def paragraphs_of(lines: Sequence[PrintedLine], span: range, labelled: Collection[int]) -> Iterator[PrintedParagraph]:
     """`labelled` has the lines that begin with the list's own labels, if it has any."""
     usual_drop = leading(lines[span.start : span.stop])
     places = _in_the_type_of_the_list(lines, span, labelled, usual_drop)
     kept = [lines[at] for at in places]
     firsts = first_lines(kept)
-    paragraph = Paragraph(opens=True, adjoins=False, after_heading=False)
+    paragraph = PrintedParagraph(opens=True, adjoins=False, after_heading=False)
     entry = paragraph
     for n, (at, line) in enumerate(zip(places, kept, strict=True)):
         if n:
@@ -66,7 +66,7 @@ def paragraphs_of(lines: Sequence[PrintedLine], span: range, labelled: Collectio
                 yield paragraph
                 passed = [lines[places[n - 1]], *lines[places[n - 1] + 1 : at]]
                 after_heading = any(_is_heading(each.text) for each in passed)
-                paragraph = Paragraph(opens, adjoins=gap < 2.6, after_heading=after_heading)
+                paragraph = PrintedParagraph(opens, adjoins=gap < 2.6, after_heading=after_heading)
                 entry = paragraph if opens else entry
         paragraph.places.append(at)
         paragraph.texts.append(line.text)
@@ -88,7 +88,7 @@ def _in_the_type_of_the_list(
     return places
 
 
-def _opens_by_wording(entry: Paragraph, ahead: Sequence[str], gap: float) -> bool:
+def _opens_by_wording(entry: PrintedParagraph, ahead: Sequence[str], gap: float) -> bool:
     if SPACED < gap < float("inf"):
         return entry.is_whole or opens_with_names(run_together(ahead))
     return opens_next_entry(entry.texts[-LONGEST_ENTRY:], ahead)
