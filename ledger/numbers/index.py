@@ -137,7 +137,7 @@ class ValueIndex:
         return index, *divmod(position - self.starts[index], self.stacks[index].length)
 
     def _present(self, positions: Integers) -> Integers:
-        return positions[~np.isnan(self.values[positions])]
+        return np.compress(~np.isnan(self.values[positions]), positions)
 
     def _source(self, position: int) -> Source:
         index, column, row = self._locate(position)
@@ -191,11 +191,11 @@ class ValueIndex:
         """Only the words that the manuscript has can rank a value."""
         return self._label_ids.setdefault(words & self._vocabulary, len(self._label_ids))
 
-    def _names(self, stack: Stack) -> Integers:
+    def _names(self, stack: Stack) -> NDArray[np.int32]:
         ids = [self._label_id(_name_words(stack, column)) for column in range(len(stack.names))]
         return np.repeat(np.array(ids, dtype=np.int32), stack.length)
 
-    def _labels(self, stack: Stack) -> Integers:
+    def _labels(self, stack: Stack) -> NDArray[np.int32]:
         ids = np.zeros((LABELS_RANKED, stack.length), dtype=np.int32)
         words = [label for label in stack.labels[1:] if not label.is_setting and label not in stack.keys]
         words.sort(key=lambda label: len(label.texts) == 1)

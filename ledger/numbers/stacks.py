@@ -38,7 +38,7 @@ class LabelColumn:
         return cls(name, list(codes), coded)
 
     def text(self, row: int) -> str:
-        return self.texts[self.codes[row]]
+        return self.texts[int(self.codes[row])]
 
     @cached_property
     def is_balanced(self) -> bool:

@@ -98,7 +98,7 @@ def _summary(stack: Stack, columns: list[int], grouping: Grouping, vocabulary: W
     labels, rows, starts = grouping
     sizes = np.diff(starts, append=len(rows))
     names, statistics, lines = [""], ["n"], [sizes[np.newaxis].astype(np.float64)]
-    for statistic, found in _statistics(stack.values[np.ix_(columns, rows)], starts, sizes, vocabulary):
+    for statistic, found in _statistics(stack.values[np.ix_(np.array(columns, dtype=np.int64), rows)], starts, sizes, vocabulary):
         names += [stack.names[column] for column in columns]
         statistics += [statistic] * len(columns)
         lines.append(found)
@@ -132,4 +132,4 @@ def _medians(values: Floats, starts: Integers, sizes: Integers, counts: Integers
     ordered = np.concatenate([np.sort(group, axis=1) for group in np.split(values, starts[1:], axis=1)], axis=1)
     lower = np.take_along_axis(ordered, starts + np.maximum(counts - 1, 0) // 2, axis=1)  # what is missing sorts last
     upper = np.take_along_axis(ordered, starts + np.minimum(counts // 2, sizes - 1), axis=1)
-    return (lower + upper) / 2
+    return np.asarray((lower + upper) / 2)

@@ -47,7 +47,7 @@ class Review:
 
 
 @dataclass
-class Section:
+class ReviewSection:
     speaker: Speaker | None
     heading: str = ""  # as it was typed
     title: str = ""
@@ -69,20 +69,20 @@ def split_reviews(pasted: str) -> list[Review]:
     return reviews
 
 
-def _sections(pasted: str) -> list[Section]:
-    sections = [Section(None)]
+def _sections(pasted: str) -> list[ReviewSection]:
+    sections = [ReviewSection(None)]
     for line in pasted.lstrip("\ufeff").splitlines():
         if named := speaker_in(line):
-            sections.append(Section(named[0], line[: named[1]]))
+            sections.append(ReviewSection(named[0], line[: named[1]]))
             line = line[named[1] :].lstrip()
         if heading := heading_in(line) or (None if marker_in(line) else styled_heading(line)):
-            sections.append(Section(sections[-1].speaker, line[: heading.end], heading.title, heading.kind))
+            sections.append(ReviewSection(sections[-1].speaker, line[: heading.end], heading.title, heading.kind))
             line = line[heading.end :].lstrip()
         sections[-1].lines += unfolded(line)
     return sections
 
 
-def _pieces(section: Section) -> Iterator[Piece]:
+def _pieces(section: ReviewSection) -> Iterator[Piece]:
     lines = section.lines
     heading = section.heading.strip()
     if section.kind == "score":
@@ -117,7 +117,7 @@ def _asks(text: str) -> bool:
     return bool(ASKS.search(text[: announcement.start()] if announcement else text))
 
 
-def _opening_role(text: str, section: Section, number: int, *, leads_a_list: bool) -> Role:
+def _opening_role(text: str, section: ReviewSection, number: int, *, leads_a_list: bool) -> Role:
     if NOTHING.fullmatch(text) or DATELINE.match(text) or CITATION.match(text):
         return "remark"
     is_preamble = leads_a_list and (not section.title or ANNOUNCEMENT.fullmatch(text))

@@ -58,7 +58,7 @@ class Speaker(NamedTuple):
     number: int | None  # the one that the venue gave, if it did
 
 
-class Heading(NamedTuple):
+class ReviewHeading(NamedTuple):
     title: str
     kind: Kind
     end: int  # where in the line the text under it begins
@@ -83,17 +83,17 @@ def speaker_in(line: str) -> tuple[Speaker, int] | None:
     return speaker_named(next(filter(None, match.groups()))), match.end()
 
 
-def heading_in(line: str) -> Heading | None:
+def heading_in(line: str) -> ReviewHeading | None:
     if match := HEADING.match(line):
         # "2. Clarity: the figures are small" is the second comment, and no heading.
         if line[match.end() :].strip() and (match["number"] or re.match(r"\s*[-*] ", line)):
             return None
-        return next(Heading(match[kind], kind, match.end()) for kind in _VOCABULARY if match[kind])
+        return next(ReviewHeading(match[kind], kind, match.end()) for kind in _VOCABULARY if match[kind])
     return None
 
 
-def styled_heading(line: str) -> Heading | None:
+def styled_heading(line: str) -> ReviewHeading | None:
     """One in the reviewer's own words. Whatever stands under it is taken to want an answer."""
     if styled := STYLED_HEADING.fullmatch(line.strip()):
-        return Heading((styled["hashed"] or styled["bold"]).strip("*: "), "comments", len(line))
+        return ReviewHeading((styled["hashed"] or styled["bold"]).strip("*: "), "comments", len(line))
     return None

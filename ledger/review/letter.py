@@ -13,7 +13,7 @@ WANTS_NO_ANSWER = ("NO_RESPONSE_NEEDED", "WITHDRAWN")
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class EvidenceLink:
     """A claim or a run that an answer leans on."""
 
     id: str
@@ -22,7 +22,7 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class TrackerItem:
     id: str  # empty for a remark, which asks for no answer
     reviewer: str
     section: str
@@ -30,17 +30,17 @@ class Item:
     status: str
     response: str = ""
     location: str = ""
-    links: Sequence[Link] = ()
+    links: Sequence[EvidenceLink] = ()
 
 
-def outstanding(items: Sequence[Item]) -> list[str]:
+def outstanding(items: Sequence[TrackerItem]) -> list[str]:
     """Why the letter is not ready."""
     comments = [item for item in items if item.id and item.status != "WITHDRAWN"]
     reasons = [f"{item.id} {reason}" for item in comments for reason in _unfinished(item)]
     return reasons if comments else ["There are no comments yet."]
 
 
-def _unfinished(item: Item) -> Iterator[str]:
+def _unfinished(item: TrackerItem) -> Iterator[str]:
     if item.status not in (*ANSWERED, *WANTS_NO_ANSWER):
         yield f"is {item.status}."
     if found := placeholders_in(f"{item.response}\n{item.location}"):
@@ -48,7 +48,7 @@ def _unfinished(item: Item) -> Iterator[str]:
     yield from (f"leans on {link.id}, which {link.doubt}." for link in item.links if link.doubt)
 
 
-def letter(items: Sequence[Item]) -> str:
+def letter(items: Sequence[TrackerItem]) -> str:
     parts = ["# Response to the reviewers"]
     if outstanding(items):
         parts.append("**Draft: not ready to send.**")
@@ -60,7 +60,7 @@ def letter(items: Sequence[Item]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _exchange(item: Item) -> Iterator[str]:
+def _exchange(item: TrackerItem) -> Iterator[str]:
     if item.id:
         yield f"### {item.id}"
     yield quoted(item.text)
@@ -74,7 +74,7 @@ def _exchange(item: Item) -> Iterator[str]:
         yield "\n".join(f"- Evidence: {literal(link.summary)}" for link in item.links)
 
 
-def tracker(items: Sequence[Item]) -> str:
+def tracker(items: Sequence[TrackerItem]) -> str:
     rows = [
         [item.id, item.status, item.text, item.response, item.location, ", ".join(link.id for link in item.links)]
         for item in items

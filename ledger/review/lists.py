@@ -25,18 +25,18 @@ RUN_IN = re.compile(
 ENDS_SENTENCE = re.compile(r"[.?!:;。？！：；][\"”’)）*]{0,3}\s*\Z")
 
 
-class Marker(NamedTuple):
+class ListMarker(NamedTuple):
     style: str
     indent: int
     number: int | None
 
 
-def marker_in(line: str) -> Marker | None:
+def marker_in(line: str) -> ListMarker | None:
     if not (match := MARKER.match(line)):
         return None
     style = str(match.lastgroup)
     digits = re.search(r"\d+", match[style]) if style in ("dotted", "closed", "enclosed", "square") else None
-    return Marker(style, len(match["indent"].expandtabs(4)), int(digits[0]) if digits else None)
+    return ListMarker(style, len(match["indent"].expandtabs(4)), int(digits[0]) if digits else None)
 
 
 def unfolded(line: str) -> list[str]:
@@ -54,8 +54,8 @@ def unfolded(line: str) -> list[str]:
 def item_starts(lines: list[str]) -> list[int]:
     """The lines that begin an item of the outermost list. Lists within an item stay in it."""
     starts: list[int] = []
-    top: Marker | None = None
-    inner: Marker | None = None
+    top: ListMarker | None = None
+    inner: ListMarker | None = None
     for at, line in enumerate(lines):
         if not (marker := marker_in(line)):
             continue
@@ -71,7 +71,7 @@ def item_starts(lines: list[str]) -> list[int]:
     return starts
 
 
-def _is_level_with(marker: Marker, top: Marker, inner: Marker | None, before: str) -> bool:
+def _is_level_with(marker: ListMarker, top: ListMarker, inner: ListMarker | None, before: str) -> bool:
     if marker.indent > top.indent + 1:
         return False
     if marker.style == top.style or marker.indent < top.indent - 1 or marker.style == "labelled":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ledger.models import Claim, Project, ReviewComment, Run
 from ledger.review.comments import Review, split_reviews
 from ledger.review.headings import Speaker, speaker_in, speaker_named
-from ledger.review.letter import ANSWERED, NEEDED, Item, Link
+from ledger.review.letter import ANSWERED, NEEDED, EvidenceLink, TrackerItem
 from ledger.review.placeholders import placeholders_in
 from ledger.rules.chain import digest
 from ledger.services.actors import Actor
@@ -136,7 +136,7 @@ def _apply(project: Project, row: ReviewComment, update: Update) -> None:
         row.run_ids = list(dict.fromkeys(str(run_named(project, str(name)).uid) for name in update.run_ids))
 
 
-def tracker_items(project: Project) -> list[Item]:
+def tracker_items(project: Project) -> list[TrackerItem]:
     """With each link as it stands now: a claim that was verified when it was linked may be so no longer."""
     rows = sorted(project.reviewcomments.all(), key=lambda row: (row.reviewer[0], int(row.reviewer[1:]), row.pk))
     claims = Claim.objects.filter(project=project, pk__in={name[1:] for row in rows for name in row.claim_ids})
@@ -146,7 +146,7 @@ def tracker_items(project: Project) -> list[Item]:
         link.id: link for link in (*(_claim_link(claim, claim.pk in live) for claim in claims), *map(_run_link, runs))
     }
     return [
-        Item(
+        TrackerItem(
             row.public_id,
             row.reviewer_name,
             row.section,
@@ -160,13 +160,13 @@ def tracker_items(project: Project) -> list[Item]:
     ]
 
 
-def _claim_link(claim: Claim, is_live: bool) -> Link:
+def _claim_link(claim: Claim, is_live: bool) -> EvidenceLink:
     state = claim.status if is_live else "superseded or retired"
-    return Link(claim.public_id, claim.statement, "" if state == Claim.Status.VERIFIED else f"is {state}")
+    return EvidenceLink(claim.public_id, claim.statement, "" if state == Claim.Status.VERIFIED else f"is {state}")
 
 
-def _run_link(run: Run) -> Link:
+def _run_link(run: Run) -> EvidenceLink:
     doubt = f"is {run.status}" if run.exit_code is None else f"failed with exit code {run.exit_code}"
     summary = f"self-reported run {run.uid}" + (f" of commit {run.commit[:12]}" if run.commit else "")
     summary += ", with uncommitted changes" if run.dirty else ""
-    return Link(str(run.uid), summary, "" if run.exit_code == 0 else doubt)
+    return EvidenceLink(str(run.uid), summary, "" if run.exit_code == 0 else doubt)

@@ -8,7 +8,7 @@ from uuid import UUID
 from pydantic import Field
 
 from ledger.review.checks import Concern
-from ledger.review.letter import Item, letter, outstanding
+from ledger.review.letter import TrackerItem, letter, outstanding
 from ledger.review.panel import round_summary
 from ledger.services import responses, reviews
 from registry.operations.base import Call, Input, Output, operation
@@ -73,7 +73,7 @@ class ResponseInput(Input):
 
 
 class Tracker(Output):
-    items: list[Item]
+    items: list[TrackerItem]
     counts: dict[str, int]
     ready: bool
     outstanding: list[str] = Field(description="Why the letter is not ready.")
@@ -81,7 +81,8 @@ class Tracker(Output):
 
     def as_text(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts.items()) or "No comments"
-        blocks = [f"{counts}. The letter, review/letter.md, is {'ready' if self.ready else 'not ready'}."]
+        state = "ready" if self.ready else "not ready"
+        blocks = [f"{counts}. The letter is {state}. An export with reviews has it as review/letter.md."]
         for item in self.items:
             lines = [f"{item.id} {item.status}: {item.text}"] + [f"  Response: {item.response}"] * bool(item.response)
             reasons = (reason for reason in self.outstanding if reason.startswith(f"{item.id} "))
