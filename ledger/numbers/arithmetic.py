@@ -39,6 +39,9 @@ TO = re.compile(r"[^\d,;]{0,30}\bto\b[^\d,;]{0,12}|\s*(?:→|->)\s*")
 VERSUS = re.compile(r"[^\d;]{0,40}\b(?:vs|versus|compared (?:to|with)|against)\b[^\d,;]{0,30}")
 ANOTHER_SUBJECT = re.compile(r"\b(?:with|while|and|but|at|using|despite|whereas|when|for|on)\b|;")
 NOT_PLAIN = re.compile(r"\b(?:adjust\w+|estimated|weighted|paired|on average|geometric|up to|respectively|CI)\b")
+WEIGHTED = re.compile(
+    r"weight(?:ed|s)|adjusted|standardi[sz]ed", re.IGNORECASE
+)  # a survey's shares are not its counts'
 ITEM = re.compile(rf"{WORDS}{{1,4}}(?:,? and|[,;])\s+")
 OPERATORS = {"−": DIFFERENCE, "-": DIFFERENCE, "/": RATIO, "÷": RATIO, "×": PRODUCT}
 MOST_NUMBERS = 12  # among more, some pair gives any result
@@ -68,7 +71,7 @@ def shares(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
         if stated and (share := Calculation.of(SHARE, part, whole, exact=True)):
             given = next((one for one in stated if share.gives(one)), stated[0])
             is_whole_aside = re.match(r"\s*[)\];,.]|\s*\Z", after(given if given.position > position else whole))
-            if share.gives(given) or is_whole_aside:
+            if share.gives(given) or (is_whole_aside and not WEIGHTED.search(part.within.text)):
                 yield share.judge(given, "share")
 
 
@@ -85,7 +88,7 @@ def shares_of_the_whole(numbers: Sequence[Mention]) -> Iterator[RuleFinding]:
             yield fitting[0].judge(share, "share")
         elif has_whole and (parts := [one for one in counts[1:] if one.position < share.position]):
             doubted.append((share, parts[-1]))
-    for share, part in doubted:
+    for share, part in doubted if not WEIGHTED.search(numbers[0].within.text) else ():
         is_beside = re.fullmatch(rf"{WORDS}{{0,2}}\s*\(", between(part, share)) and after(share).startswith(")")
         is_of_all = after(share).startswith((" of all", " of the total"))
         found = Calculation.of(SHARE, part, counts[0], exact=True)

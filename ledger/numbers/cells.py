@@ -88,12 +88,11 @@ class TableTracer:
                 other = self.matched[mate]
                 if not _are_in_line(source, other.source) or min(mention.digits, mate.digits) < 2:
                     continue
-                fit = fit_of(other.source, wording)
-                if (
-                    fit.score >= own.fit.score + 0.3
-                    and fit_of(source, self.wordings[mate]).score >= other.fit.score + 0.3
+                if _fits_better(other.source, source, wording) and _fits_better(
+                    source, other.source, self.wordings[mate]
                 ):
-                    yield SourceLink(mention, SourceMatch(other.source, other.scale, fit), "exchanged")
+                    expected = SourceMatch(other.source, other.scale, fit_of(other.source, wording))
+                    yield SourceLink(mention, expected, "exchanged")
 
     def _by_neighbours(self, mention: Mention) -> Vote | None:
         """The value that most rectangles of traced cells point to."""
@@ -226,6 +225,12 @@ class TableTracer:
 
 def _are_telling(*corners: Mention) -> bool:
     return sum(corner.digits for corner in corners) >= 5
+
+
+def _fits_better(first: Source, second: Source, wording: Wording) -> bool:
+    """Whether the cell's labels have words that only the first has, and none that only the second has."""
+    ours, theirs = ((source.name | source.labels.identity) & wording.near for source in (first, second))
+    return ours > theirs
 
 
 def _are_reruns(first: Source, second: Source) -> bool:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
-from math import inf, sqrt
+from itertools import combinations, product
+from math import inf, isnan, sqrt
 
-from ledger.numbers.arithmetic import before, between
+from ledger.numbers.arithmetic import after, before, between
 from ledger.numbers.calculations import RuleFinding
 from ledger.numbers.labels import opens_interval
 from ledger.numbers.mentions import Mention
@@ -44,12 +44,16 @@ def p_values(numbers: Sequence[Mention], *, one_sided: bool = False) -> Iterator
             continue
         if not (described := _described(test, between(statistic, p))):
             continue
+        distribution, degrees = described
         size, margin = abs(statistic.value), statistic.margin
-        low, middle, high = (tail(*described, value) for value in (size + margin, size, max(0.0, size - margin)))
+        middle = tail(distribution, degrees, size)
+        ends = product(product(*map(_unrounded, degrees)), (size + margin, max(0.0, size - margin)))
+        tails = [tail(distribution, *end) for end in ends]
+        low, high = min(tails), max(tails)
         shown = test[0] + statistic.number.text
         if _allows(p, low, high) or (one_sided and _allows(p, low / 2, high / 2)):
             yield RuleFinding(p, "derived", "p_value", _("It follows from {sum}.", sum=shown), (statistic,))
-        elif low == low and not CORRECTED.search(p.within.text):  # NaN, for degrees of freedom that cannot be
+        elif not isnan(middle) and not CORRECTED.search(p.within.text):
             message = _(
                 "This p-value is {number}, but {test} gives {expected}.",
                 number=f"{p.number.relation} {p.number.text}".strip(),
@@ -75,6 +79,11 @@ def _described(test: re.Match[str], following: str) -> tuple[str, tuple[float, .
 
 def _degrees(text: str) -> float:
     return float(text.replace(",", ""))
+
+
+def _unrounded(degrees: float) -> tuple[float, ...]:
+    """Corrected degrees of freedom, such as Welch's, are rounded too."""
+    return (degrees,) if degrees == inf or degrees.is_integer() else (degrees - 0.05, degrees + 0.05)
 
 
 def tail(distribution: str, degrees: tuple[float, ...], statistic: float) -> float:
@@ -137,6 +146,9 @@ def outside(estimate: Mention, low: Mention, high: Mention) -> Iterator[RuleFind
     """An interval far from the estimate is on another scale."""
     slack = float(estimate.number.margin + max(low.number.margin, high.number.margin))
     first, last = sorted([low.value, high.value])
+    has_its_sign_in_words = re.match(r"\s*(?:\w+ )?(?:lower|less|fewer|shorter|smaller)", after(high))
+    if estimate.value < 0 <= first <= -estimate.value <= last and has_its_sign_in_words:
+        return
     gap = max(first - estimate.value, estimate.value - last)
     if slack < gap <= 5 * (last - first) + slack:
         message = _(

@@ -98,7 +98,8 @@ def _summary(stack: Stack, columns: list[int], grouping: Grouping, vocabulary: W
     labels, rows, starts = grouping
     sizes = np.diff(starts, append=len(rows))
     names, statistics, lines = [""], ["n"], [sizes[np.newaxis].astype(np.float64)]
-    for statistic, found in _statistics(stack.values[np.ix_(np.array(columns, dtype=np.int64), rows)], starts, sizes, vocabulary):
+    values = stack.values[np.ix_(np.array(columns, dtype=np.int64), rows)]
+    for statistic, found in _statistics(values, starts, sizes, vocabulary):
         names += [stack.names[column] for column in columns]
         statistics += [statistic] * len(columns)
         lines.append(found)
