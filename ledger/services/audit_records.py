@@ -1,10 +1,10 @@
 """Keeping with a version what its audit found, and what of the last audit still holds when its inputs are away."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from ledger.manuscripts.parts import ParsedManuscript
-from ledger.models import AuditRecord, Manuscript, ManuscriptVersion
+from ledger.models import AuditRecord, Document, Manuscript, ManuscriptVersion
 from ledger.numbers.findings import NumberFinding, Trace, Tracing
 from ledger.readings.reading import CitationReading
 from ledger.rules.chain import digest
@@ -47,35 +47,48 @@ def is_imported(trace: Trace) -> bool:
     return any(evidence.origin == "imported" for evidence in trace.evidence)
 
 
-def kept_tracing(audit: AuditRecord) -> Tracing:
-    """The values that were matched in result files, for a gate that is not given the files. Runs are traced anew."""
+def kept_tracing(audit: AuditRecord, traced_anew: Container[str]) -> Tracing:
+    """The values that were matched in result files, for the numbers' slots that no file at hand speaks of."""
     tracings = [Tracing.from_json(stored) for stored in audit.tracings]
-    traces = tuple(trace for tracing in tracings for trace in tracing.traces if is_imported(trace))
+    traces = [trace for tracing in tracings for trace in tracing.traces if is_imported(trace)]
+    hashes = {path: sha256 for tracing in tracings for path, sha256 in tracing.used.items()}
+    return _tracing_of([trace for trace in traces if trace.slot_id not in traced_anew], hashes)
+
+
+def only_disputed(tracing: Tracing, numbers: Sequence[NumberFinding]) -> Tracing:
+    conflicts = [number for number in numbers if number.status == "conflict"]
+    disputed = {(row.file, row.place) for number in conflicts for row in number.evidence}
+    traces = [trace for trace in tracing.traces if any((row.file, row.place) in disputed for row in trace.evidence)]
+    return _tracing_of(traces, tracing.used)
+
+
+def _tracing_of(traces: Sequence[Trace], hashes: Mapping[str, str]) -> Tracing:
     files = {evidence.file for trace in traces for evidence in trace.evidence}
-    return Tracing(
-        traces, {path: sha256 for tracing in tracings for path, sha256 in tracing.used.items() if path in files}
-    )
+    return Tracing(tuple(traces), {path: sha256 for path, sha256 in hashes.items() if path in files})
 
 
 def with_kept_readings(
     readings: Sequence[CitationReading], manuscript: ParsedManuscript, audit: AuditRecord
 ) -> list[CitationReading]:
-    """A doubt does not go away because a text or the models cannot be had today."""
+    """A doubt does not go away because a text or the models cannot be had today, unless its PDF was the wrong one."""
 
     def entry(reference: Reference) -> Reference:
         return replace(reference, file="", line=None)
 
     before = {entry(citation.reference) for citation in audit.version.citations.all()}
     unchanged = {reference.key for reference in manuscript.references if entry(reference) in before}
+    documents = Document._base_manager.filter(project=audit.project_id)  # the removed ones too
+    disowned = set(documents.exclude(rejected_by="", removed_by="").values_list("sha256", flat=True))
     earlier = [CitationReading.from_json(row) for row in audit.citations]
-    read = {(row.sentence, row.key): row for row in earlier if row.key in unchanged and row.reading != "unread"}
+    read = {(row.sentence, row.key): row for row in earlier if row.key in unchanged and row.text_sha256 not in disowned}
     kept = []
     for now in readings:
-        was = read.get((now.sentence, now.key))
-        if was and now.reading == "unread":
-            place = {name: getattr(now, name) for name in ("file", "line", "sentence_index", "table", "row")}
-            now = replace(was, **place)
-        kept.append(now)
+        was = read.get((now.sentence, now.key)) if now.reading == "unread" else None
+        if was and (was.is_doubt or (was.reading == "no_doubt" and now.reason == "no_model")):
+            of_today = ("file", "line", "sentence_index", "table", "row", "quotation_found")
+            kept.append(replace(was, **{name: getattr(now, name) for name in of_today}))
+        else:
+            kept.append(now)
     return kept
 
 

@@ -11,7 +11,14 @@ from ledger.numbers import audit_numbers
 from ledger.numbers.findings import Tracing
 from ledger.rules.gate.state import GateState
 from ledger.services.actors import Actor
-from ledger.services.audit_records import audit_keep, is_imported, kept_tracing, last_audit, with_kept_readings
+from ledger.services.audit_records import (
+    audit_keep,
+    is_imported,
+    kept_tracing,
+    last_audit,
+    only_disputed,
+    with_kept_readings,
+)
 from ledger.services.audits import Audit, audit_manuscript
 from ledger.services.checks import claims_assess
 from ledger.services.decisions import pins_of
@@ -110,11 +117,15 @@ def _numbers(project: Project, manuscript: ParsedManuscript, stored: Manuscript 
     audit = audit_manuscript(
         project, manuscript, only="numbers", tracing=materials.tracing, results=materials.results, pins=pins_of(project)
     )
-    has_results = materials.tracing and materials.tracing.files_read
     earlier = last_audit(stored)
-    if has_results or not earlier or any(is_imported(trace) for each in audit.tracings for trace in each.traces):
+    traced_anew = {trace.slot_id for tracing in audit.tracings for trace in tracing.traces if is_imported(trace)}
+    kept = kept_tracing(earlier, traced_anew) if earlier else Tracing()
+    if not kept.traces:
         return audit
-    tracings = [kept_tracing(earlier), *audit.tracings]
+    if traced_anew or (materials.tracing and materials.tracing.files_read):
+        # Today's files decide what is traced, but leaving a file out must not clear a conflict with it.
+        kept = only_disputed(kept, audit_numbers(manuscript, [kept, *audit.tracings]))
+    tracings = [kept, *audit.tracings]
     return replace(audit, numbers=audit_numbers(manuscript, tracings), tracings=tracings)
 
 

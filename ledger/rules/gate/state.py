@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ledger.manuscripts.parts import Sentence, Table
+from ledger.numbers.audit import TAKEN_FROM
 from ledger.numbers.findings import NumberFinding
 from ledger.quotations.quotes import wording
 from ledger.readings.reading import CitationReading
@@ -143,12 +144,17 @@ class GateState:
 
     @cached_property
     def measured_in_row(self) -> dict[Place, set[str]]:
-        """The numbers of each table row that result files account for, or that follow from others."""
+        """The numbers of each table row that are the authors' own, whatever the row or the caption cites."""
         measured: dict[Place, set[str]] = {}
         for number in self.numbers:
-            is_in_a_file = any(evidence.origin == "imported" for evidence in number.evidence)
-            if number.table is not None and (is_in_a_file or number.status == "derived"):
-                measured.setdefault((None, number.table, number.row), set()).add(number.text)
+            if number.table is None:
+                continue
+            place, table = (None, number.table, number.row), self.tables[number.table]
+            origins = {evidence.origin for evidence in number.evidence}
+            # A run speaks for no cited work, but a caption often cites only the data that the run used.
+            cites_only_data = set(self.unit_at[place].keys) <= set(table.keys) and not TAKEN_FROM.search(table.caption)
+            if "imported" in origins or ("run" in origins and cites_only_data) or number.status == "derived":
+                measured.setdefault(place, set()).add(number.text)
         return measured
 
     @cached_property

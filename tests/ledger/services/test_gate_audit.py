@@ -116,6 +116,32 @@ def test_a_librarys_pdf_settles_a_quotation_only_if_a_person_hands_it_in(gate, a
     assert codes_of(gate()) == []
 
 
+@pytest.mark.parametrize(("caption", "count"), [("Test results on the set of", 0), ("Results reported by", 2)])
+def test_runs_account_for_a_table_whose_caption_cites_only_its_data(gate, report, caption, count):
+    report(metrics={"dense_accuracy": 0.912, "dense_f1": 0.884, "pruned_accuracy": 0.924, "pruned_f1": 0.897})
+    assert codes_of(gate(TABLE.replace("Test results", rf"{caption} \citet{{harbour}}"))) == ["claim_needed"] * count
+
+
+def test_leaving_a_result_file_out_does_not_clear_its_conflict(gate):
+    gate(TABLE, result_files=results(SCORES.replace("0.9238", "0.9038")))
+    result = gate(result_files=[{"path": "dense.csv", "text": SCORES[: SCORES.index("pruned")]}])
+    assert result["numbers"] == {"traced": 2, "conflict": 1, "untraced": 1}
+    assert codes_of(gate(result_files=results())) == []
+
+
+def test_a_quotation_needs_its_text_today(gate, monkeypatch):
+    body = r"They write ``we prune decoders in waves''~\cite{tidal}."
+    assert codes_of(gate(body)) == []
+    read = gate_runs.read_citations
+
+    def with_no_text(*arguments, **options):
+        gone = {"reading": "unread", "reason": "no_text", "quotation_found": False}
+        return [replace(row, **gone) for row in read(*arguments, **options)]
+
+    monkeypatch.setattr(gate_runs, "read_citations", with_no_text)
+    assert codes_of(gate()) == ["claim_needed"]
+
+
 def test_the_authors_own_settings_need_no_claim(gate):
     assert codes_of(gate(r"Following \citet{tidal}, we train for 30 epochs on $s_{t-1}$.")) == []
 
