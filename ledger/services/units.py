@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from django.db.models import QuerySet
+
+from ledger.compiled_queries import compiled
 from ledger.models import Claim, Manuscript, ManuscriptVersion, Paper, Project
 from ledger.rules.gate.state import Cited, GateState
 from ledger.rules.statements import units_reading
@@ -31,11 +34,16 @@ def _cached_state(version_id: int, *_what_else_it_depends_on: object) -> GateSta
     return version_state(ManuscriptVersion.objects.get(pk=version_id))
 
 
+@compiled
+def _standing_manuscripts(project_id: int) -> QuerySet[Manuscript]:
+    standing = Manuscript.objects.filter(project=project_id, archived=False, latest__isnull=False)
+    return standing.select_related("latest").defer("latest__sentences", "latest__tables").order_by("-handed_in_at")
+
+
 def standing_versions(project: Project) -> dict[Manuscript, GateState]:
     """The latest version of each manuscript that is not archived, the one handed in last first."""
-    manuscripts = project.manuscripts.filter(archived=False, latest__isnull=False).select_related("latest")
     states = {}
-    for manuscript in manuscripts.defer("latest__sentences", "latest__tables").order_by("-handed_in_at"):
+    for manuscript in _standing_manuscripts(project.pk):
         version = manuscript.latest
         assert version
         # Ids recur after a rollback, and a new verdict can change which work an entry names.
