@@ -60,10 +60,6 @@ class ManuscriptVersion(ProjectRow):
         return tuple(map(Table.from_json, self.tables))
 
     @property
-    def is_bibliography(self) -> bool:
-        return not self.sentences and not self.tables
-
-    @property
     def audit(self) -> "AuditRecord | None":
         return self.audits.order_by("pk").last()
 

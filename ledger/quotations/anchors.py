@@ -31,7 +31,7 @@ class Gap:
 class Anchoring:
     gap: Gap | None
     anchor: Anchor | None = None
-    held: DocumentText | None = None
+    document: DocumentText | None = None
 
 
 NO_LOCATOR = Gap(

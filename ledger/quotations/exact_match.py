@@ -5,7 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ledger.quotations.texts import Span, Text
-from ledger.text.tokens import HYPHENS, LETTER, LETTERS, LETTERS_AND_DIGITS, RAISED, UNSPACED, Token, letters, tokens
+from ledger.text.tokens import (
+    HYPHENS,
+    LETTER,
+    LETTERS,
+    LETTERS_AND_DIGITS,
+    RAISED,
+    UNSPACED,
+    TextToken,
+    letters,
+    tokens,
+)
 from retrieval.formats.layout import ASIDE, SEAM, UNKNOWN
 
 MARGIN = 40  # characters read on either side of a candidate
@@ -45,13 +55,13 @@ def matches(text: Text, quote: str, within: Span | None = None) -> Iterator[Span
                     break
 
 
-def _trimmed(wanted: list[Token]) -> list[Token]:
+def _trimmed(wanted: list[TextToken]) -> list[TextToken]:
     """Without a dash at either end."""
     kept = [n for n, token in enumerate(wanted) if token.kind != "dash"]
     return wanted[kept[0] : kept[-1] + 1] if kept else []
 
 
-def _aligned(quote: str, wanted: Sequence[Token], source: str, found_tokens: Sequence[Token]) -> Span | None:
+def _aligned(quote: str, wanted: Sequence[TextToken], source: str, found_tokens: Sequence[TextToken]) -> Span | None:
     """The span of the held tokens that are the wanted ones, if they begin with them."""
     q = s = 0
     while q < len(wanted):
@@ -77,7 +87,7 @@ def _aligned(quote: str, wanted: Sequence[Token], source: str, found_tokens: Seq
     )
 
 
-def _changes_sign(quote: str, ours: Token, source: str, theirs: Token) -> bool:
+def _changes_sign(quote: str, ours: TextToken, source: str, theirs: TextToken) -> bool:
     """So that "rose—3" is not "rose -3", though "x-3" is how "x−3" is typed."""
     if {ours.kind, theirs.kind} != {"minus", "dash"}:
         return False
@@ -86,7 +96,7 @@ def _changes_sign(quote: str, ours: Token, source: str, theirs: Token) -> bool:
 
 
 def _joined(
-    quote: str, wanted: Sequence[Token], q: int, source: str, found_tokens: Sequence[Token], s: int
+    quote: str, wanted: Sequence[TextToken], q: int, source: str, found_tokens: Sequence[TextToken], s: int
 ) -> tuple[int, int] | None:
     """The ends of two runs of tokens that spell the same, where one side has a word in pieces."""
     ours, theirs = wanted[q].text, found_tokens[s].text
@@ -102,11 +112,11 @@ def _joined(
     return (q + 1, s + 1) if ours != "-" else None
 
 
-def _after(found: Sequence[Token], at: int) -> str:
+def _after(found: Sequence[TextToken], at: int) -> str:
     return found[at + 1].text if at + 1 < len(found) else ""
 
 
-def _next_piece(string: str, found: Sequence[Token], at: int, joint: re.Pattern[str]) -> int:
+def _next_piece(string: str, found: Sequence[TextToken], at: int, joint: re.Pattern[str]) -> int:
     """The index of the token that may be read as one with this, or 0."""
     step = at + 1 + (_after(found, at) == "-")
     if step >= len(found):
@@ -119,7 +129,7 @@ def _next_piece(string: str, found: Sequence[Token], at: int, joint: re.Pattern[
     return step if is_glued and joint is SOFT_JOINT else 0
 
 
-def _may_be_left_out(source: str, token: Token) -> bool:
+def _may_be_left_out(source: str, token: TextToken) -> bool:
     if token.kind == "raised":  # the mark of a footnote or a citation, and not an exponent
         before = source[max(0, token.start - 6) : token.start]
         is_signed = not token.text[0].isdigit() and not re.search(rf"[{RAISED}]\Z", before)
@@ -131,13 +141,13 @@ def _may_be_left_out(source: str, token: Token) -> bool:
     return token.kind == "dash"
 
 
-def _is_same_name(ours: Token, source: str, theirs: Token) -> bool:
+def _is_same_name(ours: TextToken, source: str, theirs: TextToken) -> bool:
     """Müller may be typed Muller. In other words an accent can change the meaning."""
     is_name = theirs.kind == "word" and source[theirs.start].isupper() and not theirs.text.isascii()
     return is_name and ours.text == letters(theirs.text) and ours.text.isascii()
 
 
-def _is_clipped(source: str, first: Token, last: Token) -> bool:
+def _is_clipped(source: str, first: TextToken, last: TextToken) -> bool:
     before = source[max(0, first.start - 3) : first.start]
     if first.kind == "raised" and before[-1:].isdigit():
         return True

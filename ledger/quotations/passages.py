@@ -11,7 +11,7 @@ from ledger.quotations.locators import Locator, locator_of, spans_of
 from ledger.quotations.outline import in_bibliography
 from ledger.quotations.texts import LONGEST_SENTENCE, Span, Text
 from retrieval.formats.layout import ASIDE
-from retrieval.matching.terms import K1, Rarity, terms
+from retrieval.matching.terms import K1, TermFrequencies, terms
 
 LENGTH_WEIGHT = 0.3  # BM25's b: a long sentence is less often beside the point than a long document
 RELATED_WEIGHT, RELATED_PREFIX = 0.5, 5  # for "metabolism" where "metabolize" was asked
@@ -67,7 +67,7 @@ class _Sentences:
     def relevance(self, asked: set[str]) -> tuple[dict[int, float], float]:
         """BM25 for each sentence that has any, and the largest share of the question that one sentence holds."""
         counts = {term: self.counts(term) for term in sorted(asked)}
-        rarity = Rarity(len(self.spans), {term: len(found) for term, found in counts.items()})
+        rarity = TermFrequencies(len(self.spans), {term: len(found) for term, found in counts.items()})
         usual = sum(self.lengths) / max(len(self.lengths), 1)
         scores: defaultdict[int, float] = defaultdict(float)
         for term, found in counts.items():

@@ -20,7 +20,7 @@ class Models(Protocol):
         """For each passage and statement, how likely it is that the one entails, leaves open, or denies the other."""
 
 
-class Meanings:
+class Embeddings:
     """The embeddings of many texts, worked out together."""
 
     def __init__(self, models: Models) -> None:

@@ -15,7 +15,7 @@ from ledger.readings.attribution import AUTHORS
 from ledger.readings.citations import CitationToRead
 from ledger.readings.direction import has_direction, is_negated
 from ledger.readings.doubts import Doubt
-from ledger.readings.models import DENIES, Meanings
+from ledger.readings.models import DENIES, Embeddings
 from ledger.readings.relevance import full_text_excerpts
 from ledger.readings.works import CitedWork, Excerpt
 from registry_common.messages import message as _
@@ -53,12 +53,14 @@ class _Question:
         return " ".join(excerpt.text for excerpt in self.best(count)), self.statement
 
 
-def opposed(citations: Sequence[tuple[CitationToRead, CitedWork]], meanings: Meanings) -> dict[CitationToRead, Doubt]:
-    meanings.learn([_statement(citation) for citation, _work in citations if _statement(citation)])
-    questions = [question for citation, work in citations if (question := _question(citation, work, meanings))]
-    firsts = meanings.models.classify([question.pair(2) for question in questions])
+def opposed(
+    citations: Sequence[tuple[CitationToRead, CitedWork]], embeddings: Embeddings
+) -> dict[CitationToRead, Doubt]:
+    embeddings.learn([_statement(citation) for citation, _work in citations if _statement(citation)])
+    questions = [question for citation, work in citations if (question := _question(citation, work, embeddings))]
+    firsts = embeddings.models.classify([question.pair(2) for question in questions])
     suspects = [pair for pair in zip(questions, firsts, strict=True) if pair[1][DENIES] >= WORTH_A_SECOND_LOOK]
-    seconds = meanings.models.classify([question.pair(3) for question, _first in suspects])
+    seconds = embeddings.models.classify([question.pair(3) for question, _first in suspects])
     doubts = {}
     for (question, first), second in zip(suspects, seconds, strict=True):
         if (denial := float(first[DENIES] + second[DENIES]) / 2) >= DENIED:
@@ -77,14 +79,14 @@ def _statement(citation: CitationToRead) -> str:
     return statement if statement.endswith(".") else f"{statement}."
 
 
-def _question(citation: CitationToRead, work: CitedWork, meanings: Meanings) -> _Question | None:
+def _question(citation: CitationToRead, work: CitedWork, embeddings: Embeddings) -> _Question | None:
     if not (statement := _statement(citation)):
         return None
     excerpts = work.summary
-    nearness = meanings.nearness(statement, [excerpt.text for excerpt in excerpts])
+    nearness = embeddings.nearness(statement, [excerpt.text for excerpt in excerpts])
     if max(nearness) < NEAR_ENOUGH:
         excerpts = full_text_excerpts(work, statement)
-        nearness = meanings.nearness(statement, [excerpt.text for excerpt in excerpts])
+        nearness = embeddings.nearness(statement, [excerpt.text for excerpt in excerpts])
         if max(nearness, default=0) < NEAR_ENOUGH_IN_FULL_TEXT:
             return None
     question = _Question(citation, statement, excerpts, _ranking(statement, excerpts, nearness))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ledger.readings.citations import CitationToRead
 from ledger.readings.doubts import Doubt
 from ledger.readings.language import is_english
-from ledger.readings.models import Meanings, Models
+from ledger.readings.models import Embeddings, Models
 from ledger.readings.opposition import opposed
 from ledger.readings.reading import CitationReading, SourcePassage
 from ledger.readings.relevance import RelevanceJudge, full_text_excerpts
@@ -21,14 +21,14 @@ class Reader:
     def __init__(self, works: Mapping[str, CitedWork], models: Models | None, why_no_models: str = "") -> None:
         self.works = works
         self.why_no_models = why_no_models
-        self.meanings = Meanings(models) if models else None
+        self.embeddings = Embeddings(models) if models else None
         self.legible = {work.key: work for work in works.values() if work.title and _is_in_english(work)}
         self.relevance: RelevanceJudge | None = None
 
     def read(self, citations: Sequence[CitationToRead]) -> tuple[list[CitationReading], list[str]]:
         """The readings, and the keys of the works whose full text might change them, the most needed first."""
-        if self.meanings and self.legible:
-            self.relevance = RelevanceJudge(list(self.legible.values()), citations, self.meanings)
+        if self.embeddings and self.legible:
+            self.relevance = RelevanceJudge(list(self.legible.values()), citations, self.embeddings)
         checks = {citation: check_wording(citation, self.works) for citation in citations}
         doubts = {citation: check.doubt for citation, check in checks.items() if check.doubt}
         doubts |= self._model_doubts(
@@ -50,9 +50,9 @@ class Reader:
     def _model_doubts(
         self, citations: Sequence[CitationToRead], checks: Mapping[CitationToRead, WordingCheck]
     ) -> dict[CitationToRead, Doubt]:
-        if not (self.relevance and self.meanings):
+        if not (self.relevance and self.embeddings):
             return {}
-        self.meanings.learn([text for each in citations for text in (each.clause, each.sentence.text)])
+        self.embeddings.learn([text for each in citations for text in (each.clause, each.sentence.text)])
         doubts = {}
         for citation in citations:
             if checks[citation].is_on_topic:
@@ -60,7 +60,7 @@ class Reader:
             if doubt := self.relevance.doubt_about(citation, self.works[citation.key]):
                 doubts[citation] = doubt
         return doubts | opposed(
-            [(each, self.works[each.key]) for each in citations if each not in doubts], self.meanings
+            [(each, self.works[each.key]) for each in citations if each not in doubts], self.embeddings
         )
 
     def _reading(self, citation: CitationToRead, check: WordingCheck, doubt: Doubt | None) -> CitationReading:
@@ -80,7 +80,7 @@ class Reader:
             table=citation.table,
             row=citation.row,
             clause=citation.clause,
-            model=self.meanings.models.name if self.meanings else "",
+            model=self.embeddings.models.name if self.embeddings else "",
             figures_found=check.figures_found,
             quotation_found=check.quotation_found,
             text_sha256=excerpt.sha256 if excerpt else "",
@@ -102,7 +102,7 @@ class Reader:
             return replace(reading, reading="unread", reason="no_text", message=message)
         if work.key not in self.legible or not is_english(citation.sentence.text):
             return replace(reading, reading="unread", reason="language", message=_("The models read only English."))
-        if not self.meanings:
+        if not self.embeddings:
             return replace(reading, reading="unread", reason="no_model", message=self.why_no_models)
         if reading.figures_found:
             message = _("The passage gives {figures}, and nothing stood out.", figures=", ".join(reading.figures_found))
@@ -110,10 +110,10 @@ class Reader:
         return reading
 
     def _nearest(self, citation: CitationToRead, work: CitedWork) -> Excerpt | None:
-        if not (self.meanings and self._can_read(citation)):
+        if not (self.embeddings and self._can_read(citation)):
             return None
         excerpts = [*work.summary, *full_text_excerpts(work, citation.clause)]
-        nearness = self.meanings.nearness(citation.clause, [excerpt.text for excerpt in excerpts])
+        nearness = self.embeddings.nearness(citation.clause, [excerpt.text for excerpt in excerpts])
         return excerpts[nearness.index(max(nearness))]
 
 

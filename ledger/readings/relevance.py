@@ -13,7 +13,7 @@ from ledger.readings.attribution import AUTHORS
 from ledger.readings.citations import CitationToRead
 from ledger.readings.clauses import clauses_of
 from ledger.readings.doubts import Doubt
-from ledger.readings.models import Matrix, Meanings
+from ledger.readings.models import Embeddings, Matrix
 from ledger.readings.works import CitedWork, Excerpt
 from registry_common.messages import message as _
 from retrieval.matching.names import family_name
@@ -41,18 +41,20 @@ FEWEST_TERMS = 4  # fewer, as in "See [1] for details", do not say what the work
 class RelevanceJudge:
     """The works whose titles or abstracts can be read, ready to be held against any clause."""
 
-    def __init__(self, works: Sequence[CitedWork], citations: Sequence[CitationToRead], meanings: Meanings) -> None:
-        self.works, self.meanings = works, meanings
+    def __init__(self, works: Sequence[CitedWork], citations: Sequence[CitationToRead], embeddings: Embeddings) -> None:
+        self.works, self.embeddings = works, embeddings
         self.places = {work.key: place for place, work in enumerate(works)}
         texts = [[work.title, *(excerpt.text for excerpt in work.summary)] for work in works]
-        meanings.learn([text for of_work in texts for text in of_work])
-        means = np.array([meanings.of(of_work).mean(axis=0) for of_work in texts])
+        embeddings.learn([text for of_work in texts for text in of_work])
+        means = np.array([embeddings.of(of_work).mean(axis=0) for of_work in texts])
         self.topics = means / np.linalg.norm(means, axis=-1, keepdims=True)
         self.holders = Counter(term for work in works for term in work.summary_terms)
         # Some works are near to everything that the manuscript says, and would be preferred for every citation.
         clauses = list(dict.fromkeys(citation.clause for citation in citations))
         is_enough = len(clauses) >= FEWEST_FOR_GENERALITY
-        self.generality = np.median(meanings.of(clauses) @ self.topics.T, axis=0) if is_enough else np.zeros(len(works))
+        self.generality = (
+            np.median(embeddings.of(clauses) @ self.topics.T, axis=0) if is_enough else np.zeros(len(works))
+        )
         named = {(each.key, frozenset(_terms(each.name)), each.sentence.text) for each in citations if each.name}
         self.uses_of_names = Counter((key, name) for key, name, _sentence in named)
         self.fits = cache(self._fits)
@@ -65,7 +67,7 @@ class RelevanceJudge:
             sum(rarities[term] for own in (work.summary_terms, work.title_terms) for term in own & rarities.keys())
             for work in self.works
         ]
-        fits: Matrix = self.topics @ self.meanings.of([clause])[0] + SHARED_WORDS_WEIGHT * np.array(shared) / whole
+        fits: Matrix = self.topics @ self.embeddings.of([clause])[0] + SHARED_WORDS_WEIGHT * np.array(shared) / whole
         return fits
 
     def title_fits(self, citation: CitationToRead, work: CitedWork) -> bool:
@@ -152,7 +154,7 @@ class RelevanceJudge:
             if lead >= CLEARLY_BETTER and its_fit >= WORTH_SUGGESTING:
                 return _better_entry(better, lead)
         summary = [work.title, *(excerpt.text for excerpt in work.summary)]
-        if fit < OFF_TOPIC_BELOW and max(self.meanings.nearness(citation.clause, summary)) < NEAR_IN_ABSTRACT:
+        if fit < OFF_TOPIC_BELOW and max(self.embeddings.nearness(citation.clause, summary)) < NEAR_IN_ABSTRACT:
             message = _("The work does not seem to be about this.")
             return Doubt("unrelated", "off_topic", message, min(0.8, 0.4 + 1.5 * (OFF_TOPIC_BELOW - fit)))
         return None
@@ -165,8 +167,8 @@ class RelevanceJudge:
         needed = NEAR_IN_FULL_TEXT
         if doubt.instead:  # a paper's own account of related work is near to the works that it cites
             rival = self.works[self.places[doubt.instead]]
-            needed = max([needed, *self.meanings.nearness(citation.clause, [each.text for each in rival.summary])])
-        return max(self.meanings.nearness(citation.clause, passages), default=0) >= needed
+            needed = max([needed, *self.embeddings.nearness(citation.clause, [each.text for each in rival.summary])])
+        return max(self.embeddings.nearness(citation.clause, passages), default=0) >= needed
 
 
 def full_text_excerpts(work: CitedWork, clause: str, *, trusted_only: bool = False) -> list[Excerpt]:

@@ -95,7 +95,7 @@ def assess(claim: Assertion, evidence: PaperEvidence | RunEvidence, policy: Poli
         return _ruled_out(claim) or _after_ruling(claim, _on_run(claim, evidence, policy))
     found = _anchoring(claim, evidence.texts, policy)
     assessment = _ruled_out(claim) or _on_reference(evidence) or _after_ruling(claim, _on_passage(claim, found, policy))
-    return replace(assessment, anchor=found.anchor, document_id=found.held.document_id if found.held else None)
+    return replace(assessment, anchor=found.anchor, document_id=found.document.document_id if found.document else None)
 
 
 def _ruled_out(claim: Assertion) -> Assessment | None:
@@ -165,13 +165,13 @@ def _on_passage(claim: Assertion, found: Anchoring, policy: Policy) -> Assessmen
         return _support(claim, policy)
     if found.gap:
         return _unverified(found.gap)
-    assert found.anchor and found.held
+    assert found.anchor and found.document
     if missing := missing_figures(claim.statement, found.anchor.passage):
         message = _("The statement gives {figures}, and the quotation does not.", figures=", ".join(missing))
         step = _("Correct the claim, quoting the passage with the figure.")
         return _unverified(Gap("figure_not_in_quote", message, step))
     around = f"{found.anchor.before}{found.anchor.passage}{found.anchor.after}"
-    verbatim = letters(claim.statement) in letters(around) and is_whole_sentence(found.held.text, claim.statement)
+    verbatim = letters(claim.statement) in letters(around) and is_whole_sentence(found.document.text, claim.statement)
     return _support(claim, policy, self_evident="verbatim" if verbatim else "")
 
 

@@ -14,7 +14,7 @@ from ledger.rules.run_evidence import RunEvidence
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.rulings import rulings_in
-from ledger.services.texts import texts_held
+from ledger.services.texts import pinned_texts
 from ledger.services.units import standing_units
 from registry_common.version import RELEASE
 from retrieval.records import Json
@@ -90,7 +90,7 @@ def _assessments(project: Project, claims: Sequence[Claim]) -> list[Assessment]:
 
 def _paper_evidence(claims: Sequence[Claim]) -> dict[int, PaperEvidence | RunEvidence]:
     paper_ids = {claim.paper_id for claim in claims if claim.paper_id}
-    texts = texts_held(paper_ids)
+    texts = pinned_texts(paper_ids)
     papers = {
         paper.pk: PaperEvidence(paper.finding, paper.contradiction, texts[paper.pk])
         for paper in Paper.objects.filter(pk__in=paper_ids)

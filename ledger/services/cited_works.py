@@ -12,8 +12,8 @@ from ledger.quotations.texts import Text
 from ledger.readings.works import CitedWork, SourceText
 from ledger.rules.works import WorkIdentity, records_of
 from ledger.services.documents import UNCONFIRMED
-from ledger.services.papers import papers_held
-from ledger.services.texts import sha256_of_abstract, texts_held
+from ledger.services.papers import papers_for
+from ledger.services.texts import pinned_texts, sha256_of_abstract
 from registry_common.progress import Progress, unwatched
 from retrieval.findings import Finding
 from retrieval.fulltext.abstracts import abstracts_for
@@ -41,8 +41,8 @@ def works_gather(
     progress: Progress = unwatched,
 ) -> list[GatheredWork]:
     """One for each reference. `handed_in` has full texts by key. No PDF is downloaded."""
-    papers = papers_held(project, [WorkIdentity.of(*pair) for pair in zip(references, findings, strict=True)])
-    pinned = texts_held({paper.pk for paper in papers if paper})
+    papers = papers_for(project, [WorkIdentity.of(*pair) for pair in zip(references, findings, strict=True)])
+    pinned = pinned_texts({paper.pk for paper in papers if paper})
     distrusted = ~Q(rejected_by="") | Q(doubt=UNCONFIRMED, confirmed_by="")
     rejections = list(project.documents.filter(distrusted).values_list("paper", "sha256"))
     versions = [records_of(finding) for finding in findings]

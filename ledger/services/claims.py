@@ -15,7 +15,7 @@ from ledger.services.actors import REVIEWERS, Actor
 from ledger.services.checks import assessed_fields, claims_assess, run_evidence
 from ledger.services.events import Change, events_append, locked
 from ledger.services.references import suspected_contradiction
-from ledger.services.texts import texts_held
+from ledger.services.texts import pinned_texts
 from ledger.services.units import standing_versions, unit_for_paper
 from registry_common.errors import Conflict, Forbidden, Refusal
 from registry_common.messages import message as _
@@ -167,7 +167,9 @@ def _require_a_page(claim: Claim) -> None:
     if not (claim.paper and claim.locator):
         raise Conflict("no_locator", _("{claim} names no page that could have been read.", claim=claim.public_id))
     pdfs = [
-        each.text for each in texts_held([claim.paper.pk])[claim.paper.pk] if each.trusted and not each.text.is_abstract
+        each.text
+        for each in pinned_texts([claim.paper.pk])[claim.paper.pk]
+        if each.trusted and not each.text.is_abstract
     ]
     record = claim.paper.finding.record
     if lacks_page(claim.locator, pdfs, record.pages if record else ""):

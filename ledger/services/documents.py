@@ -10,7 +10,7 @@ from ledger.rules.works import records_of
 from ledger.services.actors import Actor
 from ledger.services.checks import claims_assess
 from ledger.services.events import Change, events_append, locked
-from ledger.services.texts import NOT_BY_A_PERSON, document_changed, texts_held
+from ledger.services.texts import NOT_BY_A_PERSON, document_changed, pinned_texts
 from registry_common.errors import Conflict, Forbidden, Missing, Refusal
 from registry_common.messages import message as _
 from registry_common.version import VERSION
@@ -118,7 +118,7 @@ def paper_remove(actor: Actor, paper: Paper) -> None:
 
 def texts_to_read(paper: Paper, document_id: str = "") -> list[DocumentText]:
     """The one named, or else all, the best first."""
-    texts = texts_held([paper.pk])[paper.pk]
+    texts = pinned_texts([paper.pk])[paper.pk]
     if document_id:
         named = Document.named(paper.project, document_id)
         texts = [text for text in texts if text.document_id == named.pk]

@@ -29,7 +29,7 @@ from ledger.services.manuscripts import citations_update, manuscript_record
 from ledger.services.papers import papers_due, papers_update
 from ledger.services.readings import read_citations
 from ledger.services.references import FRESH_FOR, Answer, answers_for, awaits_a_source, is_news
-from ledger.services.texts import texts_held
+from ledger.services.texts import pinned_texts
 from registry_common.errors import Conflict
 from registry_common.messages import message as _
 from registry_common.progress import Progress, unwatched
@@ -38,7 +38,7 @@ from retrieval.verify import verify
 
 
 @dataclass(frozen=True)
-class Materials:
+class GateMaterials:
     """What a gate may be given besides the manuscript."""
 
     tracing: Tracing | None = None  # made where the results lie
@@ -63,7 +63,7 @@ class Examination:
 
 
 def examine_upload(
-    project: Project, upload: ParsedManuscript, name: str, materials: Materials, progress: Progress = unwatched
+    project: Project, upload: ParsedManuscript, name: str, materials: GateMaterials, progress: Progress = unwatched
 ) -> Examination:
     findings = verify(upload.references, offline=materials.offline, for_ledger=True, progress=progress)
     earlier = project.manuscripts.filter(name=name).first()
@@ -72,7 +72,7 @@ def examine_upload(
 
 
 def examine_stored(
-    project: Project, manuscript: Manuscript | None, materials: Materials, progress: Progress = unwatched
+    project: Project, manuscript: Manuscript | None, materials: GateMaterials, progress: Progress = unwatched
 ) -> Examination:
     if manuscript is None or manuscript.latest is None:
         return Examination(_renewed_papers(project, materials, progress))
@@ -91,7 +91,7 @@ def _examine(
     manuscript: ParsedManuscript,
     findings: Sequence[Finding],
     stored: Manuscript | None,
-    materials: Materials,
+    materials: GateMaterials,
     progress: Progress,
 ) -> Examination:
     papers = _renewed_papers(project, materials, progress)
@@ -112,7 +112,9 @@ def _examine(
     return Examination(papers, audit, library_match(manuscript.references, findings, materials.library))
 
 
-def _numbers(project: Project, manuscript: ParsedManuscript, stored: Manuscript | None, materials: Materials) -> Audit:
+def _numbers(
+    project: Project, manuscript: ParsedManuscript, stored: Manuscript | None, materials: GateMaterials
+) -> Audit:
     """With no result files at hand, as in the admin, numbers are held against the values that matched last time."""
     audit = audit_manuscript(
         project, manuscript, only="numbers", tracing=materials.tracing, results=materials.results, pins=pins_of(project)
@@ -136,9 +138,9 @@ def _renewed_citations(citations: Sequence[Citation], progress: Progress) -> dic
     return {row: answer.finding for row, answer in zip(due, answers, strict=True)}
 
 
-def _renewed_papers(project: Project, materials: Materials, progress: Progress) -> dict[Paper, Answer]:
+def _renewed_papers(project: Project, materials: GateMaterials, progress: Progress) -> dict[Paper, Answer]:
     papers = project.papers.filter(pk__in=project.claims.all().open().values("paper"))
-    texts_held(papers.values_list("pk", flat=True))  # loaded now, so that the project is locked for less time
+    pinned_texts(papers.values_list("pk", flat=True))  # loaded now, so that the project is locked for less time
     due = [] if materials.offline else papers_due(papers)
     answers = answers_for([paper.reference for paper in due], progress=progress) if due else []
     return dict(zip(due, answers, strict=True))

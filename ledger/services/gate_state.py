@@ -9,7 +9,7 @@ from ledger.models.claims import is_live
 from ledger.numbers.findings import NumberFinding
 from ledger.readings.reading import CitationReading
 from ledger.rules.gate import Report, judge
-from ledger.rules.gate.state import ClaimState, DecisionState, Ending, GateState, WaiverState
+from ledger.rules.gate.state import ClaimEnding, ClaimState, DecisionState, GateState, WaiverState
 from ledger.rules.run_evidence import claimed_number
 from ledger.rules.works import WorkIdentity
 from ledger.services.rulings import rulings_in
@@ -83,7 +83,9 @@ def _claims(project: Project, version: ManuscriptVersion | None, renamed: Rename
     rows = project.claims.annotate(live=is_live()).order_by("pk").values(*columns)
     papers = Paper.objects.filter(pk__in=project.claims.values("paper"))
     works = {paper.pk: WorkIdentity.of(paper.reference, paper.finding) for paper in papers}
-    retired = {row.claim_id: Ending(row.by_person, row.created_by, row.reason) for row in project.retirements.all()}
+    retired = {
+        row.claim_id: ClaimEnding(row.by_person, row.created_by, row.reason) for row in project.retirements.all()
+    }
     other_results = _other_results(project)
     return [
         ClaimState(
@@ -91,7 +93,7 @@ def _claims(project: Project, version: ManuscriptVersion | None, renamed: Rename
             paper_id=Paper.id_for(row["paper"]),
             work=works.get(row["paper"]),
             run_id=str(row["run__uid"] or ""),
-            ending=None if row["live"] else retired.get(row["pk"], Ending()),
+            ending=None if row["live"] else retired.get(row["pk"], ClaimEnding()),
             covers=_now_called(row["covers"], renamed),
             is_tied_here=version is not None and row["manuscript"] == version.manuscript_id,
             other_results=other_results.get(row["pk"], ()),

@@ -10,7 +10,7 @@ from ledger.rules.chain import digest
 from ledger.rules.notes import QUESTIONS
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
-from ledger.services.texts import texts_held
+from ledger.services.texts import pinned_texts
 from retrieval.records import Json
 
 
@@ -23,7 +23,7 @@ class NoteReply:
 
 def note_write(actor: Actor, paper: Paper, replies: Mapping[str, NoteReply]) -> Note:
     """An answer whose anchor does not hold is kept, and marked."""
-    texts = texts_held([paper.pk])[paper.pk]
+    texts = pinned_texts([paper.pk])[paper.pk]
     answers = [{"question": question, **_checked(replies[question], texts)} for question in QUESTIONS]
     with locked(actor.project):
         note = Note.objects.create(project=actor.project, paper=paper, answers=answers, created_by=actor.name)

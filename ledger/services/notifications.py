@@ -17,12 +17,12 @@ from retrieval.records import Json
 
 def notifications_raise(actor: Actor, checked: Sequence[tuple[CheckedReference, Finding]]) -> None:
     """Takes each row with the finding that it had before. Call it inside the `locked` that stores the new ones."""
-    project, leaning = actor.project, Leaning(actor.project)
+    project, dependents = actor.project, Dependents(actor.project)
     for row, known in checked:
         for news in news_between(known, row.finding):
             if project.notifications.filter(fingerprint=news.fingerprint).exists():
                 continue
-            sentences, claims = leaning.on(
+            sentences, claims = dependents.on(
                 WorkIdentity.of(row.reference, known), WorkIdentity.of(row.reference, row.finding)
             )
             project.notifications.create(
@@ -44,7 +44,7 @@ def notification_mark_read(actor: Actor, notification: Notification) -> None:
     actor.project.notifications.get(pk=notification.pk).read_by.add(actor.member)
 
 
-class Leaning:
+class Dependents:
     """What in a project leans on a work. News is rare, so nothing is read until there is some."""
 
     def __init__(self, project: Project) -> None:

@@ -33,7 +33,7 @@ from retrieval.fulltext.abstracts import abstracts_for
 from retrieval.records import Json, Record, Reference
 
 
-def papers_held(project: Project, works: Sequence[WorkIdentity]) -> list[Paper | None]:
+def papers_for(project: Project, works: Sequence[WorkIdentity]) -> list[Paper | None]:
     """The project's paper for each work, in one query."""
     candidates: dict[str, list[Paper]] = {}
     names = PaperName.objects.filter(project=project, name__in={name for work in works for name in work.names})
@@ -62,7 +62,7 @@ def papers_look_up(references: Sequence[Reference], progress: Progress = unwatch
 def paper_ingest(actor: Actor, reference: Reference, answer: Answer) -> tuple[Paper, bool]:
     """The project's paper for this work, and whether it is new."""
     with locked(actor.project):
-        [paper] = papers_held(actor.project, [WorkIdentity.of(reference, answer.finding)])
+        [paper] = papers_for(actor.project, [WorkIdentity.of(reference, answer.finding)])
         if paper is None:
             return _paper_create(actor, reference, answer), True
         if reference.key and not paper.key:

@@ -9,7 +9,7 @@ from ledger.rules.chain import digest
 from ledger.services.actors import Actor
 from ledger.services.events import Change, events_append, locked
 from ledger.services.runs import run_named
-from ledger.services.texts import texts_held
+from ledger.services.texts import pinned_texts
 from retrieval.records import Json
 
 BLANK: Json = {"facts": [], "figures": [], "run_ids": [], "tolerance": 0.01, "tolerance_kind": "relative"}
@@ -35,7 +35,7 @@ def _report(project: Project, paper: Paper | None, brief: Json) -> Json:
     run_ids = dict.fromkeys([*brief["run_ids"], *(target.run_id for target in targets if target.run_id)])
     runs = [run_named(project, run_id).as_json() for run_id in run_ids]
     facts = {fact["topic"]: Fact(**fact) for fact in brief["facts"]}
-    texts = texts_held([paper.pk])[paper.pk] if paper else []
+    texts = pinned_texts([paper.pk])[paper.pk] if paper else []
     sound = [run for run in runs if run["exit_code"] == 0]
     tolerance = Tolerance(brief["tolerance"], brief["tolerance_kind"])
     return {

@@ -11,7 +11,7 @@ from django.utils import timezone
 from ledger.models import Paper, Project, Search
 from ledger.rules.works import WorkIdentity
 from ledger.services.actors import Actor
-from ledger.services.papers import paper_look_up, papers_held
+from ledger.services.papers import paper_look_up, papers_for
 from ledger.services.references import Answer
 from registry_common.errors import Missing
 from registry_common.progress import Progress
@@ -64,7 +64,7 @@ def citations_of(search: Search, page: slice = slice(None)) -> list[Record]:
 
 def papers_holding(project: Project, citations: Sequence[Record]) -> list[Paper | None]:
     """The project's paper for each of these works, as of now."""
-    return papers_held(
+    return papers_for(
         project, [WorkIdentity.of(Reference(), Finding(Verdict.VERIFIED, "", record=c)) for c in citations]
     )
 

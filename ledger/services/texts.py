@@ -25,7 +25,7 @@ def _text(document_id: int, sha256: str) -> Text:
     return abstract_text(document.pages[0]) if is_abstract else Text(document.pages, document.labels)
 
 
-def texts_held(paper_ids: Iterable[int]) -> defaultdict[int, list[DocumentText]]:
+def pinned_texts(paper_ids: Iterable[int]) -> defaultdict[int, list[DocumentText]]:
     """Each paper's texts: trusted PDFs, the latest first, then the abstract, and last the PDFs in doubt."""
     documents = Document.objects.filter(paper__in=paper_ids, rejected_by="").defer("pages", "labels", "manifest")
     texts: defaultdict[int, list[DocumentText]] = defaultdict(list)

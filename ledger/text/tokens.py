@@ -37,7 +37,7 @@ DIGIT_NEXT = re.compile(r"\s{0,3}[$€£]?\.?\d")
 DIGIT_LAST = re.compile(r"[\d%]\s{0,3}\Z")
 
 
-class Token(NamedTuple):
+class TextToken(NamedTuple):
     kind: Kind
     text: str
     start: int
@@ -72,19 +72,19 @@ def _is_minus(text: str, start: int, end: int) -> bool:
     return dash in ("-", "‐") and before.isalnum() and after in (" ", ")", ",", "/", ".", ";")
 
 
-def tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
+def tokens(text: str, start: int = 0, end: int | None = None) -> list[TextToken]:
     found = []
     for match in TOKEN.finditer(text, start, len(text) if end is None else end):
         kind, (first, last) = match.lastgroup, match.span()
         if kind in SPELLED:
-            found.append(Token(SPELLED[kind], _folded(match[0]), first, last))
+            found.append(TextToken(SPELLED[kind], _folded(match[0]), first, last))
         elif kind == "unit":  # mW is not MW
             is_unit = DIGIT_LAST.search(text, max(0, first - 4), first)
-            found.append(Token("word", match[0] if is_unit else _folded(match[0]), first, last))
+            found.append(TextToken("word", match[0] if is_unit else _folded(match[0]), first, last))
         elif kind == "dash":
-            found.append(Token("minus" if _is_minus(text, first, last) else "dash", "-", first, last))
+            found.append(TextToken("minus" if _is_minus(text, first, last) else "dash", "-", first, last))
         elif sign := _sign(match[0]):
-            found.append(Token("sign", sign, first, last))
+            found.append(TextToken("sign", sign, first, last))
     return found
 
 

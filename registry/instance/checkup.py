@@ -35,16 +35,16 @@ QUESTIONS: dict[str, Callable[[], object]] = {
 }
 
 
-class Line(NamedTuple):
+class CheckResult(NamedTuple):
     outcome: Literal["ok", "warn", "off", "FAIL"]
     name: str
     detail: str
 
 
-def data_folder() -> Line:
+def data_folder() -> CheckResult:
     free = shutil.disk_usage(settings.REGISTRY_HOME).free
     detail = f"{settings.REGISTRY_HOME}, {free // 10**6:,} MB free"
-    return Line("ok" if free >= LEAST_FREE_BYTES else "warn", "folder", detail)
+    return CheckResult("ok" if free >= LEAST_FREE_BYTES else "warn", "folder", detail)
 
 
 def database_name() -> str:
@@ -53,79 +53,79 @@ def database_name() -> str:
     return "PostgreSQL, {NAME} on {HOST} as {USER}".format_map(connection.settings_dict)
 
 
-def everything_else() -> Iterator[Line]:
+def everything_else() -> Iterator[CheckResult]:
     yield _database()
     if settings.REDIS_URL:
         yield _redis()
     yield from _work()
     yield _mail()
     if settings.SOURCES_URL:
-        yield Line("warn", "sources", "REGISTRY_SOURCES_URL is set, so it answers in place of every source")
+        yield CheckResult("warn", "sources", "REGISTRY_SOURCES_URL is set, so it answers in place of every source")
     with ThreadPoolExecutor(len(QUESTIONS)) as pool:
         yield from pool.map(_source, QUESTIONS)
     if settings.EXA_API_KEY:
-        yield Line("ok", "exa", "has a key; not asked, since every request costs money")
+        yield CheckResult("ok", "exa", "has a key; not asked, since every request costs money")
     else:
-        yield Line("off", "exa", "EXA_API_KEY is not set")
+        yield CheckResult("off", "exa", "EXA_API_KEY is not set")
 
 
-def _database() -> Line:
+def _database() -> CheckResult:
     if connection.vendor == "postgresql" and guards.are_ours():
-        return Line("warn", "database", f"{database_name()}, a role that can switch the guards off")
-    return Line("ok", "database", f"{database_name()}; migrated, and its guards stand")
+        return CheckResult("warn", "database", f"{database_name()}, a role that can switch the guards off")
+    return CheckResult("ok", "database", f"{database_name()}; migrated, and its guards stand")
 
 
-def _redis() -> Line:
+def _redis() -> CheckResult:
     try:
         with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5) as redis:
             redis.ping()
     except (RedisError, ValueError) as problem:
-        return Line("FAIL", "redis", f"REGISTRY_REDIS_URL does not answer ({type(problem).__name__})")
-    return Line("ok", "redis", "answers")
+        return CheckResult("FAIL", "redis", f"REGISTRY_REDIS_URL does not answer ({type(problem).__name__})")
+    return CheckResult("ok", "redis", "answers")
 
 
-def _work() -> Iterator[Line]:
+def _work() -> Iterator[CheckResult]:
     status = instance_status()
     if not (unserved := why_jobs_wait()):
-        yield Line("ok", "workers", f"{len(status.workers)} alive; {status.jobs_queued} jobs queued")
+        yield CheckResult("ok", "workers", f"{len(status.workers)} alive; {status.jobs_queued} jobs queued")
     else:
         yield _not_running("workers", " ".join(unserved))
     if status.beat_alive:
-        yield Line("ok", "beat", f"alive; {status.references_due} references due")
+        yield CheckResult("ok", "beat", f"alive; {status.references_due} references due")
     else:
         yield _not_running("beat", "not heard from lately" if status.last_beat else "none has started")
     if status.messages_failed:
-        yield Line("warn", "messages", f"{status.messages_failed} could not be delivered")
+        yield CheckResult("warn", "messages", f"{status.messages_failed} could not be delivered")
 
 
-def _not_running(name: str, detail: str) -> Line:
+def _not_running(name: str, detail: str) -> CheckResult:
     if settings.REDIS_URL:
-        return Line("FAIL", name, detail)
-    return Line("off", name, "`research-registry serve` is not running")
+        return CheckResult("FAIL", name, detail)
+    return CheckResult("off", name, "`research-registry serve` is not running")
 
 
-def _mail() -> Line:
+def _mail() -> CheckResult:
     if not settings.EMAIL_HOST:
-        return Line("off", "mail", "REGISTRY_EMAIL_HOST is not set")
+        return CheckResult("off", "mail", "REGISTRY_EMAIL_HOST is not set")
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
     try:
         with get_connection():
-            return Line("ok", "mail", f"{server} answers")
+            return CheckResult("ok", "mail", f"{server} answers")
     except (OSError, ValueError) as problem:
-        return Line("FAIL", "mail", f"{server} cannot be used ({type(problem).__name__})")
+        return CheckResult("FAIL", "mail", f"{server} cannot be used ({type(problem).__name__})")
 
 
-def _source(name: str) -> Line:
+def _source(name: str) -> CheckResult:
     service, started = SERVICES[name], time.monotonic()
     try:
         with with_time_limit(TimeLimit().within(SOURCE_SECONDS)):
             QUESTIONS[name]()
     except SourceFailure as failure:
-        return Line("FAIL", name, failure.detail)
+        return CheckResult("FAIL", name, failure.detail)
     finally:
         connection.close()
     detail = f"answered in {time.monotonic() - started:.1f} s"
     if service.key or service.identified:
         setting = service.key[0] if service.key else "REGISTRY_CONTACT_EMAIL"
         detail += f", {'with' if service.identity else 'without'} {setting}"
-    return Line("ok", name, detail)
+    return CheckResult("ok", name, detail)

@@ -28,7 +28,7 @@ every_operation()
 gc.freeze()  # so that forks go on sharing what was imported
 
 
-class Reporter:
+class ProgressPipe:
     """Passes progress on to the worker, and stops the job when the worker asks."""
 
     def __init__(self, pipe: Connection) -> None:
@@ -51,7 +51,7 @@ def perform_jobs(pipe: Connection) -> None:
     try:
         while job := pipe.recv():
             close_old_connections()
-            job_perform(job[0], job[1], Reporter(pipe))
+            job_perform(job[0], job[1], ProgressPipe(pipe))
             pipe.send(None)
     except (EOFError, ConnectionError, LeaseLost):
         pass

@@ -15,7 +15,7 @@ from ledger.services.checks import claims_assess
 from ledger.services.papers import papers_due, papers_update
 from ledger.services.references import Answer, answers_for
 from ledger.services.runs import run_named
-from ledger.services.texts import texts_held
+from ledger.services.texts import pinned_texts
 from ledger.services.units import standing_units
 from registry.links import claim_link
 from registry.operations.base import Call, Input, Output, operation
@@ -194,7 +194,7 @@ def _chosen(call: Call, args: CheckInput) -> ClaimQuerySet:
 
 def renew_references(call: Call, args: CheckInput) -> dict[Paper, Answer]:
     papers = call.project.papers.filter(pk__in=_chosen(call, args).open().values("paper"))
-    texts_held(papers.values_list("pk", flat=True))  # loaded now, so that the project is locked for less time
+    pinned_texts(papers.values_list("pk", flat=True))  # loaded now, so that the project is locked for less time
     if not (due := papers_due(papers)):
         return {}
     call.actor.require_network()

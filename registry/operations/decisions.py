@@ -127,15 +127,15 @@ class WaiveInput(Input):
     reason: str = Field("", max_length=LONGEST_NOTE)
 
 
-class Waivers(Output):
+class WaiverIds(Output):
     waiver_ids: list[int]
 
 
 @operation(writes=True, listed=False)
-def waiver_grant(call: Call, args: WaiveInput) -> Waivers:
+def waiver_grant(call: Call, args: WaiveInput) -> WaiverIds:
     """Waive blockers, as an owner or an auditor."""
     manuscript = manuscript_named(call.project, args.manuscript)
-    return Waivers(
+    return WaiverIds(
         waiver_ids=[row.pk for row in waivers.waivers_grant(call.actor, manuscript, args.subjects, args.reason)]
     )
 
@@ -145,10 +145,10 @@ class WithdrawInput(Input):
 
 
 @operation(writes=True, listed=False)
-def waiver_withdraw(call: Call, args: WithdrawInput) -> Waivers:
+def waiver_withdraw(call: Call, args: WithdrawInput) -> WaiverIds:
     """Withdraw a waiver, as an owner or an auditor."""
     waiver = Waiver.objects.filter(project=call.project, pk=args.waiver_id).first()
     if waiver is None:
         raise Missing("waiver_not_found", _("This project has no such waiver."))
     waivers.waiver_withdraw(call.actor, waiver)
-    return Waivers(waiver_ids=[waiver.pk])
+    return WaiverIds(waiver_ids=[waiver.pk])

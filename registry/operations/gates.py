@@ -14,7 +14,7 @@ from ledger.rules.policy import STAGES, Policy
 from ledger.services import gates
 from ledger.services.drafts import ClaimDraft, drafts_for
 from ledger.services.events import chain_head
-from ledger.services.gate_runs import Examination, Materials, examine_stored, examine_upload, gate_run
+from ledger.services.gate_runs import Examination, GateMaterials, examine_stored, examine_upload, gate_run
 from ledger.services.manuscript_names import manuscript_named, name_for
 from registry.links import gate_link
 from registry.operations.base import Call, Input, Output, operation
@@ -85,10 +85,10 @@ class GateResult(Output):
         return within_budget(gate_blocks(self.model_dump(mode="json")), "Mend these, and run gate_check again.")
 
 
-def materials_of(call: Call, args: ManuscriptFiles) -> Materials:
+def materials_of(call: Call, args: ManuscriptFiles) -> GateMaterials:
     """With the network switched off, the gate judges by what is held."""
     offline = args.offline or not call.project.network
-    return Materials(args.tracing, args.uploaded_results(), args.library_pdfs(), offline, call.actor.is_person)
+    return GateMaterials(args.tracing, args.uploaded_results(), args.library_pdfs(), offline, call.actor.is_person)
 
 
 def _result(call: Call, examined: Examination, gate: Gate, state: GateState) -> GateResult:

@@ -36,7 +36,8 @@ class PanelResult(Output):
             blocks.append(shorten(f"Fixed: {', '.join(f'{found.id} {found.code}' for found in self.fixed)}", 600))
         for found in self.findings:
             place = ":".join(str(part) for part in (found.file, found.line) if part)
-            title = " ".join(filter(None, (found.id, "NEW" * (found.id in new), found.severity, found.code, place)))
+            mark = "NEW" if found.id in new else ""
+            title = " ".join(filter(None, (found.id, mark, found.severity, found.code, place)))
             sentence = f"\n  sentence: {found.sentence}" if found.sentence else ""
             blocks.append(f"{title}\n  {found.message}{sentence}\n  → {found.remedy}")
         return within_budget(blocks, f"The evidence folder has them all, in review/round-{self.round}.md.")
@@ -84,7 +85,9 @@ class Tracker(Output):
         state = "ready" if self.ready else "not ready"
         blocks = [f"{counts}. The letter is {state}. An export with reviews has it as review/letter.md."]
         for item in self.items:
-            lines = [f"{item.id} {item.status}: {item.text}"] + [f"  Response: {item.response}"] * bool(item.response)
+            lines = [f"{item.id} {item.status}: {item.text}"]
+            if item.response:
+                lines.append(f"  Response: {item.response}")
             reasons = (reason for reason in self.outstanding if reason.startswith(f"{item.id} "))
             lines += [f"  {reason}" for reason in reasons if reason != f"{item.id} is {item.status}."]
             blocks.append("\n".join(lines))

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import connection
 
 from retrieval.index.models import IndexedRecord
-from retrieval.matching.terms import TITLE_WEIGHT, Rarity, Text, text_scores
+from retrieval.matching.terms import TITLE_WEIGHT, RecordTerms, TermFrequencies, text_scores
 
 CANDIDATES = 200
 RARE_ENOUGH = 20_000  # postings that one search may read. Past that, commoner terms only help to rank
@@ -40,7 +40,7 @@ def install() -> None:
                 cursor.execute(statement)
 
 
-def rarity_of(asked: Sequence[str]) -> Rarity:
+def rarity_of(asked: Sequence[str]) -> TermFrequencies:
     distinct = list(set(asked))
     if connection.vendor == "sqlite":
         marks = ", ".join(["%s"] * len(distinct))
@@ -48,7 +48,7 @@ def rarity_of(asked: Sequence[str]) -> Rarity:
     else:
         holders = f"SELECT count(*) FROM index_indexedrecord WHERE {LEXEMES} @@ quote_literal(term)::tsquery"
         counts = _rows(f"SELECT term, ({holders}) FROM unnest(%s::text[]) term", distinct)
-    return Rarity(IndexedRecord.objects.count(), dict(counts))
+    return TermFrequencies(IndexedRecord.objects.count(), dict(counts))
 
 
 def find(asked: Sequence[str], phrases: Sequence[str], first_day: str = "", last_day: str = "") -> list[str]:
@@ -60,11 +60,11 @@ def find(asked: Sequence[str], phrases: Sequence[str], first_day: str = "", last
     days = [first_day or "0", last_day or "9999-12-31"] if first_day or last_day else []
     choose = _choose_on_sqlite if connection.vendor == "sqlite" else _choose_on_postgresql
     rows = choose(leads, phrases, rarity, days)
-    scores = text_scores(asked, [Text(*text) for _, *text in rows], rarity)
+    scores = text_scores(asked, [RecordTerms(*text) for _, *text in rows], rarity)
     return [name for _, name in sorted((-score, row[0]) for score, row in zip(scores, rows, strict=True))]
 
 
-def _rarest(asked: Sequence[str], rarity: Rarity) -> list[str]:
+def _rarest(asked: Sequence[str], rarity: TermFrequencies) -> list[str]:
     leads, postings = list[str](), 0
     for holders, term in sorted((rarity.holders.get(term, 0), term) for term in set(asked)):
         postings += holders
@@ -73,7 +73,7 @@ def _rarest(asked: Sequence[str], rarity: Rarity) -> list[str]:
     return leads
 
 
-def _choose_on_sqlite(leads: list[str], phrases: Sequence[str], rarity: Rarity, days: list[str]) -> list[Any]:
+def _choose_on_sqlite(leads: list[str], phrases: Sequence[str], rarity: TermFrequencies, days: list[str]) -> list[Any]:
     any_lead = " OR ".join(f'"{term}"' for term in leads)
     match = " AND ".join([f"({any_lead})", *(f'"{phrase}"' for phrase in phrases)])
     dated = f"JOIN index_indexedrecord ON id = index_text.rowid AND {WITHIN}" if days else ""
@@ -82,7 +82,9 @@ def _choose_on_sqlite(leads: list[str], phrases: Sequence[str], rarity: Rarity, 
     return _rows(f"SELECT name, title_terms, body_terms FROM index_indexedrecord WHERE id IN ({best})", *days, match)
 
 
-def _choose_on_postgresql(leads: list[str], phrases: Sequence[str], rarity: Rarity, days: list[str]) -> list[Any]:
+def _choose_on_postgresql(
+    leads: list[str], phrases: Sequence[str], rarity: TermFrequencies, days: list[str]
+) -> list[Any]:
     """Its own ranking ignores how rare a term is, so candidates are those whose terms weigh most."""
     holds_phrase = " AND strpos(' ' || title_terms || ' | ' || body_terms || ' ', %s) > 0"
     conditions = (f"AND {WITHIN}" if days else "") + holds_phrase * len(phrases)

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 
 from retrieval.index.models import IndexedRecord, Link
 from retrieval.matching.merge import descriptions, identifiers
-from retrieval.matching.terms import Text
+from retrieval.matching.terms import RecordTerms
 from retrieval.records import Record
 
 Item = TypeVar("Item")
@@ -29,7 +29,7 @@ class Row(NamedTuple):
     number: int  # the lower, the older
     name: str
     record: Record
-    text: Text
+    text: RecordTerms
 
 
 def name_of(record: Record) -> str:
@@ -47,7 +47,7 @@ def add(records: Iterable[Record]) -> int:
     # In one order, so that two writers cannot each wait for the other.
     changed = sorted((name, record) for name, record in merged.items() if record != stored.get(name))
     if changed:
-        rows = [(name, record.as_compact_json(), *Text.of(record), *_days(record)) for name, record in changed]
+        rows = [(name, record.as_compact_json(), *RecordTerms.of(record), *_days(record)) for name, record in changed]
         links = sorted((key, name) for name, record in changed for key in _keys(record))
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(PUT_RECORD, rows)
@@ -58,7 +58,7 @@ def add(records: Iterable[Record]) -> int:
 def rows_named(names: Sequence[str]) -> list[Row]:
     columns = IndexedRecord.objects.values_list("pk", "name", "body", "title_terms", "body_terms")
     return [
-        Row(number, name, Record.from_json(json.loads(body)), Text(*text))
+        Row(number, name, Record.from_json(json.loads(body)), RecordTerms(*text))
         for batch in _batches(names)
         for number, name, body, *text in columns.filter(name__in=batch)
     ]

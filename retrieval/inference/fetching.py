@@ -25,7 +25,7 @@ def models_fetch(progress: Progress = unwatched) -> None:
         unfinished = model.folder.with_name(f"{model.name}.unfinished")
         try:
             with _turn(model, progress):
-                if not model.is_held:
+                if not model.is_downloaded:
                     _download_watched(model, unfinished / "published", progress)
                     _prepare(model, unfinished, progress)
         except OSError as error:

@@ -10,7 +10,7 @@ WEIGHT = 1.5  # of a cosine, beside a best match by words of about 1
 
 def meaning_bonuses(query: str, texts: Sequence[str]) -> list[float]:
     """What to add to each text's score. It is nothing without the model, which a search never waits to download."""
-    if not texts or not EMBEDDING.is_held:
+    if not texts or not EMBEDDING.is_downloaded:
         return [0.0] * len(texts)
     from retrieval.inference.local import LocalModels  # it imports numpy
 

@@ -36,7 +36,7 @@ class PinnedModel:
         return f"{self.name} {(self.folder / GRAPH).stat().st_size}"
 
     @property
-    def is_held(self) -> bool:
+    def is_downloaded(self) -> bool:
         return (self.folder / GRAPH).is_file()
 
 
@@ -51,4 +51,4 @@ MODELS = (EMBEDDING, ENTAILMENT)
 
 
 def missing_models() -> list[PinnedModel]:
-    return [model for model in MODELS if not model.is_held]
+    return [model for model in MODELS if not model.is_downloaded]

@@ -48,14 +48,14 @@ def _terms_of(word: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-class Text(NamedTuple):
+class RecordTerms(NamedTuple):
     """A record's terms, joined by spaces."""
 
     title: str
     body: str
 
     @classmethod
-    def of(cls, record: Record) -> "Text":
+    def of(cls, record: Record) -> "RecordTerms":
         return cls(" ".join(terms(record.title)), " ".join(terms(" ".join([record.abstract, *record.authors[:50]]))))
 
     @property
@@ -67,14 +67,14 @@ class Text(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Rarity:
+class TermFrequencies:
     """How many of a collection's texts hold each term."""
 
     size: int
     holders: Mapping[str, int]
 
     @classmethod
-    def among(cls, texts: Sequence[Text], asked: Sequence[str]) -> "Rarity":
+    def among(cls, texts: Sequence[RecordTerms], asked: Sequence[str]) -> "TermFrequencies":
         return cls(len(texts), {term: sum(text.holds(term) for text in texts) for term in asked})
 
     def of(self, term: str) -> float:
@@ -82,12 +82,12 @@ class Rarity:
         return math.log(1 + (max(self.size - holders, 0) + 0.5) / (holders + 0.5))
 
 
-def text_scores(asked: Sequence[str], texts: Sequence[Text], rarity: Rarity) -> list[float]:
+def text_scores(asked: Sequence[str], texts: Sequence[RecordTerms], rarity: TermFrequencies) -> list[float]:
     """BM25 with the title counted several times, and a little more for terms that stand side by side as asked."""
     weights = {f" {term} ": rarity.of(term) for term in asked}
     weights |= {f" {one}  {two} ": PAIR_WEIGHT * (rarity.of(one) + rarity.of(two)) for one, two in pairwise(asked)}
 
-    def score(text: Text) -> float:
+    def score(text: RecordTerms) -> float:
         # With a space of its own on each side, a term is counted by the string's own search.
         title, body = (f" {part.replace(' ', '  ')} " for part in text)
         damping = K1 * (1 - B + B * text.length / USUAL_LENGTH)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
-from retrieval.matching.terms import Text, terms
+from retrieval.matching.terms import RecordTerms, terms
 from retrieval.sources.text import search_words
 
 ARXIV_FIELD = re.compile(r"\b(?:ti|au|abs|cat|all|submittedDate):(?=\S)")
@@ -109,7 +109,7 @@ class Query:
         may = self.is_plain and not (self.relaxed or self.required) and len(set(self.terms)) >= SENTENCE
         return replace(self, relaxed=True) if may and len(self.wanted) > 1 else None
 
-    def is_met_by(self, text: Text) -> bool:
+    def is_met_by(self, text: RecordTerms) -> bool:
         if self.is_boolean:
             return _is_true_of(iter(self.expression), text)
         asked = set(self.terms)
@@ -117,7 +117,7 @@ class Query:
         return all(map(text.holds, self.phrases)) and present >= (len(asked) / 2 if self.relaxed else len(asked))
 
 
-def _is_true_of(parts: Iterator[str], text: Text) -> bool:
+def _is_true_of(parts: Iterator[str], text: RecordTerms) -> bool:
     """Reads an expression up to its closing bracket. AND and NOT bind more tightly than OR."""
     alternatives, negated = [True], False
     for part in takewhile(lambda part: part != ")", parts):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from retrieval import cache
 from retrieval.http import SourceFailure, ask
 from retrieval.index import store
-from retrieval.matching.terms import Rarity, Text, text_scores
+from retrieval.matching.terms import RecordTerms, TermFrequencies, text_scores
 from retrieval.records import Record
 from retrieval.search import pages
 from retrieval.search.dialects import DIALECTS, SourceListing
@@ -77,7 +77,7 @@ class SourceQueries:
         current_time_limit().sleep(self.source, scaled(SEMANTIC_GAP) if self.scope.semantic and self.outcomes else 0)
         listing = ask(request, dialect.read)
         asked = Page((), listing.total, executed, request.url, time.time(), len(batch) > 1, elapsed=self.elapsed)
-        texts = list(map(Text.of, listing.records)) if asked.pooled or batch[0].relaxed else []
+        texts = list(map(RecordTerms.of, listing.records)) if asked.pooled or batch[0].relaxed else []
         again, found = [], []
         for query in batch:
             hits = _share(query, listing, texts) if texts else listing.records
@@ -101,8 +101,8 @@ def _as_given(query: Query) -> Query:
     return replace(query, relaxed=False)
 
 
-def _share(query: Query, listing: SourceListing, texts: list[Text]) -> list[Record]:
+def _share(query: Query, listing: SourceListing, texts: list[RecordTerms]) -> list[Record]:
     """The records that answer this query, best first, on a page that was not made for it alone."""
-    scores = text_scores(query.terms, texts, Rarity.among(texts, query.terms))
+    scores = text_scores(query.terms, texts, TermFrequencies.among(texts, query.terms))
     answering = [n for n, text in enumerate(texts) if query.is_met_by(text)]
     return [listing.records[n] for n in sorted(answering, key=lambda n: -scores[n])]

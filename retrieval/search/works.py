@@ -9,7 +9,7 @@ from registry_common.errors import Missing
 from retrieval.index import store
 from retrieval.index.store import Row
 from retrieval.matching.merge import LOADED, is_preprint, merge
-from retrieval.matching.terms import Text
+from retrieval.matching.terms import RecordTerms
 from retrieval.matching.titles import same_title
 from retrieval.records import Notice, Record
 from retrieval.verify.notices import notices_on, retracted_by
@@ -105,9 +105,9 @@ class Work:
         return False if any(record.source in REPORT_RETRACTIONS for record in cited) else None
 
     @cached_property
-    def text(self) -> Text:
+    def text(self) -> RecordTerms:
         title = next(row.text.title for row in self.rows if row.record.title == self.citation.title)
-        return Text(title, max((row.text.body for row in self.rows), key=len))
+        return RecordTerms(title, max((row.text.body for row in self.rows), key=len))
 
 
 def _is_misdated(record: Record) -> bool:

@@ -42,7 +42,7 @@ class Cited:
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class ClaimEnding:
     """Who retired a claim, and why. It is empty for one that was superseded."""
 
     by_person: bool = False
@@ -65,7 +65,7 @@ class ClaimState:
     run_id: str = ""
     metric: str = ""
     value: str = ""
-    ending: Ending | None = None
+    ending: ClaimEnding | None = None
     covers: tuple[str, ...] = ()  # the identity of its sentence; none until that is found in a manuscript
     is_tied_here: bool = False  # to the manuscript that is being judged
     last_seen: tuple[str, int | None] = ("", None)  # the file and line of a sentence that is gone

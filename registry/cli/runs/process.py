@@ -22,7 +22,7 @@ PASSED_ON = [getattr(signal, name) for name in ("SIGUSR1", "SIGUSR2") if hasattr
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class ProcessExit:
     code: int  # for our own caller
     cancelled: bool = False
     remark: str = ""
@@ -98,7 +98,7 @@ class Child:
         self.signalled: set[psutil.Process] = set()
         self.cancelled_by = 0
 
-    def run(self, timeout: float | None) -> Ending:
+    def run(self, timeout: float | None) -> ProcessExit:
         with self._signals_handled():
             try:
                 self.process = subprocess.Popen(
@@ -110,7 +110,7 @@ class Child:
                 )
             except OSError as problem:
                 code = NOT_FOUND if isinstance(problem, FileNotFoundError) else CANNOT_EXECUTE
-                return Ending(code, remark=f"Cannot run {self.command[0]}: {problem.strerror}.")
+                return ProcessExit(code, remark=f"Cannot run {self.command[0]}: {problem.strerror}.")
             if self.cancelled_by:  # while it was starting
                 self._signal_all(self.cancelled_by)
             for pump in self.pumps:
@@ -121,7 +121,7 @@ class Child:
             pump.drain()
         return ending
 
-    def _wait(self, process: "subprocess.Popen[bytes]", timeout: float | None) -> Ending:
+    def _wait(self, process: "subprocess.Popen[bytes]", timeout: float | None) -> ProcessExit:
         try:
             code = process.wait(timeout)
         except subprocess.TimeoutExpired:
@@ -131,10 +131,10 @@ class Child:
                 time.sleep(0.02)
             self._signal_all(getattr(signal, "SIGKILL", signal.SIGTERM))
             process.wait()
-            return Ending(TIMED_OUT, cancelled=True, remark=f"Timed out after {timeout:g} s.")
+            return ProcessExit(TIMED_OUT, cancelled=True, remark=f"Timed out after {timeout:g} s.")
         if number := self.cancelled_by or (-code if -code in CANCELLING else 0):
-            return Ending(128 + number, cancelled=True, remark=f"Cancelled by {signal.Signals(number).name}.")
-        return Ending(code) if code >= 0 else Ending(128 - code, remark=f"Ended by signal {-code}.")
+            return ProcessExit(128 + number, cancelled=True, remark=f"Cancelled by {signal.Signals(number).name}.")
+        return ProcessExit(code) if code >= 0 else ProcessExit(128 - code, remark=f"Ended by signal {-code}.")
 
     def _survivors(self) -> list[psutil.Process]:
         alive = []

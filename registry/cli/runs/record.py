@@ -10,7 +10,7 @@ from pathlib import Path
 from ledger.rules.masking import SHORTEST_ANYWHERE, masked, masked_command, secrets_in
 from ledger.rules.metrics import LONGEST_NAME, Metrics
 from registry.cli.runs.log import Log
-from registry.cli.runs.process import Ending
+from registry.cli.runs.process import ProcessExit
 from registry.cli.runs.provenance import content_hash, git_state
 from registry_common.errors import Refusal, TooLarge
 from retrieval.records import Json
@@ -65,7 +65,7 @@ class Recording:
         """A name must stay usable, so a value as short as `1` or `false` is not looked for in it."""
         return _storable(masked(text, [secret for secret in self.secrets if len(secret) >= SHORTEST_ANYWHERE]))
 
-    def end(self, ending: Ending, log: Log) -> Json:
+    def end(self, ending: ProcessExit, log: Log) -> Json:
         finished_at = datetime.now(UTC).isoformat()
         if self.metrics_file:
             self._read_metrics(self.metrics_file, log.metrics)

@@ -11,7 +11,7 @@ AT_THE_END: Place = ("end",)
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ComparedText:
     """A sentence, or a row of a table."""
 
     paragraph: int
@@ -50,20 +50,20 @@ def changes_between(earlier: Json, later: Json) -> Changes:
     return changes
 
 
-def _lines(audit: Json) -> list[Line]:
+def _lines(audit: Json) -> list[ComparedText]:
     lines = [
-        Line(sentence["paragraph"], ("sentence", index), sentence["text"], tuple(sentence["keys"]))
+        ComparedText(sentence["paragraph"], ("sentence", index), sentence["text"], tuple(sentence["keys"]))
         for index, sentence in enumerate(audit["sentences"])
     ]
     for index, table in enumerate(audit["tables"]):
         for cells in filter(None, table["rows"]):
             keys = tuple(dict.fromkeys(key for cell in cells for key in cell["keys"]))
             text = " | ".join(cell["text"] for cell in cells)
-            lines.append(Line(table["paragraph"], ("row", index, cells[0]["row"]), text, keys))
+            lines.append(ComparedText(table["paragraph"], ("row", index, cells[0]["row"]), text, keys))
     return sorted(lines, key=lambda line: line.paragraph)
 
 
-def _identities(lines: list[Line], audit: Json) -> list[tuple[str, ...]]:
+def _identities(lines: list[ComparedText], audit: Json) -> list[tuple[str, ...]]:
     """By the works that are cited, and not by their keys: a renumbered list changes nothing."""
     works = {row["key"]: row["cited"]["title"] or row["key"] for row in audit["references"]}
     return [(line.text, *sorted(works.get(key, key) for key in line.keys)) for line in lines]

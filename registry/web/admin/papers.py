@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from ledger.models import Claim, Paper
 from ledger.rules.works import WorkIdentity
-from ledger.services.notifications import Leaning
+from ledger.services.notifications import Dependents
 from registry.operations.papers import PaperRow
 from registry.web.admin.access import actor_in, own_row
 from registry.web.admin.jobs import call, perform
@@ -25,7 +25,7 @@ def paper_page(request: HttpRequest, pk: int) -> HttpResponse:
     wanted = request.GET.get("find", "").strip()[:4000]
     context = {
         "paper": paper,
-        "leaning": Leaning(actor.project).sentences_on([work], claims.only("sentence", "statement")),
+        "citing": Dependents(actor.project).sentences_on([work], claims.only("sentence", "statement")),
         "wanted": wanted,
         "passages": wanted and call(actor, "paper_passages", paper_id=paper.public_id, statement=wanted)["passages"],
         "known": PaperRow.of(paper),

@@ -138,7 +138,7 @@ def test_a_time_out_ends_even_descendants_that_ignore_it(monkeypatch):
 
 
 def test_a_crash_is_a_failure_and_a_missing_program_is_127():
-    assert child("kill -KILL $$")[0] == process.Ending(137, remark="Ended by signal 9.")
+    assert child("kill -KILL $$")[0] == process.ProcessExit(137, remark="Ended by signal 9.")
     assert process.Child(["./no-such-program"], os.environ, Log(), quiet=True).run(None).code == 127
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retrieval.matching.terms import Text
+from retrieval.matching.terms import RecordTerms
 from retrieval.records import Record
 from retrieval.search.dialects import DIALECTS
 from retrieval.search.queries import Query, SearchScope
@@ -40,7 +40,7 @@ def test_no_text_becomes_a_broken_request(pieces):
     for variant in filter(None, [query, query.loosened()]):
         assert translate(DIALECTS["arxiv"].request([variant], SearchScope())[1])
         assert not set(DIALECTS["openalex"].request([variant], SearchScope())[1]) & set("|,\\")
-        assert variant.is_met_by(Text("", "")) is False
+        assert variant.is_met_by(RecordTerms("", "")) is False
 
 
 @pytest.mark.parametrize(
@@ -57,4 +57,7 @@ def test_no_text_becomes_a_broken_request(pieces):
     ],
 )
 def test_what_meets_a_query(text, met):
-    assert Query(text).is_met_by(Text.of(Record("arxiv", "Melting glaciers", abstract="By GPT4. 高山冰川融化"))) is met
+    assert (
+        Query(text).is_met_by(RecordTerms.of(Record("arxiv", "Melting glaciers", abstract="By GPT4. 高山冰川融化")))
+        is met
+    )

@@ -206,7 +206,7 @@ def test_an_action_goes_on_only_to_the_admin(lab, author, visit):
 
 def test_a_paper_lists_the_sentences_that_cite_it_or_rest_on_it(lab, author, visit):
     reply = visit(author).get(f"/admin/ledger/paper/{lab.paper.pk}/change/")
-    assert [row["text"] for row in reply.context["leaning"]] == [VERBATIM, "Waves cut 60% of all weights.", PARAPHRASE]
+    assert [row["text"] for row in reply.context["citing"]] == [VERBATIM, "Waves cut 60% of all weights.", PARAPHRASE]
 
 
 def test_an_agents_pdf_is_confirmed_in_the_queue(lab, author, visit, call):
