@@ -108,4 +108,5 @@ class Handler(BaseHandler):
             return pending.finish()
 
         guarded: Callable[..., Any] = convert_exception_to_response(finish)
-        return await exchange.loop.run_in_executor(self.threads, guarded, pending.request)
+        response: HttpResponseBase = await exchange.loop.run_in_executor(self.threads, guarded, pending.request)
+        return response

@@ -74,7 +74,7 @@ def _download(model: PinnedModel, folder: Path) -> None:
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     disable_progress_bars()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(logging.log_levels["error"])
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
     try:
         for name in (TOKENIZER, "config.json", model.weights):

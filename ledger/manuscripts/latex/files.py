@@ -180,7 +180,7 @@ class Files:
         if entries := list(read_items(tokens, self.printer.macros)):
             self.draft.add_printed_entries(entries)
         elif tokens:  # a list with no \bibitem is typed text
-            place = tokens[0].file, tokens[0].line
+            place = Place(tokens[0].file, tokens[0].line)
             opening = tokenize(r"\section*{References}\begin{enumerate}", *place)
             self.stream.push([*opening, *tokens, *tokenize(r"\end{enumerate}", *place)])
 
