@@ -16,7 +16,7 @@ from retrieval.matching.names import is_group
 from retrieval.records import Reference
 
 DIGITS = re.compile(r"\d[\d.]*")
-ONLY_POINTS = re.compile(r"(?:\W|\d|\b(?i:see|also|cf|e\.g|e\.g\.|and|ibid|pp?|at|generally|refs?)\b)*+")
+ONLY_POINTS = re.compile(r"(?>\W|\d|\b(?i:see|also|cf|e\.g|e\.g\.|and|ibid|pp?|at|generally|refs?)\b)*+")
 
 
 class Structure:

@@ -14,7 +14,7 @@ PREAMBLE = re.compile(  # the time and the level with which a logger begins its 
 )
 WORD = r"[^\W\d][\w@/.%^²+-]{0,40}+"
 PAIR = re.compile(
-    rf"(?<![\w.])(?P<name>{WORD}(?: (?:{WORD}|\d{{1,3}}|\([^()]{{1,20}}\))){{0,5}}+)['\"]?\s*+[:=]\s*+['\"]?"
+    rf"(?<![\w.])(?P<name>{WORD}(?> (?:{WORD}|\d{{1,3}}|\([^()]{{1,20}}\))){{0,5}}+)['\"]?\s*+[:=]\s*+['\"]?"
     rf"(?:(?:tensor\(|np\.float\d\d\()?(?P<number>(?>-?\d{{1,3}}(?:,\d{{3}})+(?![\d,])|{DIGITS})"
     rf"(?: ?%| ?[mµun]?s\b)?(?: ?(?:±|\+/?-) ?{DIGITS})?)(?![\w:-]|\.\d)"
     rf"|(?P<word>[^\s,;|'\"=:]{{1,40}}+)(?=[,;|'\"]|$| +{WORD}=|\s\s))"

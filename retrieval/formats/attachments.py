@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-FILE_FIELD = re.compile(r"""[,\n]\s*(?:file|pdf|local-url)\s*=\s*(?:\{((?:[^{}]|\{[^{}]*\})*+)\}|"([^"]*)")""", re.I)
+FILE_FIELD = re.compile(r"""[,\n]\s*(?:file|pdf|local-url)\s*=\s*(?:\{((?>[^{}]|\{[^{}]*\})*+)\}|"([^"]*)")""", re.I)
 RIS_LINK = re.compile(r"^L[14]  - (.+?)\s*$", re.MULTILINE)
 JABREF_FOLDER = re.compile(r"jabref-meta:\s*fileDirectory[^:]*:(.+?);\s*\}")
 MENDELEY_BACKSLASH = "$\\backslash$"

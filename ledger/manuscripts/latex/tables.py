@@ -25,7 +25,7 @@ FULL_RULES = {
 PARTIAL_RULES = {r"\cline": "m", r"\Xcline": "mm", r"\cdashline": "mo", r"\addlinespace": "o"}
 # A column, or what stands between two, once the braces inside arguments are gone.
 COLUMN = re.compile(
-    r"@\{(?P<between>[^{}]*+)\}|[<>!]\{[^{}]*+\}|\\[a-zA-Z]+|(?P<column>[a-zA-Z])(?:\[[^\]]*+\]|\{[^{}]*+\})*+"
+    r"@\{(?P<between>[^{}]*+)\}|[<>!]\{[^{}]*+\}|\\[a-zA-Z]+|(?P<column>[a-zA-Z])(?>\[[^\]]*+\]|\{[^{}]*+\})*+"
 )
 REPEATED_COLUMNS = re.compile(r"\*\s*\{(\d{1,2})\}\s*\{((?>[^{}]|\{[^{}]*+\})*+)\}")
 

@@ -18,12 +18,12 @@ OPAQUE = re.compile(
     r"|(?P<heading>^#{1,6}(?=[一-鿿]))",
     re.S | re.M,
 )
-DELIMITER_ROW = re.compile(r"\|? *+:?-++:? *+(?:[|+] *+:?-++:? *+)*+\|?")
-GRID_RULE = re.compile(r"\+(?:[-=:]++\+)++")
-DASHED_COLUMNS = re.compile(r"-{2,}+(?: ++-{2,}+)++")
+DELIMITER_ROW = re.compile(r"\|? *+:?-++:? *+(?>[|+] *+:?-++:? *+)*+\|?")
+GRID_RULE = re.compile(r"\+(?>[-=:]++\+)++")
+DASHED_COLUMNS = re.compile(r"-{2,}+(?> ++-{2,}+)++")
 SETTING = re.compile(r"(?:title|abstract|bibliography|references|nocite|author):")
 RAW_ENVIRONMENT = re.compile(r"\\begin\{(\w++\*?)\}")
-RAW_ELEMENT = re.compile(r"(?:<(?:div|center|figure)\b[^<>]*+>\s*+)*+<(table|script|style|pre)\b", re.I)
+RAW_ELEMENT = re.compile(r"(?><(?:div|center|figure)\b[^<>]*+>\s*+)*+<(table|script|style|pre)\b", re.I)
 
 
 def parse_blocks(text: str) -> list["Token"]:

@@ -9,7 +9,7 @@ from retrieval.formats.yamls import load_yaml
 OPTION_LINE = re.compile(r"^[ \t]*(?:#|//|%%|--)\| ?(.*)", re.M)
 CAPTION_OPTION = re.compile(r"(?:fig|tbl|tab|lst)[.-](?:sub)?cap")
 STRING = r""""(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'"""
-ASSIGNED = re.compile(rf"\b(?P<name>[\w.-]++) ?= ?(?:c\()?(?P<strings>(?:(?:{STRING})[,\s]*+)++)")
+ASSIGNED = re.compile(rf"\b(?P<name>[\w.-]++) ?= ?(?:c\()?(?P<strings>(?>(?:{STRING})[,\s]*+)++)")
 MAKES_TABLE = re.compile(
     r"\b(?:kable|kbl|gt|flextable|xtable|stargazer|modelsummary|pander|to_markdown|to_latex)\(|tbl-cap|asis"
 )

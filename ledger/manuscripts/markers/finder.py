@@ -17,7 +17,7 @@ NUMBER_FORMS = {
     "brackets": re.compile(rf"[\[［] ?(?P<numbers>{NUMBERS}(?:\] ?[-–] ?\[\d{{1,4}})?)•*{LOCATOR} ?[\]］]"),
     "raised": re.compile(  # not an exponent, a charge or an isotope's mass
         rf"(?:{NO_BASE}|(?<=\d{{4}})|(?<=[A-Za-z]\d))(?<![{RAISED}⁻⁺])(?<=.)"
-        rf"(?P<numbers>[{RAISED}]{{1,3}}(?: ?[,⁻–-] ?[{RAISED}]{{1,3}}){{0,50}}+)(?![{RAISED}⁺⁻]|[A-Z][a-z]?\b[^ ])"
+        rf"(?P<numbers>[{RAISED}]{{1,3}}(?> ?[,⁻–-] ?[{RAISED}]{{1,3}}){{0,50}}+)(?![{RAISED}⁺⁻]|[A-Z][a-z]?\b[^ ])"
     ),
     "parentheses": re.compile(  # also at the end of a remark, as in "(Fig. 1; 4)"
         rf"(?<![Ee]q\. )(?<![Ee]qs\. )(?<!quation )(?:(?<=\s)\( ?|(?<=; ))(?P<numbers>{NUMBERS}) ?\)"

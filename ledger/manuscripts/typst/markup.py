@@ -10,7 +10,7 @@ from ledger.manuscripts.typst.syntax import Node
 SYMBOLS = {"plus.minus": "±", "times": "×", "approx": "≈", "dot": "·", "dot.c": "·", "percent": "%", "dagger": "†"}
 SYMBOLS |= {"<=": "≤", ">=": "≥", "lt.eq": "≤", "gt.eq": "≥", "lt": "<", "gt": ">", "degree": "°", "minus": "−"}
 SYMBOLS |= {"arrow.t": "↑", "arrow.b": "↓", "tilde": "∼", "quad": " ", "thin": " ", "space": " ", "&": " "}
-MATH_WORD = re.compile(r"[A-Za-z]{2,}+(?:\.[a-z]++)*+|[<>]=|&")
+MATH_WORD = re.compile(r"[A-Za-z]{2,}+(?>\.[a-z]++)*+|[<>]=|&")
 STYLED = re.compile(r"\b(?P<style>bold|underline|upright|italic)\((?P<inner>[^()]*+)\)")
 
 

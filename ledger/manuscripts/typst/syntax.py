@@ -11,7 +11,7 @@ from registry_common.messages import message as _
 
 MAX_NESTING = 60
 LABEL = r"[\w-](?>[\w-]|[:.]++(?=[\w-]))*+"
-NAME = r"[^\W\d][\w-]*+(?<!_)(?:\.[^\W\d][\w-]*+)*+"
+NAME = r"[^\W\d][\w-]*+(?<!_)(?>\.[^\W\d][\w-]*+)*+"
 COMMENT = r"(?P<comment>//[^\n]*+|/\*(?>/\*(?>(?!/\*|\*/).)*+\*/|(?!\*/).)*+(?:\*/)?|```.*?(?:```|\Z))"
 SHARED = rf"{COMMENT}|`(?P<raw>[^`]*+)`|\$(?P<math>(?>[^$\\]|\\.)*+)\$|<(?P<label>{LABEL})>"
 MARKUP = re.compile(

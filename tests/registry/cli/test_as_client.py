@@ -12,7 +12,7 @@ from tests.fixtures.manuscripts import BIB, CITING, manuscript_files
 from tests.fixtures.pdfs import make_pdf
 
 # These work on the server's own machine, or on an example of their own.
-FOR_OPERATORS = {
+NEVER_CLIENTS = {
     "backup",
     "beat",
     "demo",
@@ -21,6 +21,7 @@ FOR_OPERATORS = {
     "login",
     "migrate",
     "models",
+    "pack",
     "project",
     "restore",
     "serve",
@@ -69,7 +70,7 @@ def transcript(instance):
 
 
 def test_the_session_has_every_user_command():
-    assert {step[1] for step in SESSION} == COMMANDS.keys() - FOR_OPERATORS
+    assert {step[1] for step in SESSION} == COMMANDS.keys() - NEVER_CLIENTS
 
 
 def test_a_client_prints_what_the_embedded_command_prints(embedded, sources, tmp_path):
