@@ -1,6 +1,7 @@
 """A project's settings: its policy and webhook, and its evidence as a zip."""
 
 import io
+import json
 import zipfile
 from typing import get_args
 
@@ -14,13 +15,14 @@ from django.views.decorators.http import require_POST
 from ledger.models import Project
 from ledger.rules.policy import STAGES
 from ledger.services.actors import OWNERS
-from ledger.services.projects import POLICY_FIELDS, policy_change
+from ledger.services.policy import POLICY_FIELDS
 from registry.accounts import members
 from registry.notifications.webhooks import webhook_of, webhook_send_test, webhook_set
 from registry.operations.academic import Source
 from registry.web.admin.access import actor_in
 from registry.web.admin.jobs import call
 from registry.web.admin.pages import done, page, posted
+from retrieval.records import Json
 from retrieval.services import label
 
 SEARCHED = [(name, gettext_lazy("The local index") if name == "local" else label(name)) for name in get_args(Source)]
@@ -48,15 +50,24 @@ class PolicyForm(forms.Form):
     )
 
 
+def _opened_with(request: HttpRequest) -> Json | None:
+    policy = forms.JSONField(required=False).clean(request.POST.get("opened_with"))
+    return policy if isinstance(policy, dict) and policy.keys() == set(POLICY_FIELDS) else None
+
+
 def settings_page(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_in(request, slug)
-    policy = {name: getattr(actor.project, name) for name in POLICY_FIELDS}
-    form = PolicyForm(request.POST or None, initial=policy)
+    current = {name: getattr(actor.project, name) for name in POLICY_FIELDS}
+    opened_with = _opened_with(request) or current
+    form = PolicyForm(request.POST or None, initial=opened_with)
     if form.is_valid():
-        policy_change(actor, **form.cleaned_data)
+        # Only what this owner edited is sent, so a page left open cannot undo what another has changed since.
+        edited = {name: form.cleaned_data[name] for name in form.changed_data}
+        call(actor, "policy_change", policy=edited, opened_with={name: opened_with[name] for name in edited})
         return done(request, _("The policy is saved."), request.path)
+    shown = json.dumps(opened_with, default=str)
     hook = webhook_of(actor.project) if actor.project.webhook_url and actor.may(OWNERS) else None
-    return page(request, actor, "settings", form=form, stages=STAGES, webhook=hook)
+    return page(request, actor, "settings", form=form, opened_with=shown, stages=STAGES, webhook=hook)
 
 
 @require_POST

@@ -1,5 +1,6 @@
 """Sign-in links, passwords, the throttle, invitations, roles and tokens."""
 
+import json
 import re
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -171,6 +172,17 @@ def test_an_owner_starts_another_project_and_sets_its_policy(owner, visit):
     started = owner.member.user.memberships.get(project__slug="next").project
     assert (started.support_judges, started.sources, started.network) == ("agent", ["openalex"], False)
     assert client.post("/admin/projects/lab/another/", {"slug": "no spaces"}).status_code == 400
+
+
+def test_a_settings_page_left_open_undoes_no_other_owners_change(project, owner, visit):
+    client, address = visit(owner), "/admin/projects/lab/settings/"
+    shown = client.get(address).context["opened_with"]
+    old_page = json.loads(shown) | {"opened_with": shown}
+    client.post(address, old_page | {"support_judges": "agent"})
+    client.post(address, old_page | {"max_hits": 5})
+    assert "Another owner has changed" in client.post(address, old_page | {"max_hits": 7}).text
+    project.refresh_from_db()
+    assert (project.support_judges, project.max_hits) == ("agent", 5)
 
 
 def test_only_an_owner_sees_the_webhook(owner, auditor, visit, monkeypatch):
