@@ -29,6 +29,7 @@ install: .venv/.installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(PIP) --editable '.[test]'
+	$(BIN)/python -m compileall -q ledger registry registry_common retrieval
 	touch $@
 
 .venv/.lint: .venv/.installed

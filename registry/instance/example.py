@@ -8,7 +8,7 @@ from django.conf import settings
 
 from ledger.services.actors import Actor
 from ledger.services.events import locked
-from ledger.services.projects import policy_change
+from ledger.services.policy import policy_change
 from registry.accounts.users import DEFAULT_PROJECT, command_actor
 from registry.instance.home import data_folder
 from registry.operations.base import Call

@@ -1,6 +1,5 @@
 """Auditing a whole manuscript, with nothing stored."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
@@ -13,13 +12,10 @@ from ledger.readings.reading import CitationReading
 from ledger.services.audits import Audit, AuditPart, audit_manuscript
 from ledger.services.decisions import pins_of
 from registry.operations.base import Call, Output, operation
+from registry.operations.checks import CheckedReferences
 from registry.operations.inputs import ManuscriptFiles
-from registry.operations.references import ReferenceRow
 from registry.reports.audit import audit_blocks, audit_summary
 from registry.reports.text import within_budget
-from retrieval.findings import Verdict
-from retrieval.models import Dump
-from retrieval.records import Problem
 
 
 class AuditInput(ManuscriptFiles):
@@ -41,14 +37,9 @@ class ResultFiles(Output):
         )
 
 
-class AuditResult(Output):
-    main: str
+class AuditResult(CheckedReferences):
     title: str
     only: AuditPart | None
-    references: list[ReferenceRow]
-    problems: list[Problem]
-    counts: dict[str, int] = Field(description="Of the references, by verdict.")
-    index: list[str] = Field(description="The dumps in the local index, each with its date.")
     citations: list[CitationReading]
     numbers: list[NumberFinding]
     results: ResultFiles
@@ -87,16 +78,11 @@ def manuscript_audit(call: Call, args: AuditInput, audited: tuple[ParsedManuscri
     doubt is not thereby supported.
     """
     manuscript, audit = audited
-    references = () if args.only == "numbers" else manuscript.references
-    verdicts = Counter(finding.verdict for finding in audit.findings)
-    return AuditResult(
-        main=manuscript.main,
+    return AuditResult.of(
+        manuscript,
+        audit.findings,
         title=manuscript.title,
         only=args.only,
-        references=[ReferenceRow.of(*pair) for pair in zip(references, audit.findings, strict=True)],
-        problems=list(manuscript.problems),
-        counts={verdict: verdicts[verdict] for verdict in Verdict},
-        index=[str(dump) for dump in Dump.in_use()],
         citations=list(audit.citations),
         numbers=list(audit.numbers),
         results=ResultFiles.of(audit.tracings),

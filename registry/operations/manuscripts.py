@@ -1,25 +1,21 @@
 """Checking a manuscript or a bibliography, and renaming or archiving one."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import Field
 
 from ledger.manuscripts.parts import ParsedManuscript
-from ledger.manuscripts.reading import read_submission
 from ledger.services import manuscript_names
 from ledger.services.gate_runs import Examination, examination_keep, examine_upload
 from ledger.services.manuscript_names import manuscript_required, name_for
 from ledger.services.manuscripts import manuscript_record
 from registry.operations.base import Call, Input, Output, operation
+from registry.operations.checks import CheckedReferences, read_and_verify_references, read_upload
 from registry.operations.gates import GateResult, materials_of, unrecorded_result
 from registry.operations.inputs import ManuscriptFiles
-from registry.operations.references import ReferenceRow
 from registry.reports.text import check_blocks, within_budget
-from retrieval.findings import Finding, Verdict
-from retrieval.models import Dump
-from retrieval.records import Problem
+from retrieval.findings import Finding
 from retrieval.verify import verify
 
 
@@ -29,12 +25,7 @@ class ManuscriptInput(ManuscriptFiles):
     gate: bool = Field(False, description="Also say what the gate would find. That result is not stored.")
 
 
-class ManuscriptResult(Output):
-    references: list[ReferenceRow]
-    problems: list[Problem]
-    counts: dict[str, int]
-    index: list[str] = Field(description="The dumps in the local index, each with its date.")
-    main: str
+class ManuscriptResult(CheckedReferences):
     manuscript: str
     version: int | None = Field(description="Its number, if it was stored.")
     gate: GateResult | None = None
@@ -55,14 +46,10 @@ class CheckedUpload:
 
 
 def read_and_verify(call: Call, args: ManuscriptInput) -> CheckedUpload:
-    submission = args.submission()
-    if not args.offline:
-        call.actor.require_network()
-    call.progress(0, 0, "reading")
-    upload = read_submission(submission, call.progress, with_text=args.record or args.gate)
     if not (args.record or args.gate):
-        findings = verify(upload.references, offline=args.offline, progress=call.progress)
+        upload, findings = read_and_verify_references(call, args)
         return CheckedUpload(upload, args.name or upload.main, findings)
+    upload = read_upload(call, args, with_text=True)
     name = args.name or name_for(call.project, upload, may_guess=not args.record)
     # Results and PDFs are used now, since a later gate_check may come without them.
     if args.gate or args.result_files or args.library_files or (args.tracing and args.tracing.files_read):
@@ -83,13 +70,9 @@ def manuscript_check(call: Call, args: ManuscriptInput, checked: CheckedUpload) 
         version = examination_keep(call.actor, examined)
     elif args.record:
         version = manuscript_record(call.actor, checked.name, upload, findings)
-    counts = Counter(finding.verdict for finding in findings)
-    return ManuscriptResult(
-        references=[ReferenceRow.of(*pair) for pair in zip(upload.references, findings, strict=True)],
-        problems=list(upload.problems),
-        counts={verdict: counts[verdict] for verdict in Verdict},
-        index=list(map(str, Dump.in_use())),
-        main=upload.main,
+    return ManuscriptResult.of(
+        upload,
+        findings,
         manuscript=checked.name,
         version=version.number if version else None,
         gate=unrecorded_result(call, examined) if args.gate and examined else None,

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ledger.services import projects
+from ledger.services import policy
 from registry.operations.base import Call, Input, Output, operation
 
 
@@ -20,5 +20,5 @@ class PolicyResult(Output):
 @operation(writes=True, listed=False)
 def policy_change(call: Call, args: PolicyInput) -> PolicyResult:
     """Change the policy, as an owner. Refused if somebody else has changed it since it was shown."""
-    projects.policy_change(call.actor, opened_with=args.opened_with, **args.policy)
-    return PolicyResult(policy={name: getattr(call.project, name) for name in projects.POLICY_FIELDS})
+    policy.policy_change(call.actor, opened_with=args.opened_with, **args.policy)
+    return PolicyResult(policy={name: getattr(call.project, name) for name in policy.POLICY_FIELDS})

@@ -171,7 +171,8 @@ def _doubt(gathered: ReferenceEvidence, best: RecordMatch, differing: Sequence[s
         if is_well_placed
         else why_a_miss_proves_nothing(gathered)
     )
-    return inconclusive("other_version", f"{_('Another version was found.')} {why}") if why else None
+    found = _("Another version was found.")
+    return inconclusive("other_version", f"{found} {why}") if why else None
 
 
 def _may_have_another_version(gathered: ReferenceEvidence, best: RecordMatch, differing: Sequence[str]) -> bool:

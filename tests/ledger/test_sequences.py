@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from ledger.models import Claim, Manuscript
 from ledger.services.claims import claim_judge, claim_retire
 from ledger.services.gates import gate_sign
-from ledger.services.projects import policy_change
+from ledger.services.policy import policy_change
 from ledger.services.waivers import waivers_grant
 from registry_common.errors import Refusal
 from tests.fixtures.exports import faults_in

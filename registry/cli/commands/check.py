@@ -76,9 +76,9 @@ def _refuse_wrong_use(options: Namespace) -> None:
 
 
 def _check(submission: Submission, options: Namespace) -> Json:
-    arguments = files_argument(submission) | {"record": False, "offline": options.offline}
+    arguments = files_argument(submission) | {"offline": options.offline}
     with progress_line() as progress:
-        result = connect().call("manuscript_check", arguments, progress)
+        result = connect().call("check_references", arguments, progress)
     return result | {"problems": about_references(result["problems"])}
 
 

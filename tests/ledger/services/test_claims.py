@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from ledger.models import Claim, Paper
 from ledger.services.claims import claim_judge, claim_retire
-from ledger.services.projects import policy_change
+from ledger.services.policy import policy_change
 from registry_common.errors import Refusal
 from tests.fixtures.ledger import VERBATIM, WORK
 from tests.ledger.services.test_papers import take_down

@@ -3,7 +3,7 @@ import pytest
 from ledger.models import Gate, Manuscript, Waiver
 from ledger.services.claims import claim_judge, claim_retire
 from ledger.services.gates import gate_sign
-from ledger.services.projects import policy_change
+from ledger.services.policy import policy_change
 from ledger.services.waivers import waiver_withdraw, waivers_grant
 from registry_common.errors import Refusal
 from tests.fixtures.ledger import VERBATIM, WORK

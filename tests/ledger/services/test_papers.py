@@ -82,7 +82,7 @@ def test_a_paper_taken_in_during_an_outage_is_completed_later(sources, call):
 
 @pytest.mark.parametrize("tool", ["ref_verify", "paper_ingest"])
 def test_with_the_network_off_no_source_is_asked(sources, call, owner, tool):
-    from ledger.services.projects import policy_change
+    from ledger.services.policy import policy_change
 
     policy_change(owner, network=False)
     with pytest.raises(Refusal, match="network off"):
