@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    gc.set_threshold(20_000)  # reading a manuscript makes many objects and little garbage
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
