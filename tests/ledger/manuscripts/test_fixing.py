@@ -57,7 +57,8 @@ def fixed(name, data, found, **options):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gbk"])
 @pytest.mark.parametrize("name", ["refs.bib", "refs.ris"])
 def test_encoding_line_ends_and_layout_stay(name, encoding, line_end):
-    text = FILES[name].replace("\n", line_end)
+    remark = "% 本文研究了稀疏解码器的剪枝方法，并在三个数据集上进行了实验。\n" * 5 if encoding == "gbk" else ""
+    text = (FILES[name] + remark).replace("\n", line_end)
     assert fixed(name, text.encode(encoding), finding("year")) == text.replace("2019", "2021").encode(encoding)
 
 

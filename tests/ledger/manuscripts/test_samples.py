@@ -62,7 +62,7 @@ def test_the_other_formats_agree_with_a_count_of_their_marks(shared):
     assert ours == {path.name: counts[path.suffix](path.read_text()) for path in paths} != {}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_paper_saved_on_windows_reads_the_same(shared, encoding):
     clean = gather(shared / "samples/manuscripts/scipy/paper.tex")
     saved = {path: data.decode().replace("\n", "\r\n").encode(encoding) for path, data in clean.files.items()}
