@@ -28,3 +28,5 @@ from registry.settings import DATABASES  # noqa: E402
 on_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
 DATABASES["default"]["TEST"] = {"NAME": f"{home}/test.sqlite3" if on_sqlite else f"test_registry_{os.getpid()}"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if on_sqlite:  # the tests of crashes run the product in processes of its own, with its own settings
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
