@@ -54,9 +54,9 @@ def succeeds(tool, /, **arguments):
     return seen.text
 
 
-def write_manuscript(work, keys):
+def write_manuscript(work, more=""):
     cited = PARAPHRASE.replace("%", r"\%").removesuffix(".")
-    body = rf"{cited}~\cite{{{keys}}}. " + RESULT.replace("%", r"\%")
+    body = rf"{cited}~\cite{{tidal}}. " + RESULT.replace("%", r"\%") + more
     for name, text in manuscript_files(body, BIB).items():
         (work / name).write_text(text)
 
@@ -83,12 +83,13 @@ def test_from_a_first_search_to_a_passed_gate(instance, sources, work):
     dsh = installed(instance, work)
     dsh.configure(allowShell=True)
     (work / "train.sh").write_text('echo "REGISTRY_METRIC accuracy=0.$((900 + 24))" | tee result.txt')
-    write_manuscript(work, "tidal,mistyped")
+    write_manuscript(work, r" Others prune too~\cite{mistyped}.")
     commit = "git init -q && git add . && git -c user.name=Test -c user.email=test@example.org commit -qm Draft"
     subprocess.run(commit, shell=True, cwd=work, check=True)
 
     def script():
         assert "claim_add" in (yield from succeeds("skill", name="ar-reading"))
+        assert "undefined_key" in (yield from succeeds("manuscript_audit", path="paper.tex"))
         found = yield from succeeds("academic_search", queries=["tidal pruning"])
         ingested = yield from succeeds("paper_ingest", work_id=re.search(r"\[(\S+)\]", found)[1], key="tidal")
         paper_id = re.search(r"\bP\d+", ingested)[0]
@@ -109,7 +110,7 @@ def test_from_a_first_search_to_a_passed_gate(instance, sources, work):
 
         blocked = yield from succeeds("gate_check")
         assert all(word in blocked for word in ("BLOCKED", "undefined_key", "claim_unverified"))
-        write_manuscript(work, "tidal")
+        write_manuscript(work)
         assert "manuscript_edited" in (yield "gate_check", {}).text
         yield from succeeds("manuscript_check", path=".")
 
