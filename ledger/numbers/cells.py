@@ -158,6 +158,8 @@ class TableTracer:
         mention, expected, own = link.mention, link.match, self.matched.get(link.mention)
         if not self._has_a_fixed_place(mention, expected.source):
             return False
+        if any(_is_another_choice(match, expected) for match in self.options[mention]):
+            return False
         lead = expected.fit.score - own.fit.score if own else inf
         is_beside = any(_are_in_line(match.source, expected.source) for match in self.options[mention])
         if own and _are_reruns(own.source, expected.source):
@@ -235,6 +237,13 @@ def _fits_better(first: Source, second: Source, wording: Wording) -> bool:
 
 def _are_reruns(first: Source, second: Source) -> bool:
     return (first.name, first.labels.keys) == (second.name, second.labels.keys)
+
+
+def _is_another_choice(match: SourceMatch, expected: SourceMatch) -> bool:
+    """Of a setting that lists its choices, as in a grid search. The labels then favour none of them."""
+    source = expected.source
+    is_a_setting = source.name in source.labels.settings
+    return is_a_setting and match.source.column == source.column and match.fit.score >= expected.fit.score
 
 
 def _are_in_line(first: Source, second: Source) -> bool:

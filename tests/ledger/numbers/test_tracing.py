@@ -204,3 +204,12 @@ def test_a_table_among_many_values_is_traced_whole_and_its_stale_cell_is_found()
     rows = [" | ".join([f"Net{m}", *row]) for m, row in enumerate(cells)]
     findings = audited(table("Model | Acc | F1 | AUC | Recall", *rows, caption="Results on Set7."), files)
     assert [(one.text, one.status) for one in findings if one.status != "traced"] == [(stale, "conflict")]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_chosen_one_of_a_grid_of_settings_is_no_conflict(seed):
+    draw = random.Random(seed)
+    grid = {name: sorted(draw.sample(range(1050, 4050, 150), 3)) for name in ("alpha", "beta", "gamma", "delta")}
+    files = {"grid.json": json.dumps({name: {"depth": depths} for name, depths in grid.items()})}
+    rows = [f"{name} | {depths[0]} to {depths[-1]} | {draw.choice(depths)}" for name, depths in grid.items()]
+    assert conflicts(table("Layout | Depths tried | Best depth", *rows), files) == []
