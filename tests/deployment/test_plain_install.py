@@ -43,5 +43,7 @@ def test_a_team_starts_and_every_command_runs(team, embedded, sources, plain_ins
     team.env |= client
     transcript(team)
     assert "Traceback" not in team.logs()
-    ran = {step[1] for step in (*for_operators, *SESSION)} | {"serve", "worker", "beat", "doctor"}
+    packed = team.run("pack", input=json.dumps({"arguments": {"path": "paper.tex"}}))
+    assert json.loads(packed.stdout)["arguments"]["main"] == "paper.tex"
+    ran = {step[1] for step in (*for_operators, *SESSION)} | {"serve", "worker", "beat", "doctor", "pack"}
     assert ran == COMMANDS.keys()
