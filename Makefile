@@ -9,7 +9,7 @@ run: install
 	$(BIN)/research-registry serve $(SERVE)
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(TESTS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(TESTS)
 
 # Asks the real sources, at their limits, which takes a few minutes. LIVE_SETTINGS=tests.settings asks the stand-in.
 LIVE_SETTINGS ?= tests.live.settings

@@ -26,9 +26,9 @@ _ports = count(20_000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").
 
 
 def free_port():
-    for port in _ports:
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", next(_ports))) as trial:
+            return trial.getsockname()[1]
 
 
 def postgres_program(name):
