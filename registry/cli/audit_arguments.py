@@ -27,14 +27,15 @@ def audit_arguments(
     main: str = "",
     results: Sequence[Path] = (),
     library: Sequence[Path] = (),
-    pins: Sequence[Pin] = (),
+    pins: Sequence[Json] = (),
     only: str | None = None,
 ) -> Json:
     """Numbers are traced here, so that of the results only the matched values leave this machine."""
     submission, manuscript = gather_parsed(path, main)
     arguments = files_argument(submission)
     if only in (None, "numbers"):
-        arguments["tracing"] = asdict(trace_numbers(manuscript, find_results(path, results), pins))
+        tracing = trace_numbers(manuscript, find_results(path, results), [Pin.from_json(pin) for pin in pins])
+        arguments["tracing"] = asdict(tracing)
     if only in (None, "citations"):
         arguments["library_files"] = encoded_files(gather_library(library, manuscript))
     return arguments

@@ -66,6 +66,12 @@ def runs_deliver(client: Client) -> int:
     return outbox.deliver(lambda record: client.call("run_report", record), warn)
 
 
+def project_pins(client: Client) -> list[Json]:
+    """People's pointers from numbers to their sources, which tracing on this machine must follow."""
+    pins: list[Json] = client.call("manuscript_pins", {})["pins"]
+    return pins
+
+
 def encoded_files(files: Mapping[str, bytes]) -> list[Json]:
     return [{"path": path, "base64": b64encode(content).decode()} for path, content in files.items()]
 

@@ -22,7 +22,6 @@ def parse_arguments(text: str | bytes) -> Json:
 
 def with_paths_read(arguments: Json, pins: Sequence[Json]) -> Json:
     """The same arguments, with what `path`, `results` and `library` name in their place."""
-    from ledger.numbers.findings import Pin
     from registry.cli.audit_arguments import audit_arguments  # the readers are slow to import
 
     rest = {name: value for name, value in arguments.items() if value is not None}
@@ -30,7 +29,7 @@ def with_paths_read(arguments: Json, pins: Sequence[Json]) -> Json:
     if not isinstance(path, str) or not isinstance(main, str) or rest.pop("files", None):
         raise Refusal("invalid_arguments", "Give either path or files. A path and main are text.")
     results, library = _paths(rest.pop("results", [])), _paths(rest.pop("library", []))
-    return rest | audit_arguments(Path(path), main, results, library, [Pin(**pin) for pin in pins], rest.get("only"))
+    return rest | audit_arguments(Path(path), main, results, library, pins, rest.get("only"))
 
 
 def _paths(given: object) -> list[Path]:

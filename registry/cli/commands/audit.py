@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ledger.numbers.findings import Pin
 from registry.cli import reporting
 from registry.cli.audit_arguments import add_audit_options, audit_arguments
-from registry.cli.clients import connect
+from registry.cli.clients import connect, project_pins
 from registry.cli.console import Exit, progress_line, say, say_json
 from registry.reports import audit_sarif
 from registry.reports.audit import audit_blocks, audit_summary, conflicting_numbers, doubted_citations
@@ -35,7 +34,7 @@ def exit_code(result: Json) -> Exit:
 def run(options: Namespace) -> int:
     client = connect()
     with progress_line() as progress:
-        pins = [Pin.from_json(pin) for pin in client.call("manuscript_pins", {})["pins"]]
+        pins = project_pins(client)
         arguments = audit_arguments(options.path, options.main, options.results, options.library, pins, options.only)
         arguments |= {"only": options.only, "offline": options.offline, "structure": options.format == "html"}
         result = client.call("manuscript_audit", arguments, progress)

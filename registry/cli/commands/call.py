@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from registry.cli.clients import Client, connect
+from registry.cli.clients import Client, connect, project_pins
 from registry.cli.console import Exit, progress_line, say_json
 from registry.cli.downloads import with_files_saved
 from registry.cli.tool_arguments import TAKE_A_PATH, parse_arguments, with_paths_read
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 def _arguments(client: Client, tool: str, text: str) -> Json:
     arguments = parse_arguments(sys.stdin.buffer.read() if text == "-" else text)
     if tool in TAKE_A_PATH and arguments.get("path"):
-        return with_paths_read(arguments, client.call("manuscript_pins", {})["pins"])
+        return with_paths_read(arguments, project_pins(client))
     return arguments
 
 

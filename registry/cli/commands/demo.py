@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ledger.numbers.findings import Pin
 from registry.cli.audit_arguments import audit_arguments
-from registry.cli.clients import LocalClient
+from registry.cli.clients import LocalClient, project_pins
 from registry.cli.commands.gate import show
 from registry.cli.console import Exit, say
 from registry.cli.startup import start_django
@@ -21,7 +20,7 @@ def run(options: Namespace) -> int:
     from registry.instance.example import NAME, example_copy, example_prepare
 
     client, paper = LocalClient(example_prepare().project.slug), example_copy()
-    pins = [Pin.from_json(pin) for pin in client.call("manuscript_pins", {})["pins"]]
+    pins = project_pins(client)
     say(f"An example, with invented works and figures: {paper}\n")
     show(client.call("gate_check", audit_arguments(paper, pins=pins) | {"manuscript": NAME}))
     say("\nThat copy is yours to mend. Run `research-registry demo` again to see what still blocks it.")

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ledger.numbers.findings import Pin
 from registry.cli.audit_arguments import add_audit_options, audit_arguments
-from registry.cli.clients import connect
+from registry.cli.clients import connect, project_pins
 from registry.cli.console import Exit, progress_line, say, say_json
 from registry.reports.gate import gate_blocks
 from retrieval.records import Json
@@ -29,7 +28,7 @@ def show(result: Json) -> None:
 
 def run(options: Namespace) -> int:
     client = connect()
-    pins = [Pin.from_json(pin) for pin in client.call("manuscript_pins", {})["pins"]]
+    pins = project_pins(client)
     arguments = audit_arguments(options.path, options.main, options.results, options.library, pins)
     arguments |= {"manuscript": options.name, "offline": options.offline, "record": not options.no_record}
     with progress_line() as progress:
